@@ -1,0 +1,107 @@
+"""What is known of each language: its stems, its stop words and how common its words are."""
+
+import math
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+
+import Stemmer
+
+from clustering.text.folding import fold
+from clustering.text.tokens import Tokens, scan
+
+MAX_RARITY = 4.0
+
+LANGUAGES = {
+    code: name.replace("_", " ")
+    for code, name in (
+        pair.split(":")
+        for pair in """
+        af:Afrikaans ar:Arabic hy:Armenian eu:Basque bn:Bengali bg:Bulgarian ca:Catalan zh:Chinese
+        hr:Croatian cs:Czech da:Danish nl:Dutch en:English eo:Esperanto et:Estonian fi:Finnish
+        fr:French gl:Galician de:German el:Greek gu:Gujarati ha:Hausa he:Hebrew hi:Hindi
+        hu:Hungarian is:Icelandic id:Indonesian ga:Irish it:Italian ja:Japanese ko:Korean
+        ku:Kurdish la:Latin lv:Latvian lt:Lithuanian mk:Macedonian ms:Malay mr:Marathi ne:Nepali
+        no:Norwegian fa:Persian pl:Polish pt:Portuguese ro:Romanian ru:Russian sr:Serbian
+        st:Sesotho sk:Slovak sl:Slovenian so:Somali es:Spanish sw:Swahili sv:Swedish tl:Tagalog
+        ta:Tamil th:Thai tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese yi:Yiddish yo:Yoruba zu:Zulu
+        """.split()  # noqa: SIM905
+    )
+}
+_WORDFREQ_CODES = {"hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
+
+
+class UnknownLanguageError(ValueError):
+    """The code names no language that the analyzer knows."""
+
+
+class Language:
+    """One language's resources, each loaded when first used. Safe to share between threads."""
+
+    def __init__(self, code: str) -> None:
+        self.code, self.name = code, LANGUAGES[code]
+        self._local = threading.local()  # a Snowball stemmer is not thread-safe
+
+    def scan(self, texts: Sequence[str], limit: int = 2**31 - 1) -> Tokens:
+        """Find the first `limit` words of each text."""
+        return scan(texts, elides=self.code in ("ca", "fr", "it"), limit=limit)
+
+    def stems(self, folded_words: Iterable[str]) -> list[str]:
+        """Return the folded stem of each folded word.
+
+        Stemmers read accents, so a word first gets back its usual ones. "cafe" and "café" thus
+        share a stem, and so do "organización" and "organizaciones".
+        """
+        if self.name.lower() not in Stemmer.algorithms():
+            return list(folded_words)
+        if not hasattr(self._local, "stemmer"):
+            self._local.stemmer = Stemmer.Stemmer(self.name.lower(), 0)
+        usual = self._usual_spellings
+        words = [usual.get(word, word) for word in folded_words]
+        stems = self._local.stemmer.stemWords(words)
+        return [fold(stem or word) for stem, word in zip(stems, words, strict=True)]
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        """Folded function words. Snowball's short lists come first: longer ones take nouns too."""
+        import stop_words
+        import stopwordsiso
+
+        words = stop_words.safe_get_stop_words(self.name.lower())
+        return frozenset(map(fold, words or stopwordsiso.stopwords(self.code)))
+
+    @cached_property
+    def rarities(self) -> dict[str, float]:
+        """-log10(frequency) - 2 of each folded word; an absent one has MAX_RARITY."""
+        return {
+            fold(word): min(max(-math.log10(frequency) - 2, 0.1), MAX_RARITY)
+            for word, frequency in reversed(self.frequencies.items())
+        }
+
+    @cached_property
+    def frequencies(self) -> dict[str, float]:
+        """Words used once in a million or more, commonest first. Empty for some languages."""
+        import wordfreq
+
+        code = _WORDFREQ_CODES.get(self.code, self.code)
+        known = code in wordfreq.available_languages("small")
+        return wordfreq.get_frequency_dict(code, "small") if known else {}
+
+    @cached_property
+    def _usual_spellings(self) -> dict[str, str]:
+        if self.code == "en":  # its stemmer reads no accents
+            return {}
+        return {fold(word): word for word in reversed(self.frequencies)}
+
+
+def get_language(code: str) -> Language:
+    """Return the language of an ISO 639-1 code such as "en" or "pt-BR"."""
+    base = code.strip().lower().replace("_", "-").partition("-")[0]
+    base = {"nb": "no", "nn": "no"}.get(base, base)
+    if base not in LANGUAGES:
+        codes = ", ".join(sorted(LANGUAGES))
+        raise UnknownLanguageError(f"There is no language {code!r}. The codes are: {codes}.")
+    return _language(base)
+
+
+_language = cache(Language)
