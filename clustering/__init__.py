@@ -1,5 +1,19 @@
 """Sort a list of search results into labelled categories."""
 
+from clustering.category import Category
+from clustering.options import ALGORITHMS, GRANULARITIES, SIMILARITIES, Options, Vectors
+from clustering.pipeline import cluster, shared_phrases, warm_up
 from clustering.text import Document
 
-__all__ = ["Document"]
+__all__ = [
+    "ALGORITHMS",
+    "GRANULARITIES",
+    "SIMILARITIES",
+    "Category",
+    "Document",
+    "Options",
+    "Vectors",
+    "cluster",
+    "shared_phrases",
+    "warm_up",
+]
