@@ -1,0 +1,75 @@
+"""What reading gives (records and skips) and what it takes (the user's corrections)."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple, Self
+
+FieldType = Literal["text", "keyword", "number", "date"]
+FieldValue = str | int | float | list[str]
+
+
+class ReadError(ValueError):
+    """Input that cannot be read. The message is a sentence for the user."""
+
+    def __init__(self, reason: str, place: str = "") -> None:
+        super().__init__(reason)
+        self.place = place
+
+
+@dataclass(slots=True)
+class Record:
+    """One document. `place` is where its file has it, or "" if it is the whole file."""
+
+    source: str
+    place: str
+    id: str | None
+    title: str
+    text: str
+    url: str = ""
+    date: datetime.date | None = None
+    fields: dict[str, FieldValue] = field(default_factory=dict)
+    field_types: dict[str, FieldType] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A row, or with no `place` a whole file, that gave no record."""
+
+    source: str
+    place: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.source}{', ' if self.place else ''}{self.place}: {self.reason}"
+
+
+class Row(NamedTuple):
+    """A record as its format gives it. `table` tells a workbook's later sheets from its first."""
+
+    place: str
+    values: dict[str, Any]
+    table: str = ""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which columns hold what. None asks for a guess; an empty value says that there is none."""
+
+    id: str | None = None
+    title: str | None = None
+    text: tuple[str, ...] | None = None
+    url: str | None = None
+    date: str | None = None
+    day_first: bool | None = None
+    types: Mapping[str, FieldType] = field(default_factory=dict)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return a form that JSON can hold."""
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Self:
+        """Undo `as_dict`."""
+        text = values.get("text")
+        return cls(**{**values, "text": None if text is None else tuple(text)})

@@ -1,0 +1,117 @@
+"""A file to read, on disk or inside an archive, as bytes, text or lines."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import IO
+
+import chardet
+
+from searchui.ingest import limits
+from searchui.ingest.records import ReadError, Skipped
+
+BLOCK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Source:
+    """`name` is what records call it; `filename` lacks folders and any ".gz"."""
+
+    name: str
+    filename: str
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.filename).suffix.lower()
+
+    def skip(self, place: str, reason: str) -> Skipped:
+        return Skipped(self.name, place, reason)
+
+    def head(self, size: int = 4096) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def whole(self) -> bytes:
+        """Return all the bytes, for a format that cannot be read piece by piece."""
+        content = io.BytesIO()
+        with self.open() as stream:
+            while block := stream.read(BLOCK):
+                content.write(block)
+                check_whole_size(content.tell())
+        return content.getvalue()
+
+    def blocks(self) -> Iterator[str]:
+        """Yield the text piece by piece, with every line ending as a line feed."""
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        decoder = None
+        with self.open() as stream:
+            while block := stream.read(BLOCK) + stream.readline(BLOCK):
+                # ASCII says nothing of the encoding, and may go on for megabytes.
+                if decoder is None and not block.isascii():
+                    decoder = codecs.getincrementaldecoder(encoding_of(block))("replace")
+                yield newlines.decode(decoder.decode(block) if decoder else block.decode())
+        yield newlines.decode(decoder.decode(b"", True) if decoder else "", True)
+
+    def text(self) -> str:
+        """Return the text of a file that is one document."""
+        text = io.StringIO()
+        for block in self.blocks():
+            text.write(block)
+            if text.tell() > limits.DOCUMENT_CHARACTERS:
+                raise ReadError(limits.DOCUMENT_TOO_LONG)
+        return text.getvalue()
+
+    def lines(self) -> Iterator[str]:
+        """Yield lines without their endings. One longer than any document is cut just past that."""
+        unfinished: list[str] = []
+        length = 0
+        for block in self.blocks():
+            first, *lines = block.split("\n")
+            if length <= limits.DOCUMENT_CHARACTERS:
+                unfinished.append(first)
+                length += len(first)
+            if lines:
+                yield "".join(unfinished)
+                unfinished, length = [lines[-1]], len(lines[-1])
+                yield from lines[:-1]
+        if length:
+            yield "".join(unfinished)
+
+
+def encoding_of(content: bytes) -> str:
+    return chardet.detect(content)["encoding"] or "utf-8"
+
+
+def check_whole_size(size: int) -> None:
+    if size > limits.WHOLE_FILE_BYTES:
+        megabytes = limits.WHOLE_FILE_BYTES // 10**6
+        raise ReadError(f"It holds more than {megabytes} MB, the limit for this format.")
+
+
+class Metered(io.RawIOBase):
+    """A stream that tells `on_read` how many bytes each read gave and where that left it."""
+
+    def __init__(self, stream: IO[bytes], on_read: Callable[[int, int], None]) -> None:
+        self._stream, self._on_read = stream, on_read
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        block = self._stream.read(len(buffer))
+        buffer[: len(block)] = block
+        self._on_read(len(block), self._stream.tell())
+        return len(block)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
