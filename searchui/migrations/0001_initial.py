@@ -1,0 +1,93 @@
+import django.db.models.deletion
+import uuid
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        ('auth', '0012_alter_user_first_name_max_length'),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Collection',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.SlugField(help_text='In addresses: letters, digits, - and _.', unique=True)),
+                ('title', models.CharField(blank=True, max_length=200)),
+                ('description', models.TextField(blank=True)),
+                ('language', models.CharField(default='en', max_length=8)),
+                ('access', models.CharField(choices=[('private', 'Staff and the chosen groups'), ('users', 'Any signed-in user'), ('public', 'Anyone')], default='private', max_length=10, verbose_name='readers')),
+                ('stop_words', models.TextField(blank=True, help_text='Words to ignore, one a line.')),
+                ('banned_labels', models.TextField(blank=True, help_text='Never shown as labels, one a line.')),
+                ('synonyms', models.TextField(blank=True, help_text='A group a line: car, automobile')),
+                ('shown_fields', models.JSONField(blank=True, default=list)),
+                ('global_ids', models.BooleanField(default=False, help_text='The same id in another file replaces the document.')),
+                ('model', models.CharField(blank=True, help_text='A Hugging Face name or a folder.', max_length=500, verbose_name='embedding model')),
+                ('uid', models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ('version', models.BigIntegerField(default=0, editable=False)),
+                ('revision', models.BigIntegerField(default=0, editable=False)),
+                ('size', models.BigIntegerField(default=0, editable=False)),
+                ('last_key', models.BigIntegerField(default=0, editable=False)),
+                ('field_types', models.JSONField(default=dict, editable=False)),
+                ('groups', models.ManyToManyField(blank=True, to='auth.group')),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Removal',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.BigIntegerField()),
+                ('version', models.BigIntegerField()),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='removals', to='searchui.collection')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Source',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='searchui.collection')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Document',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.BigIntegerField()),
+                ('record_id', models.TextField()),
+                ('digest', models.CharField(max_length=32)),
+                ('version', models.BigIntegerField()),
+                ('title', models.TextField(blank=True)),
+                ('url', models.TextField(blank=True)),
+                ('date', models.DateField(blank=True, null=True)),
+                ('fields', models.JSONField(blank=True, default=dict)),
+                ('words', models.BinaryField()),
+                ('text', models.TextField(blank=True)),
+                ('collection', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.collection')),
+                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.source')),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name='source',
+            constraint=models.UniqueConstraint(models.F('collection'), models.F('name'), name='source_name'),
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['collection', 'record_id'], name='searchui_do_collect_32bcc0_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['collection', 'version'], name='searchui_do_collect_4959c5_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='document',
+            constraint=models.UniqueConstraint(fields=('collection', 'key'), name='document_key'),
+        ),
+    ]
