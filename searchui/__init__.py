@@ -1,0 +1,1 @@
+"""The Termgrove site: a Django project with one app."""

@@ -1,0 +1,72 @@
+"""What every command shares: a ready database, and messages in place of tracebacks."""
+
+import sys
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from searchui.cli import COMMANDS
+from searchui.errors import UserError
+from searchui.models import Collection
+
+
+class Command(BaseCommand):
+    """Takes its summary from `cli.COMMANDS`. Raise UserError for a plain message and exit 1."""
+
+    needs_database = True
+    requires_system_checks: list[str] = []  # they import every view
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.help = self.help or COMMANDS[self.__module__.rpartition(".")[2]]
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.needs_database:
+                prepare_database()
+            return super().execute(*args, **options)
+        except BrokenPipeError:
+            raise
+        except (UserError, CommandError, OSError, OperationalError) as error:
+            if not self._called_from_command_line or options["traceback"]:
+                raise
+            sys.exit(_describe(error))
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if isinstance(error, OperationalError):
+        return f"The database cannot be used: {error}"
+    return str(error)
+
+
+def prepare_database() -> None:
+    """Create or upgrade the tables, one process at a time."""
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("createcachetable", verbosity=0)
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def find_collection(name: str) -> Collection:
+    """Return the named collection. Whoever can run commands can read the database anyway."""
+    collections = {collection.name: collection for collection in Collection.objects.all()}
+    if name not in collections:
+        known = f"There are: {', '.join(collections)}." if collections else "None is loaded yet."
+        raise UserError(f"There is no collection {name!r}. {known}")
+    return collections[name]

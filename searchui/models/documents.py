@@ -1,0 +1,81 @@
+"""Documents, the files they came from, and the record of those deleted."""
+
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.urls import reverse
+
+from searchui.models.collections import Collection
+
+if TYPE_CHECKING:
+    import clustering
+
+# Categories are formed from a document's title and this many characters of its text.
+LEAD_LENGTH = 1200
+
+
+class Source(models.Model):
+    """A file's full path or an upload's name. Readers never see it."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="sources")
+    name = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("collection", "name", name="source_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Document(models.Model):
+    collection = models.ForeignKey(
+        Collection, models.CASCADE, related_name="documents", db_index=False
+    )
+    # Counts up within the collection and is never reused: URLs and the index go by it.
+    key = models.BigIntegerField()
+    source = models.ForeignKey(Source, models.CASCADE, related_name="documents")
+    record_id = models.TextField()
+    digest = models.CharField(max_length=32)
+    # The collection's version when this row was last written.
+    version = models.BigIntegerField()
+    title = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+    date = models.DateField(null=True, blank=True)
+    fields = models.JSONField(default=dict, blank=True)
+    # `Analysis.dump` of the lead, so that a search need not tokenise.
+    words = models.BinaryField()
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "key"], name="document_key")]
+        indexes = [
+            models.Index(fields=["collection", "record_id"]),
+            models.Index(fields=["collection", "version"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.record_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("document", args=[self.collection.name, self.key])
+
+    def lead(self) -> "clustering.Document":
+        """Return the part that is categorised."""
+        return lead_of(self.title, self.text)
+
+
+class Removal(models.Model):
+    """Tells an index that is behind which keys to drop."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="removals")
+    key = models.BigIntegerField()
+    version = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.key} at version {self.version}"
+
+
+def lead_of(title: str, text: str) -> "clustering.Document":
+    from clustering import Document  # NumPy stays out of Django's start-up
+
+    return Document(title[:LEAD_LENGTH], text[:LEAD_LENGTH])

@@ -1,0 +1,1 @@
+"""The logic that pages, the API and commands share."""

@@ -1,0 +1,179 @@
+"""Django's settings, from the environment variables in docs/settings.md."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from csp.constants import NONE, SELF
+
+from searchui import environment
+
+DATA_DIR = environment.data_folder()
+SECRET_KEY = environment.text("TERMGROVE_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
+DEBUG = bool(environment.number("TERMGROVE_DEBUG", 0))
+RATE_LIMIT = environment.number("TERMGROVE_RATE_LIMIT", 1200)
+
+# Where the site is reached
+
+BIND_HOST = environment.text("TERMGROVE_HOST", "127.0.0.1")
+PROXIES = environment.number("TERMGROVE_PROXIES", 0)
+_url = environment.url("TERMGROVE_URL")
+PUBLIC_URL = _url.geturl()
+LOCAL_ONLY = environment.is_loopback(BIND_HOST) and not PUBLIC_URL and not PROXIES
+
+# A loopback site refuses other names, so that no web page can reach it by rebinding its own.
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", BIND_HOST]
+if _url.hostname:
+    ALLOWED_HOSTS.append(_url.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"]
+elif not environment.is_loopback(BIND_HOST):
+    ALLOWED_HOSTS = ["*"]
+FORCE_SCRIPT_NAME = _url.path or None
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "termgrove-session", "termgrove-csrf"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_url.path}/"
+if PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if _url.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains and preloading bind hosts that this site does not own.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# Storage
+
+OPENSEARCH_URL = environment.url("OPENSEARCH_URL").geturl()
+_cache_options = {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIES": 600}}
+DATABASES: dict[str, Any]
+if _database_url := environment.text("DATABASE_URL"):
+    DATABASES = {"default": dj_database_url.parse(_database_url, conn_health_checks=True)}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+            "LOCATION": "searchui_cache",
+            **_cache_options,
+        }
+    }
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_DIR / "termgrove.sqlite3",
+            # WAL lets searches read during a load. IMMEDIATE makes writers queue, not fail.
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=67108864",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+            },
+        }
+    }
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "LOCATION": DATA_DIR / "cache",
+            **_cache_options,
+        }
+    }
+DATABASES["default"]["CONN_MAX_AGE"] = None
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# The site
+
+INSTALLED_APPS = [
+    "searchui",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_htmx",
+    "ninja",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "searchui.middleware.PlainErrorsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "searchui.urls"
+
+# A wheel holds templates and static files inside the package; a checkout, beside it.
+_package = Path(__file__).parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = f"{_url.path}/static/"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True
+
+# Signing in
+
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+# Name and address together: either alone lets one person lock out others.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_CLIENT_IP_CALLABLE = "searchui.access.client_address"
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_VERBOSE = False
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "searchui": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Its warnings quote the paths of refused requests, and a path may hold a token.
+        "django.request": {"level": "ERROR"},
+    },
+}

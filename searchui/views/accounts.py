@@ -1,0 +1,62 @@
+"""Signing in and out, passwords, and creating the first admin."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+from django.contrib.messages.views import SuccessMessageMixin
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse_lazy
+
+from searchui.errors import UserError
+from searchui.services import accounts
+
+FORM = "accounts/form.html"
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    with transaction.atomic():
+        if not accounts.is_setup_token(token):
+            raise UserError(
+                "This link is used up or too old. `termgrove recover` prints a new one."
+            )
+        admin = User(is_staff=True, is_superuser=True)
+        form = UserCreationForm(request.POST or None, instance=admin)
+        if form.is_valid():
+            login(request, form.save(), BACKEND)
+            messages.success(request, "You are the admin of this site.")
+            return redirect("home")
+    return render(request, FORM, {"form": form, "heading": "Create the admin"})
+
+
+class SignIn(auth.LoginView):
+    template_name = FORM
+    extra_context = {"heading": "Sign in"}
+
+
+class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
+    template_name = FORM
+    extra_context = {"heading": "Change password"}
+    success_message = "Your password is changed."
+    success_url = reverse_lazy("home")
+
+
+class Recover(auth.PasswordResetConfirmView):
+    template_name = FORM
+    extra_context = {"heading": "Set a new password"}
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+    success_url = reverse_lazy("home")
+
+
+urlpatterns = [
+    path("sign-in/", SignIn.as_view(), name="sign-in"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("password/", ChangePassword.as_view(), name="password"),
+    path("setup/<token>/", setup, name="setup"),
+    path("recover/<uidb64>/<token>/", Recover.as_view(), name="recover"),
+]

@@ -1,0 +1,24 @@
+"""What every page must pass."""
+
+import shutil
+
+from axe_playwright_python.sync_playwright import Axe
+
+
+def find_browser():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def assert_accessible(page):
+    """axe-core finds nothing serious, light and wide or dark and narrow, and nothing overflows."""
+    for scheme, width in (("dark", 375), ("light", 1280)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        faults = [
+            (fault["id"], [node["html"] for node in fault["nodes"]])
+            for fault in Axe().run(page).response["violations"]
+            if fault["impact"] in ("serious", "critical")
+        ]
+        assert faults == [], f"{page.url} in {scheme}"
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
