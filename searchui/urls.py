@@ -2,7 +2,11 @@ from django.contrib import admin
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("searchui.views.accounts")),
     path("", include("searchui.views.site")),
+    path("", include("searchui.views.accounts")),
+    path("", include("searchui.views.tokens")),
+    path("", include("searchui.views.terms")),
+    path("", include("searchui.views.manage")),
+    path("", include("searchui.api.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -8,8 +8,8 @@ import tempfile
 os.environ["TERMGROVE_DATA"] = tempfile.mkdtemp(prefix="termgrove-tests-")
 atexit.register(shutil.rmtree, os.environ["TERMGROVE_DATA"], ignore_errors=True)
 
-from searchui.settings import *  # noqa: F403
-from searchui.settings import DATA_DIR, DATABASES
+from searchui.settings import *  # noqa: E402, F403
+from searchui.settings import DATA_DIR, DATABASES  # noqa: E402
 
 # A file, as in production, so that threads get connections of their own.
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
