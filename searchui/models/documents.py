@@ -44,6 +44,8 @@ class Document(models.Model):
     fields = models.JSONField(default=dict, blank=True)
     # `Analysis.dump` of the lead, so that a search need not tokenise.
     words = models.BinaryField()
+    # The language and analyzer version that made `words`.
+    analyzer = models.CharField(max_length=16, default="")
     text = models.TextField(blank=True)
 
     class Meta:
@@ -51,6 +53,7 @@ class Document(models.Model):
         indexes = [
             models.Index(fields=["collection", "record_id"]),
             models.Index(fields=["collection", "version"]),
+            models.Index(fields=["collection", "analyzer"]),
         ]
 
     def __str__(self) -> str:

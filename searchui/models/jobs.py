@@ -1,0 +1,130 @@
+"""Background work, what it has to report, and the uploads that wait for it."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from searchui.models.collections import Collection
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        LOAD = "load", "Loading documents"
+        DEMO = "demo", "Loading the demo"
+        INDEX = "index", "Updating the index"
+        TERMS = "terms", "Building the term tree"
+        EMBED = "embed", "Embedding documents"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=10, choices=Kind)
+    options = models.JSONField(default=dict, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    created = models.DateTimeField(default=timezone.now)
+    not_before = models.DateTimeField(default=timezone.now)
+    finished = models.DateTimeField(null=True, blank=True)
+
+    # A command runs it, perhaps on files that no worker can see.
+    foreground = models.BooleanField(default=False)
+    lease = models.CharField(max_length=32, blank=True)
+    heartbeat = models.DateTimeField(null=True, blank=True)
+    crashes = models.IntegerField(default=0)
+    cancelling = models.BooleanField(default=False)
+
+    stage = models.TextField(blank=True)
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    seconds_left = models.IntegerField(null=True, blank=True)
+
+    # A load's counts: added, updated, unchanged, skipped and warnings.
+    report = models.JSONField(default=dict, blank=True)
+    # For staff only, like `options` and the notes: any of them may name a file.
+    error = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["collection"], condition=Q(state="running"), name="one_job_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    @property
+    def active(self) -> bool:
+        return self.state in self.ACTIVE
+
+    @property
+    def time_left(self) -> str:
+        return describe_time_left(self.seconds_left)
+
+    @property
+    def duration(self) -> timedelta:
+        seconds = ((self.finished or timezone.now()) - self.created).total_seconds()
+        return timedelta(seconds=round(seconds))
+
+
+class Note(models.Model):
+    """A file or row that a load skipped, or loaded with a warning."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="notes")
+    skipped = models.BooleanField()
+    source = models.TextField()
+    place = models.TextField(blank=True)
+    reason = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{', '.join(filter(None, [self.source, self.place]))}: {self.reason}"
+
+
+class Upload(models.Model):
+    """A file that waits to be loaded. It lies in the database, where any worker can reach it."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="uploads")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="uploads")
+    name = models.TextField()
+    size = models.BigIntegerField()
+    created = models.DateTimeField(default=timezone.now)
+    complete = models.BooleanField(default=False)
+    # The admin's corrections, and what the first records look like with them.
+    columns = models.JSONField(default=dict, blank=True)
+    preview = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Chunk(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Part of upload {self.upload_id}"
+
+
+def describe_time_left(seconds: int | None) -> str:
+    if seconds is None:
+        return ""
+    if seconds < 90:
+        return f"about {max(seconds, 1)} s left"
+    if seconds < 90 * 60:
+        return f"about {round(seconds / 60)} min left"
+    return f"about {seconds / 3600:.1f} h left"

@@ -1,0 +1,80 @@
+"""Create, change and delete collections, so that the index and the term tree follow."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+
+from clustering.text import UnknownLanguageError, get_language
+from searchui import tasks
+from searchui.errors import UserError
+from searchui.models import Collection, Document
+from searchui.models.jobs import Job
+from searchui.services import indexing, loading
+
+
+def create(name: str, **settings: Any) -> Collection:
+    """Create a collection. `settings` are its fields, `groups` included."""
+    collection = Collection(name=name)
+    _save(collection, settings)
+    return collection
+
+
+def update(collection: Collection, **settings: Any) -> Collection:
+    """Change the given settings, and queue the work that a new language or model calls for."""
+    collection.refresh_from_db()
+    language, model = collection.language, collection.model
+    with transaction.atomic():
+        _save(collection, settings)
+        if collection.size and collection.language != language:
+            tasks.enqueue(collection, Job.Kind.TERMS)
+        if collection.size and collection.model != model:
+            tasks.enqueue(collection, Job.Kind.EMBED)
+    return collection
+
+
+def delete(collection: Collection) -> None:
+    """Delete a collection in short transactions. If this is cut short, the rest stays usable."""
+    for job in collection.jobs.filter(state__in=Job.ACTIVE):
+        tasks.cancel(job)
+    loading.delete_documents(collection, _keys(collection.documents.all()))
+    Collection.objects.filter(pk=collection.pk).delete()
+    indexing.drop(collection)
+
+
+def delete_documents(collection: Collection, documents: QuerySet[Document]) -> int:
+    """Delete documents, and queue the updates of the index and the term tree."""
+    if deleted := loading.delete_documents(collection, _keys(documents)):
+        tasks.enqueue(collection, Job.Kind.TERMS)
+        if not collection.jobs.filter(state=Job.State.RUNNING).exists():
+            indexing.sync(collection)
+    return deleted
+
+
+def _keys(documents: QuerySet[Document]) -> Iterator[int]:
+    keys, last = documents.order_by("key").values_list("key", flat=True), 0
+    while batch := list(keys.filter(key__gt=last)[: loading.BATCH]):
+        yield from batch
+        last = batch[-1]
+
+
+def _save(collection: Collection, settings: dict[str, Any]) -> None:
+    groups: Iterable[Any] | None = settings.pop("groups", None)
+    for name, value in settings.items():
+        setattr(collection, Collection._meta.get_field(name).name, value)
+    try:
+        collection.language = get_language(collection.language).code
+        collection.full_clean(exclude=["field_types"], validate_unique=False)
+        with transaction.atomic():
+            collection.save()
+            if groups is not None:
+                collection.groups.set(groups)
+    except UnknownLanguageError as error:
+        raise UserError(str(error)) from error
+    except ValidationError as error:
+        name, messages = next(iter(error.message_dict.items()))
+        raise UserError(f"The collection's {name} is not valid. {messages[0]}") from error
+    except IntegrityError as error:
+        raise UserError(f"There is already a collection {collection.name!r}.") from error

@@ -1,0 +1,189 @@
+"""The job queue. A job runs in one process, and a collection has one running job at a time.
+
+Every job can be repeated from its start, and finds done whatever an earlier attempt finished.
+"""
+
+import errno
+import logging
+import time
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F
+from django.db.models.functions import Now
+
+from searchui.errors import Unavailable, UserError
+from searchui.lease import Cancelled, Lease, is_abandoned
+from searchui.models import Collection
+from searchui.models.jobs import Job
+from searchui.progress import Progress, no_progress
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.3
+RETRY_AFTER = timedelta(seconds=5)
+MAX_CRASHES = 30
+JOBS_KEPT = 50  # finished ones, of each kind in a collection
+OUTAGES = (OperationalError, InterfaceError, Unavailable)
+
+_IDLE = {"lease": "", "stage": "", "done": 0, "total": 0, "seconds_left": None}
+
+
+def enqueue(collection: Collection, kind: str, **options: Any) -> Job:
+    """Queue a job for a worker, unless the same one is waiting already."""
+    with transaction.atomic():
+        list(Collection.objects.select_for_update(no_key=True).filter(pk=collection.pk).only("pk"))
+        # A job that has begun may have missed the change that calls for this one.
+        states = Job.ACTIVE if kind == Job.Kind.DEMO else [Job.State.QUEUED]
+        same = collection.jobs.filter(kind=Job.Kind(kind), state__in=states, options=options)
+        return same.first() or collection.jobs.create(kind=kind, options=options, not_before=Now())
+
+
+def active_job(collection: Collection) -> Job | None:
+    """Return the collection's running job, or else the next in its queue."""
+    return collection.jobs.filter(state__in=Job.ACTIVE).order_by("-state", "pk").first()
+
+
+def cancel(job: Job) -> None:
+    """Drop a waiting job, or ask a running one to stop. What it has stored stays."""
+    row = Job.objects.filter(pk=job.pk)
+    row.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished=Now())
+    row.filter(state=Job.State.RUNNING).update(cancelling=True)
+    job.uploads.filter(job__state=Job.State.CANCELLED).update(job=None)
+
+
+def run_now(
+    collection: Collection, kind: str, progress: Progress = no_progress, **options: Any
+) -> Job:
+    """Run a job in this process once the collection is free. Raises what the job raises."""
+    with Lease(progress) as lease:
+        job = Job(collection=collection, kind=Job.Kind(kind), options=options, foreground=True)
+        while not _claim(job, lease):
+            if not recover_abandoned():
+                progress("Waiting for another job to end", 0, 0)
+                time.sleep(POLL_SECONDS)
+        try:
+            _run(job, lease)
+        except Cancelled:
+            raise UserError("The job was cancelled.") from None
+    job.refresh_from_db()
+    collection.refresh_from_db()
+    return job
+
+
+def run_next(progress: Progress = no_progress) -> bool:
+    """Run the oldest job that can start, and say whether there was one."""
+    recover_abandoned()
+    busy = Job.objects.filter(state=Job.State.RUNNING).values("collection")
+    waiting = Job.objects.filter(state=Job.State.QUEUED)
+    # Loads keep their order, so a job that waits to retry holds back its collection's others.
+    delayed = waiting.filter(not_before__gt=Now()).values("collection")
+    job = waiting.exclude(collection__in=busy).exclude(collection__in=delayed).first()
+    if job is None:
+        return False
+    with Lease(progress) as lease:
+        if _claim(job, lease):
+            try:
+                _run(job, lease)
+            except Cancelled:
+                logger.info("%s: cancelled.", job)
+            except Exception as error:
+                foreseen = isinstance(error, (UserError, OSError, *OUTAGES))
+                logger.warning("%s: %s", job, describe(error), exc_info=not foreseen)
+    return True
+
+
+def recover_abandoned() -> bool:
+    """Take back the jobs of processes that died, and say whether there were any."""
+    abandoned = list(filter(is_abandoned, Job.objects.filter(state=Job.State.RUNNING)))
+    for job in abandoned:
+        if job.cancelling:
+            _end(job, Job.State.CANCELLED)
+        elif job.foreground:
+            _end(job, Job.State.FAILED, "The command was stopped. Run it again to finish.")
+        elif job.crashes >= MAX_CRASHES:
+            _end(job, Job.State.FAILED, "The worker kept dying. It may be short of memory.")
+        else:
+            _requeue(job, crashes=F("crashes") + 1)
+    return bool(abandoned)
+
+
+def describe(error: BaseException) -> str:
+    """Say in plain words why a job stopped."""
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"A file cannot be used: {error.strerror or error}."
+    if isinstance(error, OUTAGES):
+        return f"The database cannot be used: {error}"
+    return "The job failed unexpectedly. The server's log has the details."
+
+
+def _claim(job: Job, lease: Lease) -> bool:
+    """The database's constraint on running jobs decides between rivals."""
+    claim = {"state": Job.State.RUNNING, "lease": lease.token, "heartbeat": Now(), "error": ""}
+    vars(job).update(claim)
+    with suppress(IntegrityError), transaction.atomic():
+        if job.pk:
+            return bool(Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(**claim))
+        job.save()
+        return True
+    if not Collection.objects.filter(pk=job.collection_id).exists():
+        raise UserError("The collection has been deleted.")
+    return False
+
+
+def _run(job: Job, lease: Lease) -> None:
+    from searchui.services import steps  # it imports services that queue jobs
+
+    lease.keep()
+    try:
+        steps.run(job, lease.progress)
+    except BaseException as error:
+        with suppress(*OUTAGES):  # the lease then runs out, to the same effect
+            _settle(job, error)
+        raise
+    _end(job, Job.State.DONE)
+
+
+def _settle(job: Job, error: BaseException) -> None:
+    """Record why a job stopped, and queue it again if the cause should pass."""
+    if not connection.in_atomic_block:
+        connection.close()
+    disk_full = isinstance(error, OSError) and error.errno in (
+        errno.ENOSPC,
+        errno.EDQUOT,
+        errno.EFBIG,
+    )
+    interrupted = isinstance(error, KeyboardInterrupt)
+    cancelling = Job.objects.filter(pk=job.pk, cancelling=True).exists()
+    if cancelling or isinstance(error, Cancelled) or (interrupted and job.foreground):
+        _end(job, Job.State.CANCELLED)
+    elif interrupted:
+        _requeue(job)
+    elif not job.foreground and (disk_full or isinstance(error, OUTAGES)):
+        _requeue(job, error=describe(error), not_before=Now() + RETRY_AFTER)
+    else:
+        _end(job, Job.State.FAILED, describe(error))
+
+
+def _requeue(job: Job, **changes: Any) -> None:
+    Job.objects.filter(pk=job.pk, lease=job.lease).update(
+        state=Job.State.QUEUED, **_IDLE, **changes
+    )
+
+
+def _end(job: Job, state: str, error: str = "") -> None:
+    with transaction.atomic():
+        ours = Job.objects.filter(pk=job.pk, lease=job.lease)
+        if not ours.update(state=state, error=error, finished=Now(), **_IDLE):
+            return
+        job.uploads.update(job=None)  # any that were not loaded can be tried again
+        if state != Job.State.DONE and job.kind != Job.Kind.INDEX:
+            enqueue(job.collection, Job.Kind.INDEX)
+        ended = job.collection.jobs.filter(kind=job.kind).exclude(state__in=Job.ACTIVE)
+        Job.objects.filter(
+            pk__in=list(ended.order_by("-pk").values_list("pk", flat=True)[JOBS_KEPT:])
+        ).delete()
