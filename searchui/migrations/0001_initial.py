@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 import uuid
 from django.conf import settings
 from django.db import migrations, models
@@ -42,6 +43,47 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('load', 'Loading documents'), ('demo', 'Loading the demo'), ('index', 'Updating the index'), ('terms', 'Building the term tree'), ('embed', 'Embedding documents')], max_length=10)),
+                ('options', models.JSONField(blank=True, default=dict)),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=10)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('not_before', models.DateTimeField(default=django.utils.timezone.now)),
+                ('finished', models.DateTimeField(blank=True, null=True)),
+                ('foreground', models.BooleanField(default=False)),
+                ('lease', models.CharField(blank=True, max_length=32)),
+                ('heartbeat', models.DateTimeField(blank=True, null=True)),
+                ('crashes', models.IntegerField(default=0)),
+                ('cancelling', models.BooleanField(default=False)),
+                ('stage', models.TextField(blank=True)),
+                ('done', models.BigIntegerField(default=0)),
+                ('total', models.BigIntegerField(default=0)),
+                ('seconds_left', models.IntegerField(blank=True, null=True)),
+                ('report', models.JSONField(blank=True, default=dict)),
+                ('error', models.TextField(blank=True)),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='searchui.collection')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Note',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('skipped', models.BooleanField()),
+                ('source', models.TextField()),
+                ('place', models.TextField(blank=True)),
+                ('reason', models.TextField()),
+                ('job', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='searchui.job')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='Removal',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -71,6 +113,7 @@ class Migration(migrations.Migration):
                 ('date', models.DateField(blank=True, null=True)),
                 ('fields', models.JSONField(blank=True, default=dict)),
                 ('words', models.BinaryField()),
+                ('analyzer', models.CharField(default='', max_length=16)),
                 ('text', models.TextField(blank=True)),
                 ('collection', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.collection')),
                 ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.source')),
@@ -90,6 +133,35 @@ class Migration(migrations.Migration):
                 'ordering': ['-pk'],
             },
         ),
+        migrations.CreateModel(
+            name='Upload',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('size', models.BigIntegerField()),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('complete', models.BooleanField(default=False)),
+                ('columns', models.JSONField(blank=True, default=dict)),
+                ('preview', models.JSONField(blank=True, default=dict)),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='searchui.collection')),
+                ('job', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='uploads', to='searchui.job')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Chunk',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('content', models.BinaryField()),
+                ('upload', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='chunks', to='searchui.upload')),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name='job',
+            constraint=models.UniqueConstraint(condition=models.Q(('state', 'running')), fields=('collection',), name='one_job_at_a_time'),
+        ),
         migrations.AddConstraint(
             model_name='source',
             constraint=models.UniqueConstraint(models.F('collection'), models.F('name'), name='source_name'),
@@ -101,6 +173,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='document',
             index=models.Index(fields=['collection', 'version'], name='searchui_do_collect_4959c5_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['collection', 'analyzer'], name='searchui_do_collect_4c4815_idx'),
         ),
         migrations.AddConstraint(
             model_name='document',
