@@ -1,0 +1,1 @@
+"""The REST interface of Carrot2 4's Document Clustering Server, answered by our engine."""

@@ -1,0 +1,73 @@
+"""Every failure of an API call, as a status, a sentence and the field at fault."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.http import Http404, HttpRequest, JsonResponse, UnreadablePostError
+from django.utils.log import log_response
+from ninja.errors import HttpError, ValidationError
+
+from searchui.errors import UserError
+
+
+class ApiError(UserError):
+    def __init__(
+        self, message: str, field: str | None = None, status: int = 400, **headers: str
+    ) -> None:
+        super().__init__(message)
+        self.field, self.status = field, status
+        self.headers = {name.replace("_", "-"): value for name, value in headers.items()}
+
+
+@contextmanager
+def blame(field: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Name the field that a service's refusal is about. `kinds` are further errors to expect."""
+    try:
+        yield
+    except (UserError, *kinds) as error:
+        if getattr(error, "status", 400) != 400 or getattr(error, "field", None):
+            raise
+        raise ApiError(str(error), field) from error
+
+
+def explain(error: BaseException) -> UserError:
+    """Return what the caller may be told of any error."""
+    match error:
+        case UserError():
+            return error
+        case ValidationError(errors=[first, *_]):
+            # A location starts with "query", "path" or "body", and then our name for the body.
+            place = first["loc"][2:] if first["loc"][0] == "body" else first["loc"][1:]
+            field = ".".join(map(str, place)) or "body"
+            return ApiError(f"{field}: {first['msg'].removeprefix('Value error, ')}.", field)
+        case HttpError(__cause__=Exception() as cause):  # Ninja wraps what the parser raises
+            return explain(cause)
+        case Http404():
+            return ApiError(str(error), status=404)
+        case RequestDataTooBig():
+            limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
+            return ApiError(f"A request may have at most {limit:,} bytes.", "body", 413)
+        case SuspiciousOperation() | UnreadablePostError():
+            return ApiError("The request is malformed or has too many parameters.")
+    return ApiError("Something went wrong on the server. Its log has the details.", status=500)
+
+
+def respond(request: HttpRequest, error: BaseException, response: JsonResponse) -> JsonResponse:
+    """Give an error's response its status and headers, and log a fault of ours."""
+    told = explain(error)
+    response.status_code = told.status
+    for name, value in getattr(told, "headers", {}).items():
+        response[name] = value
+    if told.status == 500:
+        # Django would log the path, which may hold a token.
+        route = request.resolver_match and request.resolver_match.route
+        log_response("Failed: %s", route, response=response, request=request, exception=error)
+    return response
+
+
+def error_response(request: HttpRequest, error: BaseException) -> JsonResponse:
+    told = explain(error)
+    body = {"message": str(told), "field": getattr(told, "field", None)}
+    return respond(request, error, JsonResponse(body))
