@@ -1,14 +1,27 @@
-"""Progress in a terminal."""
+"""Progress and cancelling in a terminal."""
 
 import shutil
+import signal
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from searchui.lease import Pace
 from searchui.models.jobs import describe_time_left
 
 BAR_WIDTH = 20
+
+
+@contextmanager
+def stop_on_sigterm() -> Iterator[None]:
+    """Let `kill` end a command as tidily as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 class ProgressBar:

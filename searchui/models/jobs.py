@@ -46,6 +46,8 @@ class Job(models.Model):
     total = models.BigIntegerField(default=0)
     seconds_left = models.IntegerField(null=True, blank=True)
 
+    # A load that resumes after this point need not read its files again.
+    stored = models.BooleanField(default=False)
     # A load's counts: added, updated, unchanged, skipped and warnings.
     report = models.JSONField(default=dict, blank=True)
     # For staff only, like `options` and the notes: any of them may name a file.
@@ -65,6 +67,15 @@ class Job(models.Model):
     @property
     def active(self) -> bool:
         return self.state in self.ACTIVE
+
+    @property
+    def files(self) -> list[str]:
+        return self.options.get("files") or self.options.get("paths", [])
+
+    @property
+    def summary(self) -> str:
+        outcomes = ("added", "updated", "unchanged", "skipped") if self.report else ()
+        return ", ".join(f"{self.report[outcome]:,} {outcome}" for outcome in outcomes)
 
     @property
     def time_left(self) -> str:
@@ -95,12 +106,17 @@ class Note(models.Model):
 class Upload(models.Model):
     """A file that waits to be loaded. It lies in the database, where any worker can reach it."""
 
+    class State(models.TextChoices):
+        ARRIVING = "arriving"
+        READY = "ready"
+        SPENT = "spent"  # loaded or removed, and about to be deleted piece by piece
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="uploads")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="uploads")
     name = models.TextField()
     size = models.BigIntegerField()
     created = models.DateTimeField(default=timezone.now)
-    complete = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.ARRIVING)
     # The admin's corrections, and what the first records look like with them.
     columns = models.JSONField(default=dict, blank=True)
     preview = models.JSONField(default=dict, blank=True)

@@ -1,5 +1,6 @@
 """Create, change and delete collections, so that the index and the term tree follow."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -13,6 +14,8 @@ from searchui.errors import UserError
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job
 from searchui.services import indexing, loading
+
+EXPORT_BATCH = 200
 
 
 def create(name: str, **settings: Any) -> Collection:
@@ -51,6 +54,19 @@ def delete_documents(collection: Collection, documents: QuerySet[Document]) -> i
         if not collection.jobs.filter(state=Job.State.RUNNING).exists():
             indexing.sync(collection)
     return deleted
+
+
+def export(collection: Collection) -> Iterator[bytes]:
+    """Yield the documents as JSON Lines that `load` reads back."""
+    columns = ("key", "record_id", "title", "text", "url", "date", "fields")
+    rows, last = collection.documents.order_by("key").values(*columns), 0
+    while batch := list(rows.filter(key__gt=last)[:EXPORT_BATCH]):
+        lines = []
+        for row in batch:
+            last = row.pop("key")
+            record = {"id": row.pop("record_id"), **row}
+            lines.append(json.dumps(record, ensure_ascii=False, default=str) + "\n")
+        yield "".join(lines).encode()
 
 
 def _keys(documents: QuerySet[Document]) -> Iterator[int]:

@@ -38,7 +38,7 @@ class Entry:
     @property
     def named_by_file(self) -> bool:
         """Say whether the id is a mere file name, which files in other folders may have too."""
-        return not self.record.place and self.record.source.endswith(f"/{self.id}")
+        return not self.record.place and self.record.source.rpartition("/")[2].startswith(self.id)
 
 
 class Verdict(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from django.db import connection, transaction
+from django.db.models import Exists, OuterRef
 
 from searchui.errors import UserError
 from searchui.ingest import ReadError, Record, Skipped
@@ -93,7 +94,8 @@ def delete_documents(collection: Collection, keys: Iterable[int]) -> int:
             Removal.objects.bulk_create(
                 Removal(collection=collection, key=key, version=collection.version) for key in found
             )
-            Source.objects.filter(pk__in=set(found.values()), documents=None).delete()
+            in_use = Exists(Document.objects.filter(source=OuterRef("pk")))
+            Source.objects.filter(~in_use, pk__in=set(found.values())).delete()
             if not collection.size:
                 collection.field_types = {}
             deleted += len(found)

@@ -1,6 +1,6 @@
 """What each kind of job does."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from django.db import transaction
@@ -9,76 +9,86 @@ from searchui import ingest
 from searchui.errors import UserError
 from searchui.ingest import Columns, Record, Skipped
 from searchui.models import Collection
-from searchui.models.jobs import Job, Note
+from searchui.models.jobs import Job, Note, Upload
 from searchui.progress import Progress
-from searchui.services import indexing, loading, terms, words
+from searchui.services import indexing, loading, terms, uploads, words
 
-READING = "Reading the documents"
+_LOADS = (Job.Kind.LOAD, Job.Kind.DEMO)
 
 
 def run(job: Job, progress: Progress) -> None:
-    """Every job leaves the index up to date, since the later steps may take long or fail."""
+    """Every job updates the index as early as it can: the later steps may take long, or fail."""
     collection = Collection.objects.get(pk=job.collection_id)
     try:
-        if job.kind == Job.Kind.DEMO:
-            _store(job, collection, _demo_records(progress))
-        elif job.kind == Job.Kind.LOAD:
-            _store(job, collection, _file_records(job, progress))
+        if job.kind in _LOADS and not job.stored:
+            _Load(job, collection, progress).run()
 
         update_index = indexing.rebuild if job.options.get("rebuild") else indexing.sync
         update_index(collection, progress)
         words.refresh(collection, progress)
 
-        if job.kind in (Job.Kind.LOAD, Job.Kind.DEMO, Job.Kind.TERMS) and job.options.get(
-            "terms", True
-        ):
+        if job.kind in (*_LOADS, Job.Kind.TERMS) and job.options.get("terms", True):
             terms.build_tree(collection, progress)
     finally:
         if not Collection.objects.filter(pk=collection.pk).exists():
             indexing.drop(collection)
 
 
-def _store(job: Job, collection: Collection, records: Iterable[Record | Skipped]) -> None:
-    report = loading.Report()
+class _Load:
+    """Stores the demo, a command's paths or the job's uploads, and writes the job's report."""
 
-    def save_report(*_: object) -> None:
-        """Move the notes to the database as they come: there may be one for every row."""
-        for note in report.notes:
-            note.job = job
+    def __init__(self, job: Job, collection: Collection, progress: Progress) -> None:
+        self._job, self._collection, self._progress = job, collection, progress
+        self._report = loading.Report()
+        self._bytes_read = self._bytes = 0
+
+    def run(self) -> None:
+        job = self._job
+        paths = [Path(path) for path in job.options.get("paths", ())]
+        waiting = list(job.uploads.all())
+        self._bytes = sum(map(ingest.size_of, paths)) + sum(upload.size for upload in waiting)
+        self._advance(0)
+        job.notes.all().delete()
+
+        if job.kind == Job.Kind.DEMO:
+            from searchui.services import demo  # it queues this job
+
+            self._store(demo.records())
+        for path in paths:
+            self._read(path, job.options.get("columns", {}))
+        loaded = []
+        for upload in waiting:
+            before = self._report.loaded
+            with uploads.local_copy(upload) as path:
+                self._read(path, upload.columns, upload.name)
+            if self._report.loaded > before:  # the others stay, to be corrected
+                loaded.append(upload.pk)
+
+        if not self._report.loaded:
+            reason = job.notes.first() or "There are no documents in what was given."
+            raise UserError(f"Nothing could be loaded. {reason}")
         with transaction.atomic():
-            Note.objects.bulk_create(report.notes)
-            Job.objects.filter(pk=job.pk).update(report=report.counts())
-        report.notes.clear()
+            Job.objects.filter(pk=job.pk).update(stored=True)
+            job.uploads.filter(pk__in=loaded).update(job=None, state=Upload.State.SPENT)
+        uploads.sweep()
 
-    job.notes.all().delete()
-    loading.store(collection, records, save_report, report=report)
-    if not report.loaded:
-        reason = job.notes.first() or "There are no documents in what was given."
-        raise UserError(f"Nothing could be loaded. {reason}")
+    def _read(self, path: Path, corrections: dict, name: str | None = None) -> None:
+        columns = Columns.from_dict(corrections)
+        self._store(ingest.read(path, columns, name=name, on_bytes=self._advance))
 
+    def _store(self, records: Iterable[Record | Skipped]) -> None:
+        loading.store(self._collection, records, self._save_report, report=self._report)
 
-def _demo_records(progress: Progress) -> Iterable[Record]:
-    from searchui.services import demo
+    def _advance(self, size: int) -> None:
+        self._bytes_read += size
+        self._progress("Reading the documents", self._bytes_read, self._bytes)
 
-    progress(READING, 0, 0)
-    return demo.records()
-
-
-def _file_records(job: Job, progress: Progress) -> Iterator[Record | Skipped]:
-    paths = [Path(path) for path in job.options.get("paths", ())]
-    on_bytes = _meter(progress, sum(map(ingest.size_of, paths)))
-    columns = Columns.from_dict(job.options.get("columns", {}))
-    for path in paths:
-        yield from ingest.read(path, columns, on_bytes=on_bytes)
-
-
-def _meter(progress: Progress, total: int) -> Callable[[int], None]:
-    done = 0
-
-    def on_bytes(count: int) -> None:
-        nonlocal done
-        done += count
-        progress(READING, done, total)
-
-    on_bytes(0)
-    return on_bytes
+    def _save_report(self, *_: object) -> None:
+        """Move the notes to the database as they come: there may be one for every row."""
+        for note in self._report.notes:
+            note.job = self._job
+        with transaction.atomic():
+            Note.objects.bulk_create(self._report.notes)
+            Job.objects.filter(pk=self._job.pk).update(report=self._report.counts())
+        self._report.notes.clear()
+        self._advance(0)

@@ -1,11 +1,24 @@
-"""The staff's pages for collections, and the progress bar that their readers see too."""
+"""The staff's pages for a collection and its jobs, and the progress bar that its readers see."""
 
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import Group
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from searchui import access, tasks
+from searchui.models.jobs import Job
+from searchui.services import collections
+from searchui.views import manage_documents, manage_uploads
+from searchui.views.manage_forms import NewCollectionForm, SettingsForm
+
+NOTES_A_PAGE = 200
 
 
 def progress(request: HttpRequest, name: str) -> HttpResponse:
@@ -17,6 +30,86 @@ def progress(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "manage/progress.html", context)
 
 
+@access.staff_only
+def new_collection(request: HttpRequest) -> HttpResponse:
+    form = _form(request, NewCollectionForm)
+    if form.is_valid():
+        return redirect("manage", collections.create(**form.cleaned_data).name)
+    return render(request, "manage/new.html", {"form": form})
+
+
+@access.staff_only
+def settings(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    # The form changes its instance even when it is not valid, so it gets one of its own.
+    form = _form(request, SettingsForm, instance=access.get_collection(request.user, name))
+    if not (collection.field_types or collection.shown_fields):
+        del form.fields["shown_fields"]
+    if form.is_valid():
+        collections.update(collection, **form.cleaned_data)
+        messages.success(request, "The settings are saved.")
+        return redirect("manage-settings", collection.name)
+    context = {"collection": collection, "form": form, "job": tasks.active_job(collection)}
+    return render(request, "manage/settings.html", context)
+
+
+@access.staff_only
+def delete_collection(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    if request.POST.get("confirmation", "").strip() == collection.name:
+        collections.delete(collection)
+        messages.success(request, f"{collection} is deleted.")
+        return redirect("home")
+    return render(request, "manage/delete.html", {"collection": collection})
+
+
+@access.staff_only
+def job_report(request: HttpRequest, name: str, pk: int) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    job = get_object_or_404(collection.jobs, pk=pk)
+    notes = Paginator(job.notes.order_by("-skipped", "pk"), NOTES_A_PAGE)
+    context = {
+        "collection": collection,
+        "job": job,
+        "page": notes.get_page(request.GET.get("page")),
+    }
+    return render(request, "manage/job.html", context)
+
+
+@access.staff_only
+@require_POST
+def cancel_job(request: HttpRequest, name: str, pk: int) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    tasks.cancel(get_object_or_404(collection.jobs, pk=pk))
+    return redirect("manage", name)
+
+
+@access.staff_only
+@require_POST
+def rebuild(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    tasks.enqueue(collection, Job.Kind.TERMS, rebuild=True)
+    return redirect("manage", name)
+
+
+def _form(request: HttpRequest, kind: type[forms.ModelForm], **options: Any) -> forms.ModelForm:
+    form = kind(request.POST if request.method == "POST" else None, label_suffix="", **options)
+    if not Group.objects.exists():
+        del form.fields["groups"]
+    return form
+
+
 urlpatterns = [
+    path("new/", new_collection, name="new-collection"),
     path("c/<name>/progress/", progress, name="progress"),
+    path("c/<name>/manage/", manage_uploads.overview, name="manage"),
+    path("c/<name>/manage/upload/", manage_uploads.upload, name="upload"),
+    path("c/<name>/manage/settings/", settings, name="manage-settings"),
+    path("c/<name>/manage/rebuild/", rebuild, name="rebuild"),
+    path("c/<name>/manage/delete/", delete_collection, name="delete-collection"),
+    path("c/<name>/manage/jobs/<int:pk>/", job_report, name="job"),
+    path("c/<name>/manage/jobs/<int:pk>/cancel/", cancel_job, name="cancel-job"),
+    path("c/<name>/manage/documents/", manage_documents.listing, name="manage-documents"),
+    path("c/<name>/manage/documents/delete/", manage_documents.delete, name="delete-documents"),
+    path("c/<name>/manage/export.jsonl", manage_documents.export, name="export-collection"),
 ]

@@ -1,6 +1,5 @@
 import errno
 import os
-import signal
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any, get_args
@@ -11,7 +10,7 @@ from searchui import ingest, tasks
 from searchui.errors import UserError
 from searchui.ingest import Columns, FieldType
 from searchui.management import base
-from searchui.management.terminal import ProgressBar
+from searchui.management.terminal import ProgressBar, stop_on_sigterm
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.services import collections, indexing
@@ -59,7 +58,6 @@ class Command(base.Command):
             collections.update(collection, **settings)
         assert collection is not None
 
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         earlier = collection.jobs.aggregate(last=Max("pk", default=0))["last"]
         try:
             self.load(collection, paths, columns, terms=not options["no_terms"])
@@ -73,7 +71,7 @@ class Command(base.Command):
     def load(
         self, collection: Collection, paths: list[Path], columns: Columns, terms: bool
     ) -> None:
-        with ProgressBar() as progress:
+        with ProgressBar() as progress, stop_on_sigterm():
             try:
                 tasks.run_now(
                     collection,
@@ -98,13 +96,9 @@ class Command(base.Command):
             self.stderr.write(f"Warning: {note}", str)
         if (more := job.report["warnings"] - WARNINGS_SHOWN) > 0:
             self.stderr.write(f"The collection's Manage page lists {more:,} more warnings.", str)
-        counts = ", ".join(
-            f"{job.report[outcome]:,} {outcome}"
-            for outcome in ("added", "updated", "unchanged", "skipped")
-        )
         collection.refresh_from_db()
         self.stdout.write(
-            f"{counts}. {collection.name} ({collection.language}, {collection.access}) "
+            f"{job.summary}. {collection.name} ({collection.language}, {collection.access}) "
             f"now holds {collection.size:,}."
         )
 
