@@ -1,6 +1,26 @@
 """Files in, records out. Knows nothing of Django."""
 
 from searchui.ingest import limits
+from searchui.ingest.formats import SUFFIXES
+from searchui.ingest.language import guess_language
+from searchui.ingest.previews import Preview, preview
+from searchui.ingest.reading import read, record_from_mapping
 from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, Record, Skipped
+from searchui.ingest.walking import size_of
 
-__all__ = ["Columns", "FieldType", "FieldValue", "ReadError", "Record", "Skipped", "limits"]
+__all__ = [
+    "SUFFIXES",
+    "Columns",
+    "FieldType",
+    "FieldValue",
+    "Preview",
+    "ReadError",
+    "Record",
+    "Skipped",
+    "guess_language",
+    "limits",
+    "preview",
+    "read",
+    "record_from_mapping",
+    "size_of",
+]

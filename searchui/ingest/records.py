@@ -45,11 +45,12 @@ class Skipped:
 
 
 class Row(NamedTuple):
-    """A record as its format gives it. `table` tells a workbook's later sheets from its first."""
+    """A record as its format gives it. `size` is its length in the file, roughly."""
 
+    source: str
     place: str
     values: dict[str, Any]
-    table: str = ""
+    size: int = 0
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,17 @@
 
 import codecs
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 import chardet
 
 from searchui.ingest import limits
-from searchui.ingest.records import ReadError, Skipped
+from searchui.ingest.records import ReadError, Row, Skipped
+from searchui.ingest.values import clean
 
 BLOCK = 1 << 16
 
@@ -30,9 +32,19 @@ class Source:
     def skip(self, place: str, reason: str) -> Skipped:
         return Skipped(self.name, place, reason)
 
-    def head(self, size: int = 4096) -> bytes:
+    def document(self, title: str, text: str, values: Mapping[str, Any] | None = None) -> Row:
+        """Return the row of a file that is one document. Its name stands in for a title or id."""
+        if not clean(text) and not clean(title):
+            raise ReadError("It has no text.")
+        title = clean(title) or PurePosixPath(self.filename).stem
+        return Row(
+            self.name, "", {"id": self.filename, **(values or {}), "title": title, "text": text}
+        )
+
+    @cached_property
+    def head(self) -> bytes:
         with self.open() as stream:
-            return stream.read(size)
+            return stream.read(4096)
 
     def whole(self) -> bytes:
         """Return all the bytes, for a format that cannot be read piece by piece."""
@@ -82,7 +94,7 @@ class Source:
 
 
 def encoding_of(content: bytes) -> str:
-    return chardet.detect(content)["encoding"] or "utf-8"
+    return chardet.detect(content, prefer_superset=True)["encoding"] or "utf-8"
 
 
 def check_whole_size(size: int) -> None:
@@ -94,11 +106,13 @@ def check_whole_size(size: int) -> None:
 class Metered(io.RawIOBase):
     """A stream that tells `on_read` how many bytes each read gave and where that left it."""
 
-    def __init__(self, stream: IO[bytes], on_read: Callable[[int, int], None]) -> None:
-        self._stream, self._on_read = stream, on_read
+    def __init__(
+        self, stream: IO[bytes], on_read: Callable[[int, int], None], *under: IO[bytes]
+    ) -> None:
+        self._stream, self._on_read, self._under = stream, on_read, under
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        block = self._stream.read(len(buffer))
+        block = self._stream.read1(len(buffer))  # type: ignore[attr-defined]
         buffer[: len(block)] = block
         self._on_read(len(block), self._stream.tell())
         return len(block)
@@ -113,5 +127,6 @@ class Metered(io.RawIOBase):
         return True
 
     def close(self) -> None:
-        self._stream.close()
+        for stream in (self._stream, *self._under):
+            stream.close()
         super().close()

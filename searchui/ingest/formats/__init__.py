@@ -1,0 +1,131 @@
+"""Which reader a file gets. Each module here has one `read(source)` that yields rows."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import islice
+from typing import NamedTuple
+
+from searchui.ingest.names import KNOWN_NAMES, normalise
+from searchui.ingest.records import ReadError, Row, Skipped
+from searchui.ingest.source import Source
+
+
+class Format(NamedTuple):
+    """A table's columns are its author's and must be guessed. Other readers name their own."""
+
+    module: str
+    suffixes: str
+    is_table: bool = False
+
+    def read(self, source: Source) -> Iterator[Row | Skipped]:
+        # Imported on first use, so that a JSON file does not wait for the PDF library.
+        return import_module(f"{__name__}.{self.module}").read(source)
+
+
+_FORMATS = {
+    form.module: form
+    for form in (
+        Format("delimited", ".csv .tsv .tab .psv", is_table=True),
+        Format("sheets", ".xlsx .xlsm .xlsb .xls .ods", is_table=True),
+        Format("json_lines", ".jsonl .ndjson", is_table=True),
+        Format("json_values", ".json", is_table=True),
+        Format("xml_records", ".xml", is_table=True),
+        Format("plain", ".txt .text .rst"),
+        Format("markdown", ".md .markdown"),
+        Format("web_page", ".html .htm .xhtml"),
+        Format("pdf", ".pdf"),
+        Format("word", ".docx"),
+        Format("mail", ".eml .mbox .mbx"),
+        Format("citations", ".ris .nbib .ciw"),
+        Format("bibtex", ".bib .bibtex"),
+    )
+}
+_BY_SUFFIX = {suffix: form for form in _FORMATS.values() for suffix in form.suffixes.split()}
+SUFFIXES = (*_BY_SUFFIX, ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+
+_OFFICE_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".odp", ".epub")
+_OFFICE_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"xl/", b"word/", b"mimetype")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a new file that has a password
+
+# Exports that are commonly saved as .txt.
+_EXPORTS = {
+    "citations": r"(.*\n){0,8}?TY  ?- |PMID- \d|FN .*\nVR \d",
+    "bibtex": r"(.*\n){0,8}?@\w+\s*\{[^\s,]*,\s*[\w-]+\s*=",
+    "mail": r"From \S+ .*\d\d:\d\d.*\n[\w-]+: ",
+    "json_lines": r'\{".*\}\s*\n\{"',
+}
+# Only for a file whose name says nothing.
+_OPENINGS = {
+    "json_values": r'(\[\s*)?\{\s*"|\[\s*"',
+    "web_page": r"(?is)(<\?xml[^>]*>\s*)?<(!doctype html|html)",
+    "xml_records": r"<\?xml|<searchresult",
+    "mail": r"(?i)(return-path|received|delivered-to|from|message-id|mime-version): .*\n([\w-]+:|\s)",
+}
+
+
+def format_of(source: Source) -> Format:
+    """Go by the file's first bytes where they are sure, and otherwise by its name."""
+    head, suffix = source.head, source.suffix
+    if not head:
+        raise ReadError("The file is empty.")
+    if head.startswith(b"%PDF-"):
+        return _FORMATS["pdf"]
+    if head.startswith((b"PK\3\4", _OLD_OFFICE)):
+        return _office_format(source)
+    if suffix in (".json", ".jsonl", ".ndjson"):  # each is often given the other's name
+        return _json_format(source)
+    if suffix in _BY_SUFFIX and suffix not in (".txt", ".xls"):  # many an .xls is really text
+        return _BY_SUFFIX[suffix]
+    if suffix in SUFFIXES and suffix not in _BY_SUFFIX:
+        raise ReadError("The archive is damaged.")
+    is_nameless = not suffix[1:].isalpha() or suffix in (".dat", ".tmp", ".xls")
+    if suffix == ".txt" or is_nameless:
+        if form := _by_content(source, is_nameless):
+            return form
+    raise ReadError(f"{suffix if not is_nameless else 'This'} is not a format that can be read.")
+
+
+def is_office_file(source: Source) -> bool:
+    """Whether a zip is really one document or workbook."""
+    if source.suffix == ".zip":
+        return False
+    return source.suffix in _OFFICE_SUFFIXES or source.head[30:].startswith(_OFFICE_PARTS)
+
+
+def _office_format(source: Source) -> Format:
+    head, suffix = source.head, source.suffix
+    if head.startswith(_OLD_OFFICE) and suffix != ".xls":
+        if suffix in _OFFICE_SUFFIXES:
+            raise ReadError("It needs a password, or is an older format under a newer name.")
+    elif suffix in (".pptx", ".odt", ".odp", ".epub"):
+        pass
+    elif _BY_SUFFIX.get(suffix) == _FORMATS["sheets"]:
+        return _FORMATS["sheets"]
+    else:
+        return _FORMATS["word" if b"word/document" in source.whole() else "sheets"]
+    raise ReadError(f"{suffix or 'This'} is not a format that can be read. Save it as PDF or DOCX.")
+
+
+def _json_format(source: Source) -> Format:
+    first, second, *_ = [*islice(filter(None, map(str.strip, source.lines())), 2), "", ""]
+    if source.suffix == ".json":
+        is_lines = first.startswith("{") and first.endswith("}") and second.startswith("{")
+    else:
+        is_lines = first != "{" and not (first.startswith("[") and (first == "[" or not second))
+    return _FORMATS["json_lines" if is_lines else "json_values"]
+
+
+def _by_content(source: Source, is_nameless: bool) -> Format | None:
+    start = next(source.blocks())[:8192].lstrip()
+    if len(re.findall("[\0-\x08\ufffd]", start)) > 2 + len(start) / 50:
+        return None
+    for module, pattern in [*_EXPORTS.items(), *(_OPENINGS.items() if is_nameless else ())]:
+        if re.match(pattern, start):
+            return _FORMATS[module]
+    header, _, rest = start.partition("\n")
+    for delimiter in "\t,;" if is_nameless else "\t":
+        names = [normalise(name) for name in header.split(delimiter)[:100]]
+        if len(names) > 1 and delimiter in rest and not KNOWN_NAMES.isdisjoint(names):
+            return _FORMATS["delimited"]
+    return _FORMATS["plain"]

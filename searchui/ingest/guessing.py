@@ -1,0 +1,155 @@
+"""Guess each column's type and role from its name and a sample of its values."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from searchui.ingest.dates import date_readings, loose_date
+from searchui.ingest.names import CODES, FACETS, LISTS, ROLE_NAMES, last_word, normalise
+from searchui.ingest.records import FieldType, FieldValue
+from searchui.ingest.values import as_link, as_text, number_readings
+
+Roles = dict[str, list[str]]  # role -> its columns; a row's first that is filled is used
+
+_PLACEHOLDERS = frozenset(["", "n a", "na", "nan", "null", "none", "unknown", "n d", "tbd"])
+_LONGEST_KEYWORD = 60  # characters, on average
+_JUDGED = 100  # values of a column that are parsed to find its type
+
+
+@dataclass
+class Column:
+    name: str
+    values: list[FieldValue]
+
+    @cached_property
+    def type(self) -> FieldType:
+        if last_word(self.name) in CODES:
+            return "keyword"
+        if self.mostly(lambda value: number_readings(value) != (None, None)):
+            return "number"
+        if self.mostly(lambda value: any(date_readings(value))):
+            return "date"
+        if last_word(self.name) in LISTS or self.is_links or self.length <= _LONGEST_KEYWORD:
+            return "keyword"
+        return "text"
+
+    @cached_property
+    def length(self) -> float:
+        """The mean length of a value, or of a list's item."""
+        items = [v for value in self.values for v in (value if type(value) is list else [value])]
+        return sum(len(str(item)) for item in items) / len(items)
+
+    @cached_property
+    def distinct(self) -> float:
+        return len(set(map(as_text, self.values))) / len(self.values)
+
+    @cached_property
+    def is_links(self) -> bool:
+        return self.mostly(lambda value: as_link(as_text(value)))
+
+    @property
+    def is_dates(self) -> bool:
+        return self.mostly(lambda value: any(date_readings(value)) or loose_date(value))
+
+    @property
+    def is_words(self) -> bool:
+        return self.type in ("text", "keyword") and not self.is_links
+
+    def mostly(self, test: Callable[[FieldValue], object]) -> bool:
+        return sum(bool(test(value)) for value in self._judged) >= 0.8 * len(self._judged) > 0
+
+    @cached_property
+    def _judged(self) -> list[FieldValue]:
+        spread = self.values[:: len(self.values) // _JUDGED + 1]
+        return [
+            value
+            for value in spread
+            if not isinstance(value, str) or len(value) > 8 or normalise(value) not in _PLACEHOLDERS
+        ]
+
+
+def profile(rows: Iterable[Mapping[str, FieldValue]], known: Collection[str]) -> dict[str, Column]:
+    """Gather the values of each column that is not yet known."""
+    columns: dict[str, Column] = {}
+    for row in rows:
+        for name, value in row.items():
+            if name in columns:
+                columns[name].values.append(value)
+            elif name not in known:
+                columns[name] = Column(name, [value])
+    return columns
+
+
+def roles_by_name(columns: Collection[Column]) -> Roles:
+    """Find the columns that have one of a role's usual names, and values that bear it out."""
+    named: dict[str, list[Column]] = {}
+    for column in columns:
+        named.setdefault(normalise(column.name), []).append(column)
+    roles: Roles = {}
+    for role, (surest, *others) in ROLE_NAMES.items():
+        likely = [c for name in others for c in named.get(name, ()) if _FITS[role](c)]
+        roles[role] = [column.name for column in named.get(surest, []) + likely]
+    return roles
+
+
+def guess_roles(columns: Collection[Column]) -> Roles:
+    """Go by the names. For a role that none of them gives, go by the values."""
+    roles = roles_by_name(columns)
+    for role, guess in _GUESSES.items():
+        if not roles[role]:
+            taken = {names[0] for names in roles.values() if names}
+            free = [column for column in columns if column.name not in taken]
+            fitting = [column for column in free if _FITS[role](column)]
+            # "review_text" and "title.rendered" say nearly as much as "text" and "title".
+            hinted = [c for c in fitting if _hints(c.name, role, first=c is next(iter(columns)))]
+            roles[role] = [column.name for column in (hinted or guess(fitting, roles))[:1]]
+    return roles
+
+
+def _hints(name: str, role: str, first: bool) -> bool:
+    if role == "id":  # further right, "user_id" points at something else
+        return first and last_word(name) == "id"
+    words = normalise(name).split()
+    if role != "date" and not FACETS.isdisjoint(words):  # "Source title"
+        return False
+    return role in words or last_word(name) in ROLE_NAMES[role]
+
+
+def _prose(columns: list[Column]) -> list[Column]:
+    return [
+        column
+        for column in columns
+        if FACETS.isdisjoint(normalise(column.name).split()) and last_word(column.name) not in CODES
+    ]
+
+
+def _longest(columns: list[Column], roles: Roles) -> list[Column]:
+    """Beside a title, only sentences are the text; without one, the best there is must do."""
+    columns = [c for c in _prose(columns) if c.length > 25] or ([] if roles["title"] else columns)
+    return sorted(columns, key=lambda column: -column.length * len(column.values))
+
+
+def _headings(columns: list[Column], roles: Roles) -> list[Column]:
+    return [
+        column
+        for column in _prose(columns)
+        if column.distinct > 0.9
+        and column.length < 200
+        and column.mostly(lambda v: isinstance(v, str) and (" " in v or v.isalpha()))
+    ]
+
+
+_FITS: dict[str, Callable[[Column], bool]] = {
+    "id": lambda column: column.distinct == 1 and column.type != "text",
+    "title": lambda column: column.is_words,
+    "text": lambda column: column.is_words,
+    "url": lambda column: column.is_links,
+    "date": lambda column: column.is_dates,
+}
+_GUESSES: dict[str, Callable[[list[Column], Roles], list[Column]]] = {
+    "id": lambda columns, roles: [],
+    "url": lambda columns, roles: columns,
+    "date": lambda columns, roles: [column for column in columns if column.type == "date"],
+    "text": _longest,
+    "title": _headings,
+}
