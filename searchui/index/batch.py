@@ -1,0 +1,167 @@
+"""Documents as the terms of each field, many at a time, ready for any engine."""
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.text import Gap, Language, Tokens
+from searchui.index.fields import (
+    ISO_DATE,
+    MAX_VALUE_BYTES,
+    Field,
+    date_term,
+    forms_and_stems,
+    joined_term,
+    number_term,
+    parse_number,
+    tag,
+)
+
+NO_DATE = 0
+# No query holds this term, so a phrase cannot run from one value of a field into the next.
+SEPARATOR = "|"
+
+
+class Entry(NamedTuple):
+    """What is indexed of a document. A field's value is a string, a number or a list of them."""
+
+    key: int
+    title: str = ""
+    text: str = ""
+    date: datetime.date | None = None
+    fields: Mapping[str, object] = {}
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Stream:
+    """One field: document i holds `terms[id]` for each id in `ids[bounds[i]:bounds[i + 1]]`.
+
+    `terms` may have repeats and unused entries. Only those of Field.VALUES can hold a space.
+    """
+
+    terms: Sequence[str]
+    ids: np.ndarray
+    bounds: np.ndarray
+
+    @classmethod
+    def of(cls, terms: Sequence[str], ids: np.ndarray, owners: np.ndarray, size: int) -> "Stream":
+        """Make a stream from the document that each id belongs to, in rising order."""
+        return cls(terms, ids, np.searchsorted(owners, np.arange(size + 1)))
+
+
+@dataclass(frozen=True)
+class Batch:
+    keys: np.ndarray  # (documents,) distinct
+    days: np.ndarray  # (documents,) the date's ordinal, or NO_DATE
+    streams: Mapping[Field, Stream]
+
+
+def spread(keys: np.ndarray) -> np.ndarray:
+    """Rank keys so that the first few are spaced evenly over all (Knuth's golden-ratio hash)."""
+    return (keys * 2654435769) & 0xFFFFFFFF
+
+
+def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
+    """Analyse documents, whose keys must differ."""
+    size = len(entries)
+    values = [list(_values(entry)) for entry in entries]
+    value_owners = np.repeat(np.arange(size), list(map(len, values)))
+    names, value_texts = zip(*chain(*values), strict=True) if any(values) else ((), ())
+    texts = [entry.title for entry in entries] + [entry.text for entry in entries]
+    tokens = language.scan([*texts, *value_texts])
+    forms, stems = forms_and_stems(tokens.forms(), language)
+
+    # An id is searched only by name or whole, or "1945" would find the 1945th row.
+    is_content = np.array([True] * len(texts) + [name != "id" for name in names], bool)
+    lengths = np.diff(tokens.bounds)
+    owners = np.repeat(np.r_[:size, :size, value_owners].astype(np.int32), lengths)
+    content = np.flatnonzero(np.repeat(is_content, lengths))
+    content = content[np.argsort(owners[content], kind="stable")]
+
+    streams = {
+        Field.TITLE: _part(stems, tokens, 0, size),
+        Field.TEXT: _part(stems, tokens, size, 2 * size),
+        Field.FORMS: Stream.of(forms, tokens.form[content], owners[content], size),
+        Field.JOINED: _compounds(forms, tokens, owners, size),
+        **_field_words(_part(stems, tokens, 2 * size, len(lengths)), names, value_owners, size),
+        **_field_values(entries, values),
+    }
+    keys = np.array([entry.key for entry in entries], np.int64)
+    days = np.array([entry.date.toordinal() if entry.date else NO_DATE for entry in entries])
+    return Batch(keys, days.astype(np.int32), streams)
+
+
+def _values(entry: Entry) -> Iterator[tuple[str, str]]:
+    if entry.id:
+        yield "id", entry.id
+    for name, value in entry.fields.items():
+        for item in value if isinstance(value, list) else [value]:
+            if item is not None and item != "":
+                yield name, str(item)
+
+
+def _part(stems: list[str], tokens: Tokens, first: int, end: int) -> Stream:
+    bounds = tokens.bounds[first : end + 1]
+    return Stream(stems, tokens.form[bounds[0] : bounds[-1]], bounds - bounds[0])
+
+
+def _compounds(forms: list[str], tokens: Tokens, owners: np.ndarray, size: int) -> Stream:
+    later = np.flatnonzero(tokens.gap == Gap.JOINED)
+    later = later[tokens.start[later] > tokens.end[later - 1]]  # joined by a mark
+    starts = later[np.diff(later, prepend=-2) > 1] - 1
+    ends = later[np.diff(later, append=len(owners) + 1) > 1] + 1
+    terms = [
+        joined_term([forms[form] for form in tokens.form[start:end].tolist()])
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+    ]
+    order = np.argsort(owners[starts], kind="stable")
+    return Stream.of(terms, order, owners[starts][order], size)
+
+
+def _field_words(
+    words: Stream, names: Sequence[str], value_owners: np.ndarray, size: int
+) -> dict[Field, Stream]:
+    """Regroup a stream that has a row for each value into REST and NAMED."""
+    stems = [*words.terms, SEPARATOR]
+    ids = np.insert(words.ids, words.bounds[1:], len(stems) - 1)
+    lengths = np.diff(words.bounds) + 1
+    owners = np.repeat(value_owners, lengths)
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(("id", *names)))}
+    fields = np.repeat(np.array([numbers[name] for name in names], np.int64), lengths)
+    tags = list(map(tag, numbers))
+    pairs, pair_ids = np.unique(fields * len(stems) + ids, return_inverse=True)
+    tagged = [tags[pair // len(stems)] + stems[pair % len(stems)] for pair in pairs.tolist()]
+    content = fields != numbers["id"]
+    return {
+        Field.REST: Stream.of(stems, ids[content], owners[content], size),
+        Field.NAMED: Stream.of(tagged, pair_ids, owners, size),
+    }
+
+
+def _field_values(
+    entries: Sequence[Entry], values: list[list[tuple[str, str]]]
+) -> dict[Field, Stream]:
+    """Go by the look of each value, since a field's type may change as more is loaded."""
+    exact: list[list[str]] = [[] for _ in entries]
+    ordered: list[list[str]] = [[] for _ in entries]
+    for row, entry in enumerate(entries):
+        dated = [("date", entry.date.isoformat())] if entry.date else []
+        for name, value in values[row] + dated:
+            if name != "id" and ISO_DATE.match(value):
+                ordered[row].append(date_term(name, value[:10]))
+                exact[row].append(tag(name) + value[:4])
+            elif len(value.encode(errors="replace")) <= MAX_VALUE_BYTES:
+                exact[row].append(tag(name) + value)
+                if name != "id" and (number := parse_number(value)) is not None:
+                    ordered[row].append(number_term(name, number))
+    return {Field.VALUES: _listed(exact), Field.ORDERED: _listed(ordered)}
+
+
+def _listed(rows: list[list[str]]) -> Stream:
+    terms = list(chain.from_iterable(rows))
+    return Stream(terms, np.arange(len(terms)), np.cumsum([0, *map(len, rows)]))

@@ -1,0 +1,92 @@
+"""All that a search engine has to provide. tests/index/test_contract.py holds it to this."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from searchui.index.batch import Batch
+from searchui.index.fields import Field
+from searchui.index.tree import Query
+
+
+class NoIndexError(Exception):
+    """The index is missing or damaged, and has to be built from the database."""
+
+
+class Stamp(NamedTuple):
+    """Which documents an index holds, and what analysed them."""
+
+    version: int
+    analyzer: str
+
+
+class Order(StrEnum):
+    """In each order the smaller key wins a tie, and documents without a date come last."""
+
+    RELEVANCE = "relevance"
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    SPREAD = "spread"  # by rising `batch.spread`
+
+
+class Hits(NamedTuple):
+    total: int
+    keys: list[int]
+    scores: list[float]  # zeros unless in order of relevance
+
+
+Tally = list[tuple[str, int]]
+
+
+class Reader(Protocol):
+    """Answers for one request, in one thread. Deleted documents leave no trace in any answer."""
+
+    @property
+    def stamp(self) -> Stamp: ...
+
+    def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
+        """Count the matches exactly, and return the first `limit` (which may be 0)."""
+
+    def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
+        """For each prefix, list the terms that start with it and how many matches hold each.
+
+        The `limit` commonest come back, ties in code point order. The field has no positions.
+        """
+
+    def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
+        """Return how many documents hold each term."""
+
+
+class Writer(Protocol):
+    @property
+    def stamp(self) -> Stamp | None:
+        """What was last committed, or None if the index is missing or damaged."""
+
+    def clear(self) -> None:
+        """Start from nothing. Readers keep the old index until the commit."""
+
+    def add(self, batch: Batch) -> None:
+        """Add documents, in place of any with the same keys."""
+
+    def delete(self, keys: Sequence[int]) -> None:
+        """Delete documents. Unknown keys are no error."""
+
+    def commit(self, stamp: Stamp) -> None:
+        """Make the changes durable and visible, and only then the stamp. Ends the writing."""
+
+
+class Engine(Protocol):
+    """One collection's index. Making the object costs nothing.
+
+    An engine that is down or out of space raises `searchui.errors.Unavailable`.
+    """
+
+    def reader(self) -> Reader:
+        """Open the last commit, or raise NoIndexError."""
+
+    def writer(self) -> AbstractContextManager[Writer]:
+        """Wait until no other thread or process writes. Without a commit the stamp stays."""
+
+    def drop(self) -> None:
+        """Delete the index, if there is one."""

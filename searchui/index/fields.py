@@ -1,0 +1,88 @@
+"""The index's fields, and how words and values are spelt as terms.
+
+Every collection has the same few fields. Its own fields share them, told apart by a `tag` in
+front of each term, so a new column never changes the schema.
+"""
+
+import math
+import re
+import struct
+import zlib
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import lru_cache
+
+from clustering.text import Language, fold
+
+# Raise this when the same document would get other terms: indexes are then rebuilt.
+FORMAT_VERSION = 1
+
+MAX_WORD_BYTES = 64
+MAX_VALUE_BYTES = 120
+ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
+
+class Field(StrEnum):
+    TITLE = "title"  # stems
+    TEXT = "text"  # stems
+    REST = "rest"  # stems of all the document's own fields
+    NAMED = "named"  # the same, tagged
+    FORMS = "forms"  # every word, folded but not stemmed: for prefixes and spelling
+    JOINED = "joined"  # compounds such as "4410-b-17", whole
+    VALUES = "values"  # tagged short values as written, and the years of dates: for filters
+    ORDERED = "ordered"  # tagged numbers and dates: for ranges
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether the field is a text that is scored, rather than a set of terms."""
+        return self in (Field.TITLE, Field.TEXT, Field.REST, Field.NAMED)
+
+
+def plain_name(name: str) -> str:
+    """Return a field's name as it is typed in a query.
+
+    >>> plain_name("Publication Year")
+    'publication_year'
+    """
+    return re.sub(r"[\s:()\"-]+", "_", fold(name)).strip("_")
+
+
+@lru_cache(maxsize=4096)
+def tag(name: str) -> str:
+    """Return what the terms of one of a collection's own fields start with."""
+    return f"{zlib.crc32(plain_name(name).encode(errors='replace')):08x}:"
+
+
+def clip(word: str) -> str:
+    """Make a folded word a term: short, not empty, and without spaces."""
+    if len(word) > MAX_WORD_BYTES // 4:
+        word = word.encode()[:MAX_WORD_BYTES].decode(errors="ignore")
+    return word.replace(" ", "_") or "_"
+
+
+def forms_and_stems(words: Sequence[str], language: Language) -> tuple[list[str], list[str]]:
+    """Return each word's term in FORMS, and its term in the fields with positions."""
+    forms = [clip(fold(word)) for word in words]
+    return forms, list(map(clip, language.stems(forms)))
+
+
+def joined_term(forms: Sequence[str]) -> str:
+    return clip("-".join(forms))
+
+
+def number_term(name: str, number: float) -> str:
+    """Spell a number so that terms sort as numbers do."""
+    (bits,) = struct.unpack(">Q", struct.pack(">d", number + 0.0))  # adding 0.0 unsigns -0.0
+    return f"{tag(name)}n{bits ^ (2**64 - 1 if bits >> 63 else 2**63):016x}"
+
+
+def date_term(name: str, iso_date: str) -> str:
+    return f"{tag(name)}d{iso_date}"
+
+
+def parse_number(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None

@@ -1,0 +1,211 @@
+"""Turn what was typed into queries for an engine."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from searchui.errors import UserError
+from searchui.index.clauses import closeness, compound_options, phrase_in, stems_of
+from searchui.index.engine import Reader
+from searchui.index.fields import Field, forms_and_stems
+from searchui.index.profile import Profile, Stems, Word
+from searchui.index.ranges import value_range
+from searchui.index.syntax import Group, Node, Not, Text, parse
+from searchui.index.tree import EVERYTHING, NOTHING, All, AnyOf, Query, starting_with
+
+MAX_WORDS = 100
+MAX_PREFIXES = 8
+MIN_PREFIX_LENGTH = 2
+MAX_EXPANSIONS = 500
+# A prefix matches every word that starts with it, and the commonest of them rank the matches.
+RANKED_EXPANSIONS = 12
+# Text without spaces that is longer than this is taken for several words.
+LONGEST_UNSPACED_WORD = 4
+
+
+@dataclass(frozen=True)
+class Plan:
+    strict: Query
+    relaxed: Query | None  # also matches documents that lack some plain words
+    words: tuple[Word, ...]  # those asked for, with their places in the query
+    highlights: tuple[Stems, ...]
+
+
+@dataclass(frozen=True)
+class _Unit:
+    """A plain word, or a compound or synonym that counts as one."""
+
+    words: Sequence[Word]
+    typed: str
+
+
+def plan(text: str, profile: Profile, reader: Reader) -> Plan:
+    if not text.strip():
+        return Plan(EVERYTHING, None, (), ())
+    planner = _Planner(profile, reader)
+    strict, relaxed = planner.sequence(parse(text, profile.kinds).parts, wanted=True)
+    highlights = tuple(dict.fromkeys(planner.highlights))
+    words = tuple(sorted(planner.words, key=lambda word: word.start))
+    return Plan(strict or NOTHING, relaxed, words, highlights)
+
+
+class _Planner:
+    """Parts without a word in them give None. A part under a NOT is not `wanted`."""
+
+    def __init__(self, profile: Profile, reader: Reader) -> None:
+        self._profile, self._reader = profile, reader
+        self._word_count = self._prefix_count = 0
+        self.words: list[Word] = []
+        self.highlights: list[Stems] = []
+
+    def sequence(self, parts: Sequence[Node], wanted: bool) -> tuple[Query | None, Query | None]:
+        """Return the strict and the relaxed query for parts that stand side by side."""
+        plain = [part for part in parts if isinstance(part, Text) and _is_plain(part)]
+        others = [part for part in parts if part not in plain]
+        firm = self._conjunction(others, wanted)
+        units = self._merge_synonyms([unit for part in plain for unit in self._units(part, wanted)])
+        if not units:
+            return firm, None
+
+        firm = firm or EVERYTHING
+        has_phrase = any(isinstance(p, Text) and p.quoted and not p.field for p in others)
+        content = [unit for unit in units if not self._is_stop_word(unit)]
+        needed = content or ([] if has_phrase else units)
+        queries = tuple(dict.fromkeys(self._unit_query(unit, wanted) for unit in needed))
+        close = tuple(closeness([word for unit in units for word in unit.words], self._profile))
+        strict = All(firm.required + queries, close, firm.excluded)
+
+        loose = (*queries, *(piece for unit in content for piece in self._pieces(unit, wanted)))
+        if has_phrase and content:
+            return strict, All(firm.required, loose + close, firm.excluded)
+        if len(loose) > 1 and content:
+            return strict, All((*firm.required, AnyOf(loose)), close, firm.excluded)
+        return strict, None
+
+    def _node(self, node: Node, wanted: bool) -> Query | None:
+        match node:
+            case Group("OR", parts):
+                options = tuple(filter(None, (self._node(part, wanted) for part in parts)))
+                return AnyOf(options) if options else None
+            case Group("AND", parts):
+                return self._conjunction(parts, wanted)
+            case Group(_, parts):
+                return self.sequence(parts, wanted)[0]
+            case Not():
+                return self._conjunction([node], wanted)
+        return self.sequence([node], wanted)[0] if _is_plain(node) else self._text(node, wanted)
+
+    def _conjunction(self, parts: Sequence[Node], wanted: bool) -> All | None:
+        positive = (self._node(part, wanted) for part in parts if not isinstance(part, Not))
+        negative = (self._node(part.part, not wanted) for part in parts if isinstance(part, Not))
+        query = All(tuple(filter(None, positive)), excluded=tuple(filter(None, negative)))
+        return None if query == EVERYTHING else query
+
+    def _text(self, part: Text, wanted: bool) -> Query | None:
+        kind = self._profile.kinds.get(part.field or "")
+        if part.field and kind in ("number", "date"):
+            self._count(1)
+            return value_range(part.field, kind, part.text)
+        if "*" in part.text and not part.quoted:
+            return self._prefix(part, wanted)
+        if not (stems := stems_of(self._read(part, wanted))):
+            return None
+        self._highlight([stems], wanted)
+        return phrase_in(part.field, stems)
+
+    def _prefix(self, part: Text, wanted: bool) -> Query:
+        if not part.text.strip("*") and not part.field:
+            return EVERYTHING
+        start, _, after = part.text.partition("*")
+        words = self._read(replace(part, text=start), wanted)
+        if not words or self._profile.words(after):
+            raise UserError("A * can only end a word, as in photo*.")
+        *before, last = words
+        if len(last.form) < MIN_PREFIX_LENGTH and not before and last.form.isascii():
+            raise UserError(f"Type at least {MIN_PREFIX_LENGTH} letters before a *.")
+        self._prefix_count += 1
+        if self._prefix_count > MAX_PREFIXES:
+            raise UserError(f"A query may have {MAX_PREFIXES} words that end in *.")
+
+        context = phrase_in(part.field, stems_of(before)) if before else EVERYTHING
+        [tally] = self._reader.tally(context, Field.FORMS, [last.form], MAX_EXPANSIONS + 1)
+        _, stems = forms_and_stems([form for form, _ in tally], self._profile.language)
+        phrases = [(*stems_of(before), stem) for stem in dict.fromkeys(stems)]
+        self._highlight(phrases, wanted)
+        # Forms decide the match: by stems alone, organiz* would find "organ".
+        has_form = starting_with(Field.FORMS, last.form)
+        if not part.field and not before:
+            return All((has_form,), tuple(phrase_in(None, p) for p in phrases[:RANKED_EXPANSIONS]))
+        if len(tally) > MAX_EXPANSIONS:
+            raise UserError(
+                f"{start}* stands for more than {MAX_EXPANSIONS} words. Type more of the word."
+            )
+        return All((has_form, AnyOf(tuple(phrase_in(part.field, p) for p in phrases))))
+
+    def _units(self, part: Text, wanted: bool) -> Iterator[_Unit]:
+        words = self._read(part, wanted)
+        starts = [at for at, word in enumerate(words) if not word.joined]
+        for first, end in pairwise([*starts, len(words)]):
+            typed = part.text[words[first].start - part.start : words[end - 1].end - part.start]
+            yield _Unit(words[first:end], typed)
+
+    def _merge_synonyms(self, units: list[_Unit]) -> list[_Unit]:
+        """Make one unit of neighbours that together have a synonym, as "New York" may."""
+        synonyms, merged, at = self._profile.synonyms, [], 0
+        longest = max(map(len, synonyms), default=1)
+        while at < len(units):
+            for size in range(longest, 0, -1):
+                words = [word for unit in units[at : at + size] for word in unit.words]
+                if size == 1 or stems_of(words) in synonyms:
+                    merged.append(_Unit(words, " ".join(u.typed for u in units[at : at + size])))
+                    at += size
+                    break
+        return merged
+
+    def _unit_query(self, unit: _Unit, wanted: bool) -> Query:
+        stems = stems_of(unit.words)
+        meanings = [stems, *self._profile.synonyms.get(stems, ())]
+        self._highlight(meanings, wanted)
+        options = [phrase_in(None, meaning) for meaning in meanings]
+        if not all(word.joined for word in unit.words[1:]):
+            apart = [(stem,) for stem in stems]
+            self._highlight(apart, wanted)
+            return AnyOf((*options, All(tuple(phrase_in(None, stem) for stem in apart))))
+        return AnyOf((*options, *compound_options(unit.words, unit.typed, self._profile)))
+
+    def _pieces(self, unit: _Unit, wanted: bool) -> list[Query]:
+        """Return what is left of "heat-resistant", or of a Chinese sentence, in a partial match."""
+        words, pieces = unit.words, []
+        if len(words) > 1 and all(word.end - word.start > 2 for word in words):
+            if unit.typed.replace("-", "").isalpha():
+                pieces = [(w.stem,) for w in words if w.form not in self._profile.stop_words]
+        elif len(words) > LONGEST_UNSPACED_WORD and not unit.typed.isascii():
+            pieces = list(pairwise(stems_of(words)))
+        self._highlight(pieces, wanted)
+        return [phrase_in(None, piece) for piece in pieces]
+
+    def _is_stop_word(self, unit: _Unit) -> bool:
+        return len(unit.words) == 1 and unit.words[0].form in self._profile.stop_words
+
+    def _read(self, part: Text, wanted: bool) -> list[Word]:
+        words = [
+            word._replace(start=word.start + part.start, end=word.end + part.start)
+            for word in self._profile.words(part.text)
+        ]
+        self._count(len(words))
+        if wanted:
+            self.words += words
+        return words
+
+    def _count(self, words: int) -> None:
+        self._word_count += words
+        if self._word_count > MAX_WORDS:
+            raise UserError(f"The query is too long: the limit is {MAX_WORDS} words.")
+
+    def _highlight(self, phrases: Sequence[Stems], wanted: bool) -> None:
+        if wanted:
+            self.highlights += phrases
+
+
+def _is_plain(part: Text) -> bool:
+    return not (part.quoted or part.field or "*" in part.text)

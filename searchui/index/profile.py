@@ -1,0 +1,64 @@
+"""What a search needs to know of a collection."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from clustering.text import ANALYZER_VERSION, Gap, Language, fold
+from searchui.index.fields import FORMAT_VERSION, forms_and_stems, plain_name
+
+Stems = tuple[str, ...]
+
+
+class Word(NamedTuple):
+    form: str  # folded
+    stem: str
+    start: int
+    end: int
+    joined: bool  # to the word before, as the parts of "W-2" and of "北京" are
+
+
+@dataclass(frozen=True)
+class Profile:
+    language: Language
+    field_types: tuple[tuple[str, str], ...] = ()  # a name, and text, keyword, number or date
+    extra_stop_words: tuple[str, ...] = ()
+    synonym_groups: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def analyzer(self) -> str:
+        """Differs whenever an index has to be rebuilt."""
+        return f"{self.language.code}.{ANALYZER_VERSION}.{FORMAT_VERSION}"
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """The type of each field that a query may name, by its plain name."""
+        own = {plain_name(name): kind for name, kind in self.field_types}
+        return {"date": "date", **own, "title": "text", "text": "text", "id": "keyword"}
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return self.language.stop_words | frozenset(map(fold, self.extra_stop_words))
+
+    @cached_property
+    def synonyms(self) -> dict[Stems, tuple[Stems, ...]]:
+        """For a word or phrase, the others that mean the same."""
+        others: dict[Stems, tuple[Stems, ...]] = {}
+        for group in self.synonym_groups:
+            members = dict.fromkeys(filter(None, map(self.stems, group)))
+            for member in members:
+                others[member] = (*others.get(member, ()), *(m for m in members if m != member))
+        return others
+
+    def words(self, text: str) -> list[Word]:
+        """Analyse a short text as documents are analysed."""
+        tokens = self.language.scan([text])
+        forms, stems = forms_and_stems(tokens.forms(), self.language)
+        columns = (tokens.form, tokens.start, tokens.end, tokens.gap)
+        return [
+            Word(forms[form], stems[form], start, end, gap == Gap.JOINED)
+            for form, start, end, gap in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+
+    def stems(self, text: str) -> Stems:
+        return tuple(word.stem for word in self.words(text))

@@ -1,0 +1,69 @@
+"""Values and ranges of number and date fields: 1990, 1990..2000, >=1990, [1990 TO 2000]."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+from searchui.errors import UserError
+from searchui.index.fields import Field, date_term, number_term, parse_number
+from searchui.index.tree import Range
+
+_COMPARISON = re.compile(r"([<>])(=?)(.+)")
+_BRACKETED = re.compile(r"([\[{])\s*(\S*?)\s*(?:\bTO\b|\.\.)\s*(\S*)\s*([\]}])", re.IGNORECASE)
+_DATE = re.compile(r"([0-9]{4})(?:[-/]([0-9]{1,2})(?:[-/]([0-9]{1,2}))?)?")
+
+
+class _End(NamedTuple):
+    text: str = ""
+    included: bool = True
+
+
+def value_range(name: str, kind: str, text: str) -> Range:
+    """Read a value or a range of the field `name`, whose kind is "number" or "date"."""
+    low, high = _ends(text.strip())
+    term = _number_end if kind == "number" else _date_end
+    return Range(Field.ORDERED, term(name, low, -1), term(name, high, 1))
+
+
+def _ends(text: str) -> tuple[_End, _End]:
+    if match := _COMPARISON.fullmatch(text):
+        end = _End(match[3], bool(match[2]))
+        return (end, _End()) if match[1] == ">" else (_End(), end)
+    if match := _BRACKETED.fullmatch(text):
+        return _End(match[2], match[1] == "["), _End(match[3], match[4] == "]")
+    low, dots, high = text.partition("..")
+    return _End(low), _End(high if dots else low)
+
+
+def _number_end(name: str, end: _End, outwards: int) -> str:
+    if end.text in ("", "*"):
+        return number_term(name, outwards * math.inf)
+    number = parse_number(end.text)
+    if number is None:
+        raise UserError(f"{name} holds numbers. Write {name}:12, {name}:10..20 or {name}:>10.")
+    if not end.included:
+        number = math.nextafter(number, -outwards * math.inf)
+    return number_term(name, number)
+
+
+def _date_end(name: str, end: _End, outwards: int) -> str:
+    """A year or a month stands for all its days, which sort between it + "" and it + "~"."""
+    start, included = ("", True) if end.text in ("", "*") else (_iso(name, end.text), end.included)
+    if outwards > 0:
+        # "2020-03-14" is not below itself, so an excluded end steps its last digit down.
+        return date_term(
+            name, f"{start}~" if included else f"{start[:-1]}{chr(ord(start[-1]) - 1)}~"
+        )
+    return date_term(name, start if included else f"{start}~")
+
+
+def _iso(name: str, text: str) -> str:
+    if match := _DATE.fullmatch(text):
+        with suppress(ValueError):
+            day = date(*(int(part or 1) for part in match.groups()))
+            return day.isoformat()[: 1 + 3 * (match.lastindex or 1)]
+    raise UserError(
+        f"{name} holds dates. Write {name}:2021, {name}:2021-03-14 or {name}:2019..2021-06."
+    )

@@ -1,0 +1,137 @@
+"""One field of one segment: its terms, and the documents and places where each stands."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from searchui.index.batch import Stream
+
+_NONE = np.empty(0, np.int32)
+
+
+def encode(term: str) -> bytes:
+    return term.encode(errors="replace")
+
+
+class Postings(NamedTuple):
+    """Term t is in `documents[bounds[t]:bounds[t + 1]]`; the rest is empty without positions.
+
+    A place counts words from the start of the segment and skips one after each document, so a
+    phrase is a run of consecutive places.
+    """
+
+    terms: np.ndarray  # (terms,) sorted UTF-8 of a fixed width
+    bounds: np.ndarray  # (terms + 1,)
+    documents: np.ndarray  # (postings,)
+    counts: np.ndarray = _NONE  # (postings,) how often the term is in the document
+    place_bounds: np.ndarray = _NONE  # (terms + 1,)
+    places: np.ndarray = _NONE  # (words,) rising for each term
+    starts: np.ndarray = _NONE  # (documents + 1,) each document's first place
+
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.starts) - 1
+
+    def span(self, low: bytes, high: bytes) -> tuple[int, int]:
+        """Return the first row and the end of the terms from `low` to `high`."""
+        # NumPy would copy every term in order to compare it with a wider one.
+        width = self.terms.itemsize
+        first = self.terms.searchsorted(low[:width], "right" if len(low) > width else "left")
+        return int(first), int(max(first, self.terms.searchsorted(high[:width], "right")))
+
+    def row(self, term: bytes) -> int | None:
+        row = int(self.terms.searchsorted(term[: self.terms.itemsize]))
+        return row if row < len(self.terms) and self.terms[row] == term else None
+
+    def places_of(self, row: int) -> np.ndarray:
+        return self.places[self.place_bounds[row] : self.place_bounds[row + 1]]
+
+    def find(self, phrase: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+        """Return the documents that hold a phrase, and how often each does."""
+        rows = [row for term in phrase if (row := self.row(term)) is not None]
+        if len(rows) < len(phrase):
+            return _NONE, _NONE
+        if len(rows) == 1:
+            first, end = self.bounds[rows[0]], self.bounds[rows[0] + 1]
+            return self.documents[first:end], self.counts[first:end]
+        rarest, *others = sorted(enumerate(map(self.places_of, rows)), key=lambda p: len(p[1]))
+        beginnings = rarest[1] - rarest[0]
+        for offset, places in others:
+            beginnings = _followed_by(beginnings, places, offset)
+        owners = self.starts.searchsorted(beginnings, "right").astype(np.int32) - 1
+        runs = _run_bounds(owners)
+        return owners[runs[:-1]], np.diff(runs)
+
+
+@njit(cache=True, nogil=True)
+def _followed_by(beginnings: np.ndarray, places: np.ndarray, offset: int) -> np.ndarray:
+    """Keep the beginnings that have one of `places` at `offset`. Both rise."""
+    kept = np.empty(len(beginnings), np.int32)
+    count = at = 0
+    for beginning in beginnings:
+        wanted = beginning + offset
+        for stride in (512, 16, 1):
+            while at + stride <= len(places) and places[at + stride - 1] < wanted:
+                at += stride
+        if at < len(places) and places[at] == wanted:
+            kept[count] = beginning
+            count += 1
+    return kept[:count]
+
+
+def invert(stream: Stream, has_positions: bool) -> Postings:
+    used = np.flatnonzero(np.bincount(stream.ids, minlength=len(stream.terms)))
+    terms = np.array([encode(stream.terms[row]) for row in used.tolist()], "S")
+    rows = np.zeros(len(stream.terms), np.int32)
+    terms, rows[used] = np.unique(terms, return_inverse=True)
+    lengths = np.diff(stream.bounds)
+    owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    if not has_positions:
+        return _build(terms, _pair(rows[stream.ids], owners), None)
+    places = owners + np.arange(len(owners), dtype=np.int32)
+    return _build(terms, _pair(rows[stream.ids], places), lengths)
+
+
+def merge(parts: Sequence[tuple[Postings, np.ndarray]], has_positions: bool) -> Postings:
+    """Join the same field of several segments, each with a mask of the documents to keep."""
+    terms, rows = np.unique(np.concatenate([part.terms for part, _ in parts]), return_inverse=True)
+    pairs, first_row, first_place = [], 0, 0
+    for part, live in parts:
+        # Without positions, a document is a single place.
+        kept = np.repeat(live, np.diff(part.starts)) if has_positions else live
+        places = part.places if has_positions else part.documents
+        bounds = part.place_bounds if has_positions else part.bounds
+        own_rows = np.repeat(rows[first_row : first_row + len(part.terms)], np.diff(bounds))
+        moved = np.cumsum(kept, dtype=np.int32) + (first_place - 1)
+        pairs.append(_pair(own_rows, moved[places])[kept[places]])
+        first_row, first_place = first_row + len(part.terms), first_place + int(kept.sum())
+    lengths = np.concatenate([p.lengths()[live] for p, live in parts]) if has_positions else None
+    return _build(terms, np.concatenate(pairs), lengths)
+
+
+def _pair(rows: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Pack each word into one integer, which NumPy sorts many times faster than by two keys."""
+    return rows.astype(np.int64) << 32 | places
+
+
+def _build(terms: np.ndarray, pairs: np.ndarray, lengths: np.ndarray | None) -> Postings:
+    pairs.sort()
+    places = pairs.astype(np.int32)
+    term_runs = _run_bounds(pairs >> 32)
+    terms = terms[pairs[term_runs[:-1]] >> 32]
+    if lengths is None:
+        runs = _run_bounds(pairs)
+        return Postings(terms, runs.searchsorted(term_runs).astype(np.int32), places[runs[:-1]])
+    owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths + 1)[places]
+    runs = _run_bounds(_pair(pairs >> 32, owners))
+    bounds = runs.searchsorted(term_runs).astype(np.int32)
+    starts = np.r_[0, np.cumsum(lengths + 1)].astype(np.int32)
+    return Postings(terms, bounds, owners[runs[:-1]], np.diff(runs), term_runs, places, starts)
+
+
+def _run_bounds(values: np.ndarray) -> np.ndarray:
+    """Return where each run of equal values begins, and then their number."""
+    begins = np.ones(len(values) + 1, bool)
+    np.not_equal(values[1:], values[:-1], out=begins[1:-1])
+    return np.flatnonzero(begins).astype(np.int32)

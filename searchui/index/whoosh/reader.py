@@ -1,0 +1,109 @@
+"""Answer queries on a snapshot: first mark the matches, then score only those."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from searchui.index.batch import NO_DATE, spread
+from searchui.index.engine import Hits, Order, Tally
+from searchui.index.fields import Field
+from searchui.index.tree import All, AnyOf, Fixed, Phrase, Query, Range, starting_with
+from searchui.index.whoosh.snapshot import Snapshot
+
+
+class SnapshotReader:
+    """A mask has an entry for each document of the snapshot."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.stamp = snapshot.commit.stamp
+        # A request marks, scores and tallies the same phrases.
+        self._find = lru_cache(maxsize=64)(snapshot.find)
+        self._frequency = lru_cache(maxsize=1024)(snapshot.frequency)
+
+    def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
+        mask = self._matches(query)
+        total = int(np.count_nonzero(mask))
+        if not limit or not total:
+            return Hits(total, [], [])
+        found = np.flatnonzero(mask)
+        keys, scores = self._snapshot.keys[found], np.zeros(len(mask))
+        if order == Order.RELEVANCE:
+            self._score(query, mask, scores)
+            ranks = -scores[found]
+        elif order == Order.SPREAD:
+            ranks = spread(keys)
+        else:
+            days = self._snapshot.days[found]
+            ranks = np.where(days == NO_DATE, np.inf, -days if order == Order.NEWEST else days)
+        best = _smallest(ranks, keys, limit)
+        return Hits(total, keys[best].tolist(), scores[found[best]].tolist())
+
+    def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
+        mask, tallies = self._matches(query), []
+        for prefix in prefixes:
+            span = starting_with(field, prefix)
+            terms, counts = self._snapshot.tally(mask, field, span.low, span.high)
+            best = _smallest(-counts, np.arange(len(counts)), limit)
+            words = map(bytes.decode, terms[best].tolist())
+            tallies.append(list(zip(words, counts[best].tolist(), strict=True)))
+        return tallies
+
+    def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
+        return [self._frequency(field, term) for term in terms]
+
+    def _matches(self, query: Query) -> np.ndarray:
+        mask = np.zeros_like(self._snapshot.live)
+        self._mark(query, mask)
+        return mask & self._snapshot.live
+
+    def _mark(self, query: Query, mask: np.ndarray) -> None:
+        match query:
+            case Phrase(field, terms):
+                mask[self._find(field, terms)[0]] = True
+            case Range(field, low, high):
+                mask |= self._snapshot.between(field, low, high)
+            case Fixed(inner):
+                self._mark(inner, mask)
+            case AnyOf(options):
+                for option in options:
+                    self._mark(option, mask)
+            case All(required, _, excluded):
+                kept = ~self._matches(AnyOf(excluded))
+                for part in required:
+                    if kept.any():
+                        kept &= self._matches(part)
+                mask |= kept
+
+    def _score(self, query: Query, mask: np.ndarray, scores: np.ndarray) -> None:
+        """Add the query's score to each marked document that matches it."""
+        match query:
+            case Phrase():
+                self._score_phrase(query, mask, scores)
+            case Fixed(inner, score) if score:
+                scores[mask & self._matches(inner)] += score
+            case AnyOf(options):
+                for option in options:
+                    self._score(option, mask, scores)
+            case All(required, optional):
+                self._score(AnyOf(required + optional), mask & self._matches(query), scores)
+
+    def _score_phrase(self, phrase: Phrase, mask: np.ndarray, scores: np.ndarray) -> None:
+        documents, counts = self._find(phrase.field, phrase.terms)
+        marked = mask[documents]
+        if marked.any():
+            documents, counts = documents[marked], counts[marked]
+            holders, damping = self._snapshot.lengths(phrase.field)
+            frequencies = self.frequencies(phrase.field, phrase.terms)
+            idf = sum(math.log(1 + (holders - df + 0.5) / (df + 0.5)) for df in frequencies)
+            scores[documents] += phrase.weight * idf * counts / (counts + damping[documents])
+
+
+def _smallest(ranks: np.ndarray, ties: np.ndarray, limit: int) -> np.ndarray:
+    """Return the rows of the smallest ranks, in order, without sorting them all."""
+    rows = np.arange(len(ranks))
+    if 0 < limit < len(ranks):
+        rows = np.flatnonzero(ranks <= np.partition(ranks, limit - 1)[limit - 1])
+    return rows[np.lexsort((ties[rows], ranks[rows]))[:limit]]

@@ -1,0 +1,94 @@
+"""One commit seen as a whole, with its documents numbered through all the segments."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from searchui.index.fields import Field
+from searchui.index.tree import K1, B
+from searchui.index.whoosh.commits import Commit
+from searchui.index.whoosh.postings import Postings, encode
+
+
+class Lengths(NamedTuple):
+    holders: int  # live documents that have the field
+    damping: np.ndarray  # (documents,) what BM25 adds to tf in its denominator
+
+
+class Snapshot:
+    """Never changes, so threads share it."""
+
+    def __init__(self, commit: Commit) -> None:
+        self.commit = commit
+        self._files = list(commit.files.values())
+        self._bases = np.cumsum([0, *(len(file.keys) for file in self._files)]).tolist()
+        self.keys = _join([file.keys for file in self._files], np.int64)
+        self.days = _join([file.days for file in self._files], np.int32)
+        self.live = _join([segment.live() for segment in commit.segments], bool)
+        self._has_deletions = not self.live.all()
+        self._lengths: dict[Field, Lengths] = {}
+
+    def lengths(self, field: Field) -> Lengths:
+        if field not in self._lengths:
+            lengths = _join([postings.lengths() for postings, _ in self._parts(field)], np.int32)
+            holders = int(np.count_nonzero(lengths[self.live]))
+            mean = lengths[self.live].sum() / holders if holders else 1.0
+            self._lengths[field] = Lengths(holders, K1 * (1 - B + B * lengths / mean))
+        return self._lengths[field]
+
+    def find(self, field: Field, phrase: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Return the documents, live or not, that hold a phrase, and how often each does."""
+        terms = list(map(encode, phrase))
+        documents, counts = [], []
+        for postings, own in self._parts(field):
+            found, times = postings.find(terms)
+            if len(found):
+                documents.append(np.add(found, own.start, dtype=np.intp))
+                counts.append(times)
+        return _join(documents, np.intp), _join(counts, np.int32)
+
+    def between(self, field: Field, low: str, high: str) -> np.ndarray:
+        """Mark the documents, live or not, that hold a term from `low` to `high`."""
+        mask = np.zeros(len(self.live), bool)
+        for postings, own in self._parts(field):
+            first, end = postings.span(encode(low), encode(high))
+            mask[own][postings.documents[postings.bounds[first] : postings.bounds[end]]] = True
+        return mask
+
+    def frequency(self, field: Field, term: str) -> int:
+        """Count the live documents that hold a term."""
+        encoded, total = [encode(term)], 0
+        for postings, own in self._parts(field):
+            found, _ = postings.find(encoded)
+            if len(found) and self._has_deletions:
+                total += int(np.count_nonzero(self.live[own][found]))
+            else:
+                total += len(found)
+        return total
+
+    def tally(
+        self, mask: np.ndarray, field: Field, low: str, high: str
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the terms in a range that marked documents hold, in order, and by how many."""
+        terms, counts = [], []
+        for postings, own in self._parts(field):
+            first, end = postings.span(encode(low), encode(high))
+            bounds = postings.bounds[first : end + 1]
+            if mask[own].all() or first == end:
+                holders = np.diff(bounds)
+            else:
+                marked = mask[own].take(postings.documents[bounds[0] : bounds[-1]])
+                holders = np.add.reduceat(marked, bounds[:-1] - bounds[0], dtype=np.int32)
+            terms.append(postings.terms[first:end][holders > 0])
+            counts.append(holders[holders > 0])
+        distinct, _, rows = np.unique(_join(terms, "S"), return_index=True, return_inverse=True)
+        return distinct, np.bincount(rows, _join(counts, np.int32)).astype(np.int64)
+
+    def _parts(self, field: Field) -> Iterator[tuple[Postings, slice]]:
+        for file, start, end in zip(self._files, self._bases, self._bases[1:], strict=False):
+            yield file.fields[field], slice(start, end)
+
+
+def _join(arrays: list[np.ndarray], dtype: type | str) -> np.ndarray:
+    return np.concatenate(arrays) if arrays else np.empty(0, dtype)

@@ -1,0 +1,113 @@
+"""Search a collection's index. Any function here may raise UserError or Unavailable."""
+
+from collections.abc import Sequence
+
+from searchui import tasks
+from searchui.errors import Unavailable
+from searchui.index import suggestions
+from searchui.index.engine import NoIndexError, Reader
+from searchui.index.facets import Filters
+from searchui.index.likeness import resembling
+from searchui.index.planning import plan
+from searchui.index.searching import Retrieval, search
+from searchui.index.snippets import Highlighter, Marked
+from searchui.index.syntax import quote
+from searchui.models import Collection, Document
+from searchui.services import indexing
+from searchui.services.indexing import engine_of, profile_of
+
+__all__ = [
+    "Marked",
+    "Retrieval",
+    "complete",
+    "correct",
+    "mark",
+    "quote",
+    "retrieve",
+    "similar",
+    "snippets",
+]
+
+
+def retrieve(
+    collection: Collection,
+    text: str,
+    *,
+    limit: int,
+    refinements: Sequence[str] = (),
+    alternatives: Sequence[str] = (),
+    filters: Filters | None = None,
+    sort: str = "relevance",
+    facets: bool = False,
+) -> Retrieval:
+    """Return the keys of the best documents. Empty text matches all, in an evenly spread order.
+
+    `refinements` are queries that must match too, `alternatives` are phrases accepted in place of
+    the text, and `filters` maps a field to its chosen values.
+    """
+    return search(
+        _reader(collection),
+        profile_of(collection),
+        text,
+        limit=limit,
+        refinements=refinements,
+        alternatives=alternatives,
+        filters=filters,
+        sort=sort,
+        facets=facets,
+    )
+
+
+def snippets(
+    collection: Collection, text: str, texts: Sequence[str], phrases: Sequence[str] = ()
+) -> list[Marked]:
+    """Cut each of `texts` around the words of the query `text` and around `phrases`."""
+    return _highlighter(collection, text, phrases).snippets(texts)
+
+
+def mark(
+    collection: Collection, text: str, texts: Sequence[str], phrases: Sequence[str] = ()
+) -> list[Marked]:
+    """Mark the words of the query `text`, and `phrases`, in the whole of each of `texts`."""
+    return _highlighter(collection, text, phrases).mark(texts)
+
+
+def correct(collection: Collection, text: str) -> str | None:
+    """Return the query with its spelling mended, or None if it seems right."""
+    return suggestions.correct(text, profile_of(collection), _reader(collection))
+
+
+def complete(collection: Collection, typed: str) -> list[str]:
+    """Return whole queries that finish the last word typed."""
+    return suggestions.complete(typed, profile_of(collection), _reader(collection))
+
+
+def similar(collection: Collection, document: Document, n: int) -> list[int]:
+    """Return the keys of the `n` documents most like this one."""
+    reader = _reader(collection)
+    query = resembling([f"{document.title}\n\n{document.text}"], profile_of(collection), reader)
+    return [key for key in reader.search(query, n + 1).keys if key != document.key][:n]
+
+
+def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:
+    profile = profile_of(collection)
+    matches = plan(text, profile, _reader(collection)).highlights if text else ()
+    return Highlighter(profile.language, matches, map(profile.stems, phrases))
+
+
+def _reader(collection: Collection) -> Reader:
+    """Open the index, and see to it that one which is behind or unusable gets mended."""
+    try:
+        reader = engine_of(collection).reader()
+    except NoIndexError:
+        if not collection.documents.exists():
+            indexing.sync(collection)
+            return engine_of(collection).reader()
+        reader = None
+    usable = reader and reader.stamp.analyzer == profile_of(collection).analyzer
+    behind = not reader or not usable or reader.stamp.version < collection.version
+    if behind and not tasks.active_job(collection):
+        tasks.enqueue(collection, "index")
+    if not reader or not usable:
+        raise Unavailable("This collection's search index is being built. Try again in a moment.")
+    return reader
