@@ -121,6 +121,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='TermEdit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('action', models.CharField(choices=[('hide-term', 'Hidden term'), ('hide-link', 'Hidden link'), ('add-link', 'Added link')], max_length=10)),
+                ('term', models.TextField()),
+                ('concept', models.TextField(blank=True)),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='term_edits', to='searchui.collection')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='TermTree',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('stamp', models.UUIDField(default=uuid.uuid4)),
+                ('version', models.BigIntegerField()),
+                ('analyzer', models.CharField(max_length=20)),
+                ('matrix_terms', models.PositiveIntegerField()),
+                ('rounds', models.PositiveIntegerField()),
+                ('complete', models.BooleanField()),
+                ('problem', models.TextField(blank=True)),
+                ('hierarchy', models.BinaryField(blank=True)),
+                ('concepts', models.BinaryField(blank=True)),
+                ('collection', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='term_tree', to='searchui.collection')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Token',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -182,5 +211,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='document',
             constraint=models.UniqueConstraint(fields=('collection', 'key'), name='document_key'),
+        ),
+        migrations.AddConstraint(
+            model_name='termedit',
+            constraint=models.UniqueConstraint(models.F('collection'), models.F('term'), models.F('concept'), name='term_edit'),
         ),
     ]
