@@ -1,0 +1,170 @@
+"""Validity, validity rank, the concepts of a term and coverage.
+
+These are Definitions 1 to 4 of Dupret and Piwowarski, "Principal Components for Automatic Term
+Hierarchy Building". S(k) is the best approximation of rank k to the similarity matrix S. Where
+Definition 3 admits several concepts at one rank, the most similar one is taken.
+
+The paper builds S(k) for every k. Here it is built only at the ends of blocks of ranks. Within a
+block, let x and y be the coordinates that terms a and c have gained so far. S(k)[a, c] has then
+gained x·y - x·x on S(k)[a, a], which is at most y·y / 4. Few terms stand that close to the
+diagonal, and only they are followed rank by rank, so the result is exact.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import scipy.linalg
+from numba import njit
+
+_ROWS = 256  # of S(k) at a time, so that they stay in the processor's cache
+_TIE = 1e-4  # similarities within this share of each other count as equal
+
+
+class Concepts(NamedTuple):
+    """Each term's validity rank, and the links from `term[i]` up to `concept[i]`."""
+
+    ranks: np.ndarray
+    term: np.ndarray
+    concept: np.ndarray
+    coverage: np.ndarray
+
+
+def decompose(similarity: np.ndarray) -> np.ndarray:
+    """Return T = V√Σ, so that S(k) = T[:, :k] T[:, :k]ᵀ. Overwrites `similarity`.
+
+    Only positive eigenvalues have a root: any other symmetric matrix is thus replaced by the
+    nearest positive semi-definite one.
+    """
+    values, vectors = scipy.linalg.eigh(
+        similarity.T, driver="evd", overwrite_a=True, check_finite=False
+    )
+    return scale_axes(values, vectors)
+
+
+def scale_axes(values: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Turn eigenpairs in rising order into coordinates, the largest axis first."""
+    kept = np.count_nonzero(values > max(values[-1], 0) * 1e-6)
+    roots = np.sqrt(values[::-1][:kept])
+    return np.multiply(vectors[:, ::-1][:, :kept], roots, order="C", dtype=np.float32)
+
+
+def find_concepts(coordinates: np.ndarray) -> Concepts:
+    """Sweep the ranks of `coordinates`, of shape (terms, ranks).
+
+    >>> similarity = np.array([[1, 0.6, 0.5], [0.6, 1, 0.1], [0.5, 0.1, 1]])
+    >>> found = find_concepts(decompose(similarity))
+    >>> found.term.tolist(), found.concept.tolist()
+    ([1, 2], [0, 0])
+    """
+    ranks = validity_ranks(coordinates)
+    order = np.argsort(ranks, kind="stable")
+    sightings = [np.zeros((0, 3), int), *_sightings(coordinates[order], ranks[order])]
+    term, concept, rank = np.concatenate(sightings).T
+    pairs, link = np.unique(order[term] * len(ranks) + order[concept], return_inverse=True)
+    lowest, highest = np.full(len(pairs), ranks.max()), np.zeros(len(pairs), int)
+    np.minimum.at(lowest, link, rank)
+    np.maximum.at(highest, link, rank)
+    term, concept = np.divmod(pairs, len(ranks))
+    return Concepts(ranks, term, concept, (highest - lowest + 1) / (ranks[term] - ranks[concept]))
+
+
+def validity_ranks(coordinates: np.ndarray) -> np.ndarray:
+    """Return for each term the rank after the last at which it is not valid (Definition 2)."""
+    size, depth = coordinates.shape
+    ranks = np.ones(size, np.int64)
+    always = np.zeros(size, np.int64)
+    blocks = [_block(coordinates, *edges) for edges in _edges(depth, growth=1.5)]
+    for top in range(0, size, _ROWS):
+        rows = np.arange(top, min(top + _ROWS, size))
+        before = np.zeros((len(rows), size), np.float32)
+        own = np.zeros(len(rows), np.float32)
+        for low, block, slack in blocks:
+            after = block[rows] @ block.T
+            after += before
+            after[rows - top, rows] = -np.inf
+            own_after = own + 4 * slack[rows]
+            # A term that is not valid at the block's end needs no closer look.
+            valid = after.max(axis=1) < own_after - _TIE * (own_after + 1e-6)
+            ranks[rows[~valid]] = low + block.shape[1] + 1
+            open_rows = np.flatnonzero(valid)
+            nearest = _nearest(before, own, open_rows, top, block, slack, always, -_TIE)
+            row, step = np.nonzero(nearest >= 0)
+            np.maximum.at(ranks, top + open_rows[row], low + step + 2)
+            before, own = after, own_after
+    return ranks
+
+
+def _sightings(coordinates: np.ndarray, ranks: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield rows of (term, concept, rank). Terms come in order of rank, so valid ones lead."""
+    size, depth = coordinates.shape
+    blocks = [_block(coordinates, *edges) for edges in _edges(depth, growth=1.15)]
+    for top in range(0, size, _ROWS):
+        rows = slice(top, top + _ROWS)
+        last = ranks[rows][-1] - 1
+        columns = np.searchsorted(ranks, last, side="right")
+        before = np.zeros((len(ranks[rows]), columns), np.float32)
+        own = np.zeros(len(before), np.float32)
+        for low, block, slack in blocks:
+            if low >= last:
+                break
+            open_rows = np.flatnonzero(ranks[rows] > low + 1)
+            valid = np.searchsorted(ranks[:columns], low + block.shape[1], side="right")
+            since = ranks[:valid] - low - 1
+            nearest = _nearest(before, own, open_rows, top, block, slack, since, _TIE)
+            row, step = np.nonzero(nearest >= 0)
+            found = np.column_stack((top + open_rows[row], nearest[row, step], low + step + 1))
+            yield found[found[:, 2] < ranks[found[:, 0]]]
+            before += block[rows] @ block[:columns].T
+            own += 4 * slack[rows]
+
+
+def _edges(depth: int, growth: float) -> Iterator[tuple[int, int]]:
+    """Later axes move S(k) less, so blocks can grow."""
+    low = 0
+    while low < depth:
+        high = min(max(low + 16, int(low * growth)), depth)
+        yield low, high
+        low = high
+
+
+def _block(coordinates: np.ndarray, low: int, high: int) -> tuple[int, np.ndarray, np.ndarray]:
+    block = np.ascontiguousarray(coordinates[:, low:high], np.float32)
+    return low, block, np.einsum("ij,ij->i", block, block) / 4
+
+
+@njit(cache=True, nogil=True)
+def _nearest(
+    before: np.ndarray,
+    own: np.ndarray,
+    rows: np.ndarray,
+    top: int,
+    block: np.ndarray,
+    slack: np.ndarray,
+    since: np.ndarray,
+    tie: float,
+) -> np.ndarray:
+    """Return for each row and step of a block the term most above the diagonal, or -1.
+
+    `before` and `own` hold S(k) and its diagonal at the block's start, for the terms from `top`
+    on. Term c counts from step `since[c]`.
+    """
+    steps = block.shape[1]
+    nearest = np.empty((len(rows), steps), np.int32)
+    best = np.empty(steps, np.float32)
+    for at in range(len(rows)):
+        row = rows[at]
+        term = top + row
+        value = own[row]
+        for step in range(steps):
+            value += block[term, step] * block[term, step]
+            best[step], nearest[at, step] = value + tie * (value + 1e-6), -1
+        floor = np.float32(own[row] - abs(tie) * (value + 1e-6))
+        for other in range(len(since)):
+            value = before[row, other]
+            if value + slack[other] >= floor and other != term:
+                for step in range(steps):
+                    value += block[term, step] * block[other, step]
+                    if value > best[step] and step >= since[other]:
+                        best[step], nearest[at, step] = value, other
+    return nearest

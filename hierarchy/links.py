@@ -1,0 +1,203 @@
+"""Weigh the evidence for each link, and put the links in order.
+
+Coverage says that two terms belong together, but little about which is the broader, or whether
+one is a kind of the other. The collection's statements and counts say more.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
+
+from clustering.text import fold
+from hierarchy.concepts import Concepts
+from hierarchy.correlation import count_pairs
+from hierarchy.stability import Bootstrap
+from hierarchy.statements import Reason, Span, Statement
+from hierarchy.terms import Terms
+from hierarchy.words import ADJECTIVE, NAME, NOUN, Words
+
+LINK = np.dtype(
+    [
+        ("term", "<i4"),
+        ("concept", "<i4"),
+        ("score", "<f4"),  # 0 to 1
+        ("coverage", "<f4"),  # 0 for a link that only the text gives
+        ("stability", "<f4"),
+        ("together", "<i4"),  # documents that mention both
+        ("reasons", "<i4", len(Reason)),  # documents that state the link, by Reason
+        ("document", "<i8"),  # one that shows the link, or -1
+        ("offset", "<i4"),  # where in its title and text
+    ]
+)
+# Log odds that the first statement of each kind adds.
+_STATED = {
+    Reason.TITLE: 4.0,
+    Reason.ASIDE: 2.0,
+    Reason.SENTENCE: 2.0,
+    Reason.EXAMPLE: 1.5,
+    Reason.FIELD: 3.0,
+    Reason.HEAD: 3.5,
+}
+
+
+def gather_links(
+    words: Words, terms: Terms, statements: Sequence[Statement], concepts: Concepts
+) -> np.ndarray:
+    """Return a LINK, not yet scored, for each pair that the sweep found or the text states."""
+    text, size = words.text, len(terms.names)
+    stated = np.array([*_stated(words, terms, statements)], np.int64).reshape(-1, 4)
+    stated = stated[stated[:, 0] != stated[:, 1]]
+    term, concept, reason, place = stated[np.argsort(stated[:, 2], kind="stable")].T
+    keys = np.concatenate((term * size + concept, concepts.term * size + concepts.concept))
+    pairs, first, row = np.unique(keys, return_index=True, return_inverse=True)
+    links = np.zeros(len(pairs), LINK)
+    links["term"], links["concept"] = np.divmod(pairs, size)
+    links["coverage"][row[len(term) :]] = concepts.coverage
+    # A document counts once, for its best statement.
+    once = np.unique(row[: len(term)] * len(text.wholes) + text.document[place], return_index=True)
+    np.add.at(links["reasons"], (row[once[1]], reason[once[1]]), 1)
+
+    links["together"], example = _meetings(words, terms, links)
+    quoted = np.flatnonzero(first < len(term))
+    quoted = quoted[reason[first[quoted]] != Reason.HEAD]
+    example[quoted] = place[first[quoted]]
+    links["document"] = np.where(example >= 0, text.document[example], -1)
+    links["offset"] = text.start[example]
+    return links
+
+
+def rank_links(links: np.ndarray, words: Words, terms: Terms, rounds: Bootstrap) -> np.ndarray:
+    """Score links and return them best first, without those that would close a cycle."""
+    links = links.copy()
+    if rounds.rounds:
+        swept = links[links["coverage"] > 0]
+        held = values_at(rounds.held, swept["term"], swept["concept"])
+        links["stability"][links["coverage"] > 0] = held / rounds.rounds
+    links["score"] = 0.9999 * expit(_log_odds(links, words, terms, rounds.rounds > 0))
+    links = links[np.argsort(-links["score"], kind="stable")]
+    return links[without_cycles(links["term"], links["concept"])]
+
+
+def values_at(matrix: sparse.csr_array, row: np.ndarray, column: np.ndarray) -> np.ndarray:
+    """Return `matrix[row, column]`, where places outside the matrix hold 0."""
+    values = np.zeros(len(row), np.float32)
+    inside = np.maximum(row, column) < matrix.shape[0]
+    if inside.any():
+        values[inside] = matrix[row[inside], column[inside]]
+    return values
+
+
+def without_cycles(term: np.ndarray, concept: np.ndarray) -> np.ndarray:
+    """Tell which links to keep: each, unless it closes a cycle with earlier ones."""
+    keep = np.ones(len(term), bool)
+    size = max(term.max(initial=0), concept.max(initial=0)) + 1
+    graph = count_pairs(term, concept, (size, size))
+    _, component = connected_components(graph, connection="strong")
+    doubtful = np.flatnonzero(component[term] == component[concept])
+    nodes, ends = np.unique([term[doubtful], concept[doubtful]], return_inverse=True)
+    # Bit j of row i says that j lies above i. One update costs less than a search for a path.
+    above = np.zeros((len(nodes), len(nodes) // 8 + 1), np.uint8)
+    every = np.arange(len(nodes))
+    above[every, every // 8] = 1 << every % 8
+    for link, (low, high) in zip(doubtful, ends.reshape(2, -1).T.tolist(), strict=True):
+        if above[high, low // 8] & 1 << low % 8:
+            keep[link] = False
+        elif not above[low, high // 8] & 1 << high % 8:
+            above[np.flatnonzero(above[:, low // 8] & 1 << low % 8)] |= above[high]
+    return keep
+
+
+def _log_odds(links: np.ndarray, words: Words, terms: Terms, bootstrapped: bool) -> np.ndarray:
+    term, concept, size = links["term"], links["concept"], len(terms.names)
+    stated = np.log2(1 + links["reasons"]) @ np.array([_STATED[reason] for reason in Reason])
+    stated = 7 * np.tanh(stated / 7)
+    against = values_at(sparse.csr_array((stated, (concept, term)), (size, size)), term, concept)
+    # A noun that many things are said to be is likely to be a class.
+    members = np.bincount(concept, links["reasons"][:, : Reason.HEAD].any(axis=1), size)
+    is_class = np.minimum(np.log1p(members) / 3, 1)[concept]
+    spread = terms.documents
+    # P(concept | term) beyond chance, damped where the term is rare.
+    chance = spread[concept] / len(words.text.wholes)
+    contained = np.maximum(links["together"] / (spread[term] + 2) - chance, 0)
+    broader = np.log(spread[concept] / spread[term])
+    swept = np.sqrt(links["coverage"]) * (links["stability"] if bootstrapped else 0.7)
+    vague = set(map(fold, words.grammar.vague.split()))
+    is_vague = np.array([fold(name) in vague for name in terms.names])
+    return (
+        -5.0
+        + stated
+        - against / 2
+        + 1.5 * is_class
+        + 3.0 * contained
+        + 2.0 * swept
+        + np.clip(broader - 0.7, -3, 0)
+        + 0.3 * np.minimum(np.log(spread[term]), 3)
+        - 3.0 * is_vague[concept]
+        - 2.0 * is_vague[term]
+        - 4.0 * (terms.kind[concept] == ADJECTIVE)
+        - 2.5 * (terms.kind[term] == ADJECTIVE)
+        - 2.0 * (terms.kind[concept] == NAME)
+    )
+
+
+def _stated(
+    words: Words, terms: Terms, statements: Sequence[Statement]
+) -> Iterator[tuple[int, int, int, int]]:
+    """Yield (term, concept, reason, word) for each statement about two terms."""
+    number = {lemmas: term for term, lemmas in enumerate(terms.lemmas)}
+    head_last = words.grammar.head_last
+
+    def lemmas_of(span: Span) -> tuple[int, ...]:
+        return tuple(words.lemma[slice(*span)].tolist())
+
+    def heads(lemmas: tuple[int, ...]) -> list[int]:
+        """Return the terms that hold a phrase's head, the longest first."""
+        sizes = range(len(lemmas), 0, -1)
+        parts = (lemmas[-size:] if head_last else lemmas[:size] for size in sizes)
+        return [number[part] for part in parts if part in number]
+
+    for narrower, (start, end), reason in statements:
+        term = number.get(lemmas_of(narrower))
+        if term is None:
+            continue
+        while not head_last and start < end - 1 and words.kind[start] not in (NOUN, NAME):
+            start += 1
+        found = heads(lemmas_of((start, end)))
+        place = (
+            start if narrower[0] < words.text.bodies[words.text.document[start]] else narrower[0]
+        )
+        for concept in found[:1] if reason == Reason.FIELD else found:
+            yield term, concept, reason, min(place, start)
+    if words.grammar.copulas:
+        for term in np.flatnonzero(terms.has_head).tolist():
+            for concept in heads(terms.lemmas[term])[1:2]:
+                yield term, concept, Reason.HEAD, 0
+
+
+def _meetings(words: Words, terms: Terms, links: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Count the documents that mention both ends of each link; find where they stand closest."""
+    mentions, size = terms.mentions, len(terms.names)
+    document = words.text.document[mentions.start]
+    order = np.lexsort((mentions.start, mentions.term))
+    start, document = mentions.start[order], document[order]
+    edges = np.searchsorted(mentions.term[order], np.arange(size + 1)).tolist()
+    together, example = np.zeros(len(links), int), np.full(len(links), -1)
+    by_concept = np.argsort(links["concept"], kind="stable")
+    concepts, firsts = np.unique(links["concept"][by_concept], return_index=True)
+    for concept, rows in zip(concepts.tolist(), np.split(by_concept, firsts[1:]), strict=False):
+        theirs = slice(edges[concept], edges[concept + 1])
+        spans = [np.arange(edges[t], edges[t + 1]) for t in links["term"][rows].tolist()]
+        mine, link = np.concatenate(spans), np.repeat(rows, list(map(len, spans)))
+        following = np.searchsorted(start[theirs], start[mine]) + theirs.start
+        sides = np.clip([following - 1, following], theirs.start, theirs.stop - 1)
+        apart = np.where(document[sides] == document[mine], abs(start[sides] - start[mine]), 2**30)
+        met = apart.min(axis=0) < 2**30
+        mine, link, apart = mine[met], link[met], apart.min(axis=0)[met]
+        is_new = np.diff(link * len(words.text.wholes) + document[mine], prepend=-1) != 0
+        np.add.at(together, link[is_new], 1)
+        farthest_first = np.argsort(-apart, kind="stable")
+        example[link[farthest_first]] = start[mine[farthest_first]]
+    return together, example

@@ -1,0 +1,89 @@
+"""The terms to show beside a list of results."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering.text import Analysis
+from hierarchy.terms import count_documents
+from hierarchy.tree import Tree
+
+MAX_NEIGHBOURS = 8
+MAX_BRANCHES = 6
+MAX_TWIGS = 5
+_CANDIDATES = 80
+
+
+@dataclass(frozen=True)
+class Branch:
+    name: str
+    count: int  # results that mention the term
+    children: tuple["Branch", ...] = ()
+
+
+@dataclass(frozen=True)
+class TermPanel:
+    """The query's neighbours, if it is a term, and the branches that its results use."""
+
+    term: str = ""
+    broader: tuple[Branch, ...] = ()
+    narrower: tuple[Branch, ...] = ()
+    siblings: tuple[Branch, ...] = ()
+    related: tuple[Branch, ...] = ()
+    branches: tuple[Branch, ...] = ()
+
+
+def make_panel(tree: Tree, term: int | None, results: Analysis) -> TermPanel:
+    """Describe a term's place in the tree, and the results' use of the tree."""
+    hierarchy = tree.hierarchy
+    mentions = hierarchy.lexicon.scan(results)
+    document = np.repeat(np.arange(len(results)), np.diff(results.bounds))[mentions.start]
+    counts = count_documents(mentions.term, document, len(hierarchy.names))
+
+    def branch(number: int, children: Iterable[int] = ()) -> Branch:
+        return Branch(hierarchy.names[number], int(counts[number]), tuple(map(branch, children)))
+
+    def most_used(numbers: list[int]) -> list[int]:
+        order = np.argsort(-counts[numbers], kind="stable")[:MAX_NEIGHBOURS]
+        return [numbers[row] for row in order.tolist()]
+
+    broader = narrower = siblings = related = []
+    if term is not None:
+        broader, narrower = tree.broader(term), most_used(tree.narrower(term))
+        siblings = most_used([t for c in broader[:1] for t in tree.narrower(c) if t != term])
+        near = {*broader, *narrower, *siblings}
+        related = most_used([t for t in hierarchy.related_to(term) if t not in near])
+    used = _used_branches(tree, counts, len(results), term)
+    return TermPanel(
+        "" if term is None else hierarchy.names[term],
+        *(tuple(map(branch, group)) for group in (broader, narrower, siblings, related)),
+        branches=tuple(branch(top, twigs) for top, twigs in used),
+    )
+
+
+def _used_branches(
+    tree: Tree, counts: np.ndarray, results: int, query: int | None
+) -> list[tuple[int, list[int]]]:
+    """Group the terms that are typical of the results under their broader terms."""
+    used = np.flatnonzero(counts >= min(2, results))
+    lift = counts[used] * tree.hierarchy.size / (results * tree.hierarchy.documents[used] + 1)
+    interest = counts[used] * np.log1p(lift)
+    best = np.argsort(-interest, kind="stable")[: 4 * _CANDIDATES]
+    pairs = zip(used[best].tolist(), interest[best].tolist(), strict=True)
+    values = dict([(t, value) for t, value in pairs if t in tree and t != query][:_CANDIDATES])
+
+    twigs = defaultdict(list)
+    for term in values:
+        above = tree.broader(term)
+        # The query's own narrower terms have their place in the panel already.
+        if query not in above and (tops := [top for top in above if counts[top]]):
+            twigs[tops[0]].append(term)
+
+    def worth(top: int) -> float:
+        return values.get(top, 0) + sum(values[twig] for twig in twigs[top][:MAX_TWIGS])
+
+    tops = sorted(twigs, key=worth, reverse=True)[:MAX_BRANCHES]
+    groups = [(top, [t for t in twigs[top] if t not in tops][:MAX_TWIGS]) for top in tops]
+    return [(top, sorted(below, key=lambda t: -counts[t])) for top, below in groups if below]

@@ -1,0 +1,79 @@
+"""A finished hierarchy: plain arrays that can be stored without pickling."""
+
+import io
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from clustering.text import Document, Language, analyze, fold
+from hierarchy.lexicon import Lexicon
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """Terms, most widely used first, and every direct link between them, best first."""
+
+    names: list[str]
+    documents: np.ndarray  # (terms,) how many of the documents read mention each
+    ranks: np.ndarray  # (terms,) validity ranks; 0 for a term outside the matrix
+    links: np.ndarray  # of links.LINK, with no cycle
+    related: np.ndarray  # (pairs, 2) linked both ways by the bootstrap
+    rounds: int  # of the bootstrap
+    size: int  # documents read
+    lexicon: Lexicon
+    hidden: frozenset[int] = frozenset()  # by an editor
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The number of each folded name."""
+        return {fold(name): number for number, name in enumerate(self.names)}
+
+    def find(self, phrase: str, language: Language) -> int | None:
+        """Return the term that a phrase is, in any of its forms: "The rivers" is "river"."""
+        term = self.numbers.get(fold(" ".join(phrase.split())))
+        if term is None:
+            analysis = analyze([Document(phrase)], language)
+            content = np.flatnonzero(~analysis.words["stop"])
+            terms, start, length = self.lexicon.scan(analysis)
+            if len(content):
+                whole = terms[(start <= content[0]) & (start + length > content[-1])]
+                term = int(whole[-1]) if len(whole) else None
+        return None if term in self.hidden else term
+
+    def related_to(self, term: int) -> list[int]:
+        """Return the terms that are as often above this one as below it."""
+        return (self.related[(self.related == term).any(axis=1)].sum(axis=1) - term).tolist()
+
+    def is_related(self, links: np.ndarray) -> np.ndarray:
+        """Tell which links join a related pair."""
+        pairs = np.sort([links["term"], links["concept"]], axis=0).T
+        scale = np.array([len(self.names), 1])
+        return np.isin(pairs @ scale, self.related @ scale)
+
+    def dump(self) -> bytes:
+        """Return an .npz file for `load`."""
+        names = np.frombuffer("\n".join(self.names).encode("utf-8", "replace"), np.uint8)
+        plain = ("documents", "ranks", "links", "related", "rounds", "size")
+        arrays = {name: getattr(self, name) for name in plain}
+        return dump_arrays(arrays | vars(self.lexicon) | {"names": names})
+
+    @classmethod
+    def load(cls, data: bytes) -> Self:
+        arrays = load_arrays(data)
+        lexicon = Lexicon(*(arrays.pop(field.name) for field in fields(Lexicon)))
+        names = arrays.pop("names").tobytes().decode().split("\n")
+        rounds, size = int(arrays.pop("rounds")), int(arrays.pop("size"))
+        return cls(names=names, rounds=rounds, size=size, lexicon=lexicon, **arrays)
+
+
+def dump_arrays(arrays: dict[str, Any]) -> bytes:
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def load_arrays(data: bytes) -> dict[str, np.ndarray]:
+    with np.load(io.BytesIO(data), allow_pickle=False) as file:
+        return dict(file)

@@ -1,0 +1,113 @@
+"""A collection as one run of words."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from clustering.text import Analysis, Document, Gap, Language, analyze
+from clustering.text.tokens import number_distinct
+
+_BATCH_CHARACTERS = 2_000_000
+# Brackets and quotes would part a subject from its definition: 'The "Nile" (6,650 km) is a river'.
+_ASIDE = regex.compile(r"""\((?:[^()]|\([^()]{0,200}\)){0,400}+\)|["“”«»„]""")
+
+
+@dataclass(frozen=True)
+class Text:
+    """Document i has the words `bounds[i]:bounds[i + 1]`, and its title ends at `bodies[i]`."""
+
+    language: Language
+    wholes: list[str]  # (documents,) what `start` points into
+    bounds: np.ndarray
+    bodies: np.ndarray
+    # For each word:
+    form: np.ndarray
+    gap: np.ndarray
+    start: np.ndarray
+    length: np.ndarray
+    capital: np.ndarray
+    # For each distinct form:
+    forms: np.ndarray  # its first row in an Analysis
+    first: np.ndarray  # the word where it first stands
+
+    @cached_property
+    def document(self) -> np.ndarray:
+        """The document of each word."""
+        return np.repeat(np.arange(len(self.wholes), dtype=np.int32), np.diff(self.bounds))
+
+    def written(self, first: np.ndarray, last: np.ndarray) -> list[str]:
+        """Return the text from each word of `first` through the matching word of `last`."""
+        ends = self.start[last] + self.length[last]
+        spans = np.column_stack((self.document[first], self.start[first], ends))
+        return [" ".join(self.wholes[row][start:end].split()) for row, start, end in spans.tolist()]
+
+
+def form_keys(words: np.ndarray) -> np.ndarray:
+    """Return an id for the form of each analysed word.
+
+    A stem alone confuses "animal" with "animation". Length and rarity tell them apart, and a
+    search has both at hand without reading any text.
+    """
+    return words["stem"] ^ (words["length"].astype(np.uint64) << np.uint64(8) | words["rarity"])
+
+
+def read_text(documents: Iterable[Document], language: Language, limit: int = 2**31 - 1) -> Text:
+    """Analyse the first `limit` words of each document, a batch at a time."""
+    wholes: list[str] = []
+    parts = []
+    for batch in _batches(documents):
+        analysis = analyze(batch, language, limit)
+        wholes += [document.whole() for document in batch]
+        parts.append((analysis.words, *_layout(analysis)))
+    words, sizes, title_sizes, capital = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    bounds = np.concatenate(([0], np.cumsum(sizes)))
+    form, first = number_distinct(form_keys(words))
+    gap, start, length = (words[field].copy() for field in ("gap", "start", "length"))
+    bodies = bounds[:-1] + title_sizes
+    return Text(
+        language, wholes, bounds, bodies, form, gap, start, length, capital, words[first], first
+    )
+
+
+def is_joined(gap: np.ndarray) -> np.ndarray:
+    """Tell which words continue a phrase, with no punctuation before them."""
+    return gap <= Gap.SPACE
+
+
+def shifted(values: np.ndarray, steps: int, fill: object = 0) -> np.ndarray:
+    """Return at each place the value `steps` further on; a negative number looks back."""
+    result = np.full_like(values, fill)
+    if steps >= 0:
+        result[: max(len(values) - steps, 0)] = values[steps:]
+    else:
+        result[-steps:] = values[:steps]
+    return result
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        # Blanking keeps every offset true of the original.
+        batch.append(Document(*(_ASIDE.sub(lambda m: " " * len(m[0]), part) for part in document)))
+        size += len(document.title) + len(document.text)
+        if size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _layout(analysis: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the words in each document and in its title, and which words have a capital."""
+    sizes, start = np.diff(analysis.bounds), analysis.words["start"]
+    document = np.repeat(np.arange(len(analysis)), sizes)
+    title_ends = np.array([len(each.title) for each in analysis.documents], int)
+    title_sizes = np.bincount(document[start < title_ends[document]], minlength=len(analysis))
+    wholes = [each.whole() for each in analysis.documents]
+    origins = np.cumsum([0, *map(len, wholes)])
+    characters = np.frombuffer("".join(wholes).encode("utf-32-le", "replace"), "<U1")
+    return sizes, title_sizes, np.strings.isupper(characters[origins[document] + start])

@@ -1,0 +1,73 @@
+"""Documents in the space of the collection's concepts, where related words lie close.
+
+Section 2 of the paper extends a document d to dᵀ√S(k). Categories need the rare words that the
+tree leaves out, so S is here taken over all stems, and only its leading axes are found.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import scipy.linalg
+from scipy import sparse
+
+from clustering.text import Analysis
+from hierarchy.correlation import count_pairs, cut_passages, standardize
+from hierarchy.lexicon import look_up
+from hierarchy.result import dump_arrays, load_arrays
+from hierarchy.text import Text
+
+AXES = 128
+MAX_STEMS = 30_000
+MAX_PASSAGES = 100_000
+MIN_PASSAGES = 3
+_ITERATIONS = 4
+
+
+@dataclass(frozen=True)
+class ConceptSpace:
+    stems: np.ndarray  # sorted ids
+    coordinates: np.ndarray  # (stems, axes)
+
+    @classmethod
+    def of(cls, text: Text) -> Self:
+        """Find the concepts of a collection."""
+        stems, form_stem = np.unique(text.forms["stem"], return_inverse=True)
+        content = ~text.forms["stop"][text.form]
+        passage = cut_passages(text.document[content])
+        counts = count_pairs(passage, form_stem[text.form[content]], (passage[-1] + 1, len(stems)))
+        counts = counts[:: -(-counts.shape[0] // MAX_PASSAGES)]
+        spread = np.bincount(counts.indices, minlength=len(stems))
+        kept = np.sort(np.argsort(-spread, kind="stable")[:MAX_STEMS])
+        kept = kept[spread[kept] >= MIN_PASSAGES]
+        return cls(stems[kept], _principal_axes(counts[:, kept]))
+
+    def dump(self) -> bytes:
+        """Return an .npz file for `load`."""
+        return dump_arrays({"stems": self.stems, "coordinates": self.coordinates.astype("<f2")})
+
+    @classmethod
+    def load(cls, data: bytes) -> Self:
+        arrays = load_arrays(data)
+        return cls(arrays["stems"], arrays["coordinates"].astype(np.float32))
+
+    def place(self, analysis: Analysis) -> np.ndarray:
+        """Return a vector for each document, of zeros if none of its words is known."""
+        row = look_up(self.stems, analysis.words["stem"])
+        known = (row >= 0) & ~analysis.words["stop"]
+        bounds = np.concatenate(([0], np.cumsum(known)))[analysis.bounds]
+        weights = np.ones(bounds[-1], np.float32)
+        shape = (len(analysis), len(self.stems))
+        return sparse.csr_array((weights, row[known], bounds), shape) @ self.coordinates
+
+
+def _principal_axes(counts: sparse.csr_array) -> np.ndarray:
+    """Return V√Σ of the correlation matrix by subspace iteration, without forming the matrix."""
+    scaled, offset = standardize(counts)
+    width = min(AXES + 32, counts.shape[1])
+    image = np.random.default_rng(0).standard_normal((counts.shape[1], width), np.float32)
+    for _ in range(_ITERATIONS):
+        basis = scipy.linalg.qr(image, mode="economic", check_finite=False)[0]
+        image = scaled.T @ (scaled @ basis) - np.outer(offset, offset @ basis)
+    values, turn = scipy.linalg.eigh(basis.T @ image)
+    return np.ascontiguousarray((basis @ turn * np.sqrt(values.clip(0)))[:, ::-1][:, :AXES])
