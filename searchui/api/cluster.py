@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from django.http import HttpRequest, JsonResponse
 from ninja import Router
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 import clustering
@@ -16,6 +16,7 @@ router = Router(tags=["Clustering"])
 Words = Annotated[list[str], Field(max_length=10_000)]
 
 
+@with_config(ConfigDict(extra="ignore"))
 class Item(TypedDict, total=False):
     """One result. Other keys, such as an id or a link, are ignored."""
 

@@ -52,4 +52,4 @@ class ClusterOptions(BaseModel):
 
 def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
     """Describe a call's responses: its own, and the errors that any call may give."""
-    return {status: schema, frozenset({400, 401, 403, 404, 413, 429, 503}): Error}
+    return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 429, 503}): Error}

@@ -15,7 +15,7 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 
 from searchui import access
-from searchui.api import auth, bodies, cluster
+from searchui.api import auth, bodies, cluster, collections, documents, jobs, search, terms
 from searchui.api.errors import ApiError, error_response
 
 
@@ -52,7 +52,7 @@ api = Api(
     parser=BodyParser(),
     docs=Docs(settings={"validatorUrl": None, "defaultModelsExpandDepth": -1}),
 )
-for module in (cluster,):
+for module in (search, terms, cluster, collections, documents, jobs):
     api.add_router("", module.router)
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, error_response)  # type: ignore[arg-type]

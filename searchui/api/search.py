@@ -1,0 +1,104 @@
+"""Search a collection, and complete what is being typed."""
+
+import datetime
+from typing import Annotated, Any, Literal
+
+from django.http import HttpRequest, JsonResponse
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from searchui import access
+from searchui.api.errors import ApiError, blame
+from searchui.api.schemas import Cluster, ClusterOptions, Name, Text, answers
+from searchui.index.facets import filter_queries
+from searchui.index.searching import MAX_REFINEMENTS
+from searchui.models import Collection
+from searchui.services import retrieval
+from searchui.services.indexing import profile_of
+from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+
+router = Router(tags=["Search"])
+
+
+class Asked(BaseModel):
+    q: str = Field("", description="The query. An empty one gives an overview of the collection.")
+    limit: int = Field(
+        DEFAULT_LIMIT, ge=1, le=MAX_LIMIT, description="How many results to return and categorise."
+    )
+    sort: Literal["relevance", "newest", "oldest"] = "relevance"
+    filter: list[Text] = Field(
+        [], description="FIELD:VALUE. Any value of one field will do, and every field must match."
+    )
+    within: list[Annotated[str, Field(max_length=200)]] = Field(
+        [], max_length=MAX_REFINEMENTS, description="A phrase that results must hold."
+    )
+    narrower: bool = Field(False, description="Also accept the query's narrower terms.")
+    facets: bool = Field(False, description="Count the values of each field among all matches.")
+
+
+class Search(ClusterOptions, Asked):
+    pass
+
+
+class Result(BaseModel):
+    id: str
+    key: int
+    title: str
+    url: str
+    snippet: str = Field(description="Plain text.")
+    score: float
+    date: datetime.date | None
+    fields: dict[str, Any]
+
+
+class Found(BaseModel):
+    total: int = Field(description="How many documents match, exactly.")
+    partial: bool = Field(description="Whether some results lack a word of the query.")
+    results: list[Result]
+    clusters: list[Cluster]
+    facets: dict[str, dict[str, int]] = Field({}, description="Present if asked for.")
+
+
+@router.get("/collections/{name}/search", response=answers(Found))
+def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonResponse:
+    """The best results, sorted into labelled categories. A result may be in none."""
+    collection = access.get_collection(request.user, name)
+    question = Question(
+        asked.q,
+        limit=asked.limit,
+        within=tuple((phrase,) for phrase in asked.within),
+        narrower=asked.narrower,
+        filters=_filters(collection, asked.filter),
+        sort=asked.sort,
+        options=asked.options(),
+    )
+    with blame("q"):
+        answer = Answer(collection, question, facets=asked.facets)
+    found = answer.as_json()
+    if asked.facets:
+        found["facets"] = {
+            field: {choice.value: choice.total for choice in choices}
+            for field, choices in answer.found.facets
+        }
+    # Checking thousands of our own results against `Found` would cost more than finding them.
+    return JsonResponse(found)
+
+
+@router.get("/collections/{name}/complete", response=answers(list[str]))
+def complete(request: HttpRequest, name: Name, q: Annotated[str, Query()] = "") -> list[str]:
+    """Queries that begin with what has been typed."""
+    collection = access.get_collection(request.user, name)
+    with blame("q"):
+        return retrieval.complete(collection, q)
+
+
+def _filters(collection: Collection, pairs: list[str]) -> dict[str, list[str]]:
+    filters: dict[str, list[str]] = {}
+    for pair in pairs:
+        field, _, value = pair.partition(":")
+        if not value:
+            raise ApiError("A filter has the form FIELD:VALUE.", "filter")
+        filters.setdefault(field, []).append(value)
+    with blame("filter"):  # the search checks them too, but could not tell them from the query
+        filter_queries(filters, profile_of(collection))
+    return filters

@@ -1,0 +1,110 @@
+"""Walk a collection's term tree."""
+
+from typing import Annotated, Any
+
+from django.http import Http404, HttpRequest
+from ninja import Path, Query, Router
+from pydantic import BaseModel, Field
+
+from hierarchy.tree import Tree
+from searchui import access
+from searchui.api.schemas import Name, answers
+from searchui.errors import UserError
+from searchui.models import Collection
+from searchui.services import terms
+
+router = Router(tags=["Terms"])
+
+
+class Window(BaseModel):
+    offset: int = Field(0, ge=0, lt=2**31)
+    limit: int = Field(100, ge=1, le=10_000)
+
+    def of(self, items: Any) -> Any:
+        return items[self.offset : self.offset + self.limit]
+
+
+class Term(BaseModel):
+    term: str
+    documents: int = Field(description="How many of the documents read for the tree mention it.")
+    narrower_count: int
+
+
+class TopTerms(BaseModel):
+    total: int
+    terms: list[Term]
+
+
+class Neighbourhood(Term):
+    broader: list[Term]
+    narrower: list[Term]
+    related: list[Term]
+    paths: list[list[str]] = Field(description="Ways down to it from the top of the tree.")
+
+
+class Link(BaseModel):
+    term: str
+    concept: str = Field(description="The broader term.")
+    coverage: float
+    stability: float
+    score: float
+
+
+class Links(BaseModel):
+    total: int
+    links: list[Link]
+
+
+@router.get("/collections/{name}/terms", response=answers(TopTerms))
+def list_top_terms(request: HttpRequest, name: Name, window: Query[Window]) -> dict[str, Any]:
+    """The terms with nothing above them, those with the largest branches first."""
+    tree = _tree(access.get_collection(request.user, name))
+    return {"total": len(tree.roots), "terms": _described(tree, window.of(tree.roots))}
+
+
+@router.get("/collections/{name}/terms/{path:term}", response=answers(Neighbourhood))
+def get_term(
+    request: HttpRequest, name: Name, term: Annotated[str, Path(max_length=500)]
+) -> dict[str, Any]:
+    """Any form of the term will do: "Rivers" finds "river"."""
+    collection = access.get_collection(request.user, name)
+    tree = _tree(collection)
+    if (number := terms.find_term(collection, tree, term)) is None:
+        raise Http404("There is no such term.")
+    return _described(tree, [number])[0] | {
+        "broader": _described(tree, tree.broader(number)),
+        "narrower": _described(tree, tree.narrower(number)),
+        "related": _described(tree, tree.hierarchy.related_to(number)),
+        "paths": [[tree.hierarchy.names[step] for step in path] for path in tree.paths(number)],
+    }
+
+
+@router.get("/collections/{name}/links", response=answers(Links))
+def list_links(request: HttpRequest, name: Name, window: Query[Window]) -> dict[str, Any]:
+    """Every direct link, best first, also those too weak for the tree."""
+    hierarchy = _tree(access.get_collection(request.user, name)).hierarchy
+    columns, names = list(Link.model_fields), hierarchy.names
+    rows = (
+        (names[term], names[concept], *(round(figure, 4) for figure in figures))
+        for term, concept, *figures in window.of(hierarchy.links)[columns].tolist()
+    )
+    links = [dict(zip(columns, row, strict=True)) for row in rows]
+    return {"total": len(hierarchy.links), "links": links}
+
+
+def _tree(collection: Collection) -> Tree:
+    try:
+        return terms.require_tree(collection)
+    except UserError as error:
+        raise Http404(str(error)) from error
+
+
+def _described(tree: Tree, numbers: list[int]) -> list[dict[str, Any]]:
+    return [
+        {
+            "term": tree.hierarchy.names[number],
+            "documents": int(tree.hierarchy.documents[number]),
+            "narrower_count": tree.count_narrower(number),
+        }
+        for number in numbers
+    ]
