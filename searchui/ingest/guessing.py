@@ -112,6 +112,8 @@ def _hints(name: str, role: str, first: bool) -> bool:
     words = normalise(name).split()
     if role != "date" and not FACETS.isdisjoint(words):  # "Source title"
         return False
+    if role == "title":  # "first name" is none
+        return "title" in words
     return role in words or last_word(name) in ROLE_NAMES[role]
 
 
@@ -135,13 +137,14 @@ def _headings(columns: list[Column], roles: Roles) -> list[Column]:
         for column in _prose(columns)
         if column.distinct > 0.9
         and column.length < 200
+        and "." not in column.name  # a detail of something nested
         and column.mostly(lambda v: isinstance(v, str) and (" " in v or v.isalpha()))
     ]
 
 
 _FITS: dict[str, Callable[[Column], bool]] = {
     "id": lambda column: column.distinct == 1 and column.type != "text",
-    "title": lambda column: column.is_words,
+    "title": lambda column: column.is_words and column.distinct > 0.3,
     "text": lambda column: column.is_words,
     "url": lambda column: column.is_links,
     "date": lambda column: column.is_dates,

@@ -8,6 +8,7 @@ NESTING = 50  # of JSON, XML and front matter
 
 # PDF, Word, mail and workbooks are parsed whole, so their size bounds the memory needed.
 WHOLE_FILE_BYTES = 500_000_000
+SHEET_CELLS = 20_000_000
 
 ARCHIVE_DEPTH = 5  # a .tar.gz counts as two
 ARCHIVE_FILES = 2_000_000

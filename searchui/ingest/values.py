@@ -16,7 +16,8 @@ _LINK = re.compile(r"https?://[^\s/?#\\\x00-\x1f]+(?:[/?#][^\x00-\x1f]*)?", re.I
 _DOI = re.compile(r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 _NUMBERS = {
     mark: re.compile(
-        rf"-?(?=\{mark}?\d)(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{other} '’\xa0\u202f]\d{{3}}){{1,4}})?"
+        rf"-?(?=\{mark}?\d)"
+        rf"(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{other} '’\xa0\u202f]\d{{3}}){{1,4}})?"
         rf"(?:\{mark}\d+)?(?:[eE][-+]\d\d?)?",
         re.ASCII,
     )

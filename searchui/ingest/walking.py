@@ -194,7 +194,7 @@ def _copy(stream: IO[bytes]) -> Iterator[Callable[[], IO[bytes]]]:
         with path.open("wb") as file:
             file.write(start)
             shutil.copyfileobj(stream, file)
-        yield partial(path.open, "rb")
+        yield lambda: path.open("rb")
 
 
 def _member(archive: Source, name: str, opener: Callable[[], IO[bytes]]) -> Source:

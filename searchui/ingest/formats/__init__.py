@@ -60,7 +60,7 @@ _OPENINGS = {
     "json_values": r'(\[\s*)?\{\s*"|\[\s*"',
     "web_page": r"(?is)(<\?xml[^>]*>\s*)?<(!doctype html|html)",
     "xml_records": r"<\?xml|<searchresult",
-    "mail": r"(?i)(return-path|received|delivered-to|from|message-id|mime-version): .*\n([\w-]+:|\s)",
+    "mail": r"(?i)(return-path|received|delivered-to|from|mime-version): .*\n([\w-]+:|[ \t])",
 }
 
 
@@ -80,10 +80,9 @@ def format_of(source: Source) -> Format:
     if suffix in SUFFIXES and suffix not in _BY_SUFFIX:
         raise ReadError("The archive is damaged.")
     is_nameless = not suffix[1:].isalpha() or suffix in (".dat", ".tmp", ".xls")
-    if suffix == ".txt" or is_nameless:
-        if form := _by_content(source, is_nameless):
-            return form
-    raise ReadError(f"{suffix if not is_nameless else 'This'} is not a format that can be read.")
+    if suffix != ".txt" and not is_nameless:
+        raise ReadError(f"{suffix} is not a format that can be read.")
+    return _by_content(source, is_nameless)
 
 
 def is_office_file(source: Source) -> bool:
@@ -116,10 +115,10 @@ def _json_format(source: Source) -> Format:
     return _FORMATS["json_lines" if is_lines else "json_values"]
 
 
-def _by_content(source: Source, is_nameless: bool) -> Format | None:
+def _by_content(source: Source, is_nameless: bool) -> Format:
     start = next(source.blocks())[:8192].lstrip()
     if len(re.findall("[\0-\x08\ufffd]", start)) > 2 + len(start) / 50:
-        return None
+        raise ReadError("It is not text, nor any other format that can be read.")
     for module, pattern in [*_EXPORTS.items(), *(_OPENINGS.items() if is_nameless else ())]:
         if re.match(pattern, start):
             return _FORMATS[module]
