@@ -79,7 +79,7 @@ class DocumentAdmin(_ReadOnly, _DeletesByService):
 class JobAdmin(_ReadOnly):
     list_display = ["__str__", "collection", "state", "created", "stage", "summary"]
     list_filter = ["state", "kind", "collection"]
-    fields = [*list_display[1:], "finished", "files", "error"]
+    fields = ["collection", "state", "created", "finished", "stage", "files", "summary", "error"]
     ordering = ["-pk"]
     actions = ["cancel"]
 

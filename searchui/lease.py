@@ -63,7 +63,11 @@ class Lease:
     def __exit__(self, *_: object) -> None:
         self._ended.set()
         self._lock.release()
-        _lock_file(self.token).unlink(missing_ok=True)
+        # If the job's end could not be recorded, a free lock file says that it is abandoned.
+        with suppress(DatabaseError, OSError):
+            _lock_file(self.token).touch()
+            if not self.job.exists():
+                forget(self.token)
 
     @property
     def job(self) -> QuerySet[Job]:
@@ -99,9 +103,13 @@ def is_abandoned(job: Job) -> bool:
     if not path.exists():
         return Job.objects.filter(pk=job.pk, heartbeat__lt=Now() - SILENCE).exists()
     with suppress(Timeout), FileLock(path, blocking=False):
-        path.unlink(missing_ok=True)
         return True
     return False
+
+
+def forget(token: str) -> None:
+    """Delete the file of a lease that no job has any more."""
+    _lock_file(token).unlink(missing_ok=True)
 
 
 def _lock_file(token: str) -> Path:

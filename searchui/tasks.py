@@ -15,7 +15,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from searchui.errors import Unavailable, UserError
-from searchui.lease import Cancelled, Lease, is_abandoned
+from searchui.lease import Cancelled, Lease, forget, is_abandoned
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.progress import Progress, no_progress
@@ -107,6 +107,7 @@ def recover_abandoned() -> bool:
             _end(job, Job.State.FAILED, "The worker kept dying. It may be short of memory.")
         else:
             _requeue(job, crashes=F("crashes") + 1)
+        forget(job.lease)
     return bool(abandoned)
 
 
@@ -142,7 +143,7 @@ def _run(job: Job, lease: Lease) -> None:
     try:
         steps.run(job, lease.progress)
     except BaseException as error:
-        with suppress(*OUTAGES):  # the lease then runs out, to the same effect
+        with suppress(*OUTAGES):  # it will then be found abandoned
             _settle(job, error)
         raise
     _end(job, Job.State.DONE)

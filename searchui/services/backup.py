@@ -79,9 +79,9 @@ def restore(path: Path, progress: Progress = no_progress) -> None:
 
 
 def _models() -> list[type[Model]]:
-    accounts = [Group, Group.permissions.through, User, User.groups.through]
+    links: list[Any] = [Group.permissions, User.groups, User.user_permissions]
     ours = apps.get_app_config("searchui").get_models(include_auto_created=True)
-    return [*accounts, User.user_permissions.through, *ours]
+    return [Group, User, *(link.through for link in links), *ours]
 
 
 def _migrations() -> list[str]:

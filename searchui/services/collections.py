@@ -1,6 +1,7 @@
 """Create, change and delete collections, so that the index and the term tree follow."""
 
 import json
+from array import array
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -69,11 +70,9 @@ def export(collection: Collection) -> Iterator[bytes]:
         yield "".join(lines).encode()
 
 
-def _keys(documents: QuerySet[Document]) -> Iterator[int]:
-    keys, last = documents.order_by("key").values_list("key", flat=True), 0
-    while batch := list(keys.filter(key__gt=last)[: loading.BATCH]):
-        yield from batch
-        last = batch[-1]
+def _keys(documents: QuerySet[Document]) -> Iterable[int]:
+    """Read them all first, at eight bytes each: SQLite cannot write while it is reading."""
+    return array("q", documents.order_by("key").values_list("key", flat=True).iterator())
 
 
 def _save(collection: Collection, settings: dict[str, Any]) -> None:

@@ -45,6 +45,7 @@ class Verdict(NamedTuple):
     outcome: Literal["added", "updated", "unchanged"]
     key: int
     warning: str = ""
+    old_source: int = 0  # of the document that is updated
 
 
 @dataclass(slots=True)
@@ -123,7 +124,8 @@ class Identities:
         if keys:
             rivals = len(namesakes.by_key if everywhere else own)
             warning = f"{rivals} documents have the id {entry.id!r}. This replaced one of them."
-            return Verdict("updated", keys[0], warning if rivals > 1 else "")
+            old_source, _ = namesakes.by_key[keys[0]]
+            return Verdict("updated", keys[0], warning if rivals > 1 else "", old_source)
         if entry.named_by_file:
             return Verdict("added", free_key)
         where = "An earlier row" if own else "A document from another file"

@@ -18,6 +18,7 @@ from searchui.services.identity import Entry, Identities
 
 BATCH = 2000
 BATCH_CHARACTERS = 4_000_000
+SOURCE_BYTES = 2500  # PostgreSQL cannot index much more
 
 _COUNTERS = ["version", "size", "last_key", "field_types"]
 _COLUMNS = (
@@ -94,12 +95,16 @@ def delete_documents(collection: Collection, keys: Iterable[int]) -> int:
             Removal.objects.bulk_create(
                 Removal(collection=collection, key=key, version=collection.version) for key in found
             )
-            in_use = Exists(Document.objects.filter(source=OuterRef("pk")))
-            Source.objects.filter(~in_use, pk__in=set(found.values())).delete()
+            _forget_if_empty(found.values())
             if not collection.size:
                 collection.field_types = {}
             deleted += len(found)
     return deleted
+
+
+def _forget_if_empty(sources: Iterable[int]) -> None:
+    in_use = Exists(Document.objects.filter(source=OuterRef("pk")))
+    Source.objects.filter(~in_use, pk__in=set(sources)).delete()
 
 
 @contextmanager
@@ -165,6 +170,8 @@ class _Writer:
                 report.note(record, record.reason, skipped=True)
                 continue
             try:
+                if len(record.source.encode()) > SOURCE_BYTES:
+                    raise ReadError(f"Its file's name is longer than {SOURCE_BYTES:,} bytes.")
                 entries.append(Entry(record, fields.fit(record, types, misfits)))
             except ReadError as error:
                 report.note(record, str(error), skipped=True)
@@ -181,33 +188,35 @@ class _Writer:
 
     def _save(self, entries: list[Entry], report: Report) -> None:
         collection = self.collection
-        sources, new_sources = self._sources({entry.record.source for entry in entries})
+        sources = self._sources({entry.record.source for entry in entries})
+        touched = set(sources.values())
         writes: dict[int, Entry] = {}
         for entry in entries:
             source = sources[entry.record.source]
-            outcome, key, warning = self._identities.match(entry, source, collection.last_key + 1)
+            verdict = self._identities.match(entry, source, collection.last_key + 1)
+            outcome, key, warning, old_source = verdict
             vars(report)[outcome] += 1
             if warning:
                 report.note(entry.record, warning)
             if outcome != "unchanged":
                 writes[key] = entry
+                touched.add(old_source)
                 collection.last_key = max(collection.last_key, key)
         if writes:
             collection.version += 1
             collection.size += report.added
             self._analyse([entry for entry in writes.values() if entry.words is None])
             self._upsert(writes, sources)
-        unused = new_sources - {entry.record.source for entry in writes.values()}
-        collection.sources.filter(name__in=unused).delete()
+        _forget_if_empty(touched)
 
-    def _sources(self, names: set[str]) -> tuple[dict[str, int], set[str]]:
-        """Return the id of each source, and which of them are new."""
+    def _sources(self, names: set[str]) -> dict[str, int]:
+        """Return the id of each source, creating those that are new."""
         ids = dict(self.collection.sources.filter(name__in=names).values_list("name", "pk"))
         new = names - ids.keys()
         created = Source.objects.bulk_create(
             Source(collection=self.collection, name=name) for name in sorted(new)
         )
-        return ids | {source.name: source.pk for source in created}, new
+        return ids | {source.name: source.pk for source in created}
 
     def _upsert(self, writes: dict[int, Entry], sources: dict[str, int]) -> None:
         pk, version = self.collection.pk, self.collection.version

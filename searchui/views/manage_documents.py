@@ -25,7 +25,7 @@ class Selection(forms.Form):
     """Some of a collection's documents. Every part that is given narrows it."""
 
     find = forms.CharField(required=False, max_length=500)
-    source = forms.IntegerField(required=False)
+    source = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     # The last key when the admin confirmed, so that nothing loaded since is deleted unseen.
     until = forms.IntegerField(required=False)
 

@@ -141,8 +141,10 @@ class LoadForm(forms.Form):
 
     language = forms.ChoiceField(choices=language_choices)
 
-    def __init__(self, earlier_names: dict[Upload, list[str]], *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(
+        self, earlier_names: dict[Upload, list[str]], data: Any, initial: dict[str, Any]
+    ) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
         self._questions = {f"update{u.pk}": u.pk for u, names in earlier_names.items() if names}
         for upload, names in earlier_names.items():
             if names:

@@ -1,0 +1,92 @@
+"""An admin's way from a file to its first search."""
+
+import csv
+import io
+
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible
+from tests.corpus import records
+
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+    document.getElementById("upload").dispatchEvent(event);
+}"""
+
+
+def table():
+    writer = csv.DictWriter(text := io.StringIO(), records(1)[0])
+    writer.writeheader()
+    writer.writerows(records())
+    return text.getvalue() + "empty,,,,,,\n"
+
+
+def create(page, name):
+    page.goto("/new/")
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_role("button", name="Create and add files").click()
+    page.wait_for_url(f"/c/{name}/manage/")
+
+
+def test_from_upload_to_first_search_and_on_to_deletion(admin_page):
+    page = admin_page
+    create(page, "dropped")
+    page.evaluate(DROP, ["Études.CSV", table()])
+    title = page.locator("select[name$=-title]")
+    expect(title).to_have_value("title")
+    expect(page.get_by_label("Language")).to_have_value("en")
+    for column, first in (("subject", "astronomy"), ("title", records(1)[0]["title"])):
+        title.select_option(column)
+        expect(page.locator(".sample tbody td").nth(1)).to_have_text(first)
+    assert_accessible(page)
+
+    page.get_by_role("button", name="Load", exact=True).click()
+    expect(page.locator("#report")).to_contain_text(
+        "240 added, 0 updated, 0 unchanged, 1 skipped", timeout=120_000
+    )
+    expect(page.get_by_role("cell", name="Études.CSV")).to_be_visible()
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Search dropped").click()
+    page.locator("input[name=q]").fill("mercury")
+    page.keyboard.press("Enter")
+    expect(page.locator("#results")).to_contain_text("Mercury")
+    expect(page.locator("#categories a").nth(3)).to_be_visible()
+
+    page.goto("/c/dropped/manage/documents/")
+    assert_accessible(page)
+    page.get_by_role("checkbox").first.check()
+    page.get_by_role("button", name="Delete the chosen").click()
+    page.get_by_role("button", name="Delete", exact=True).click()
+    expect(page.get_by_role("status")).to_have_text("Deleted 1 document.")
+
+    page.get_by_role("link", name="Settings").click()
+    assert_accessible(page)
+    page.get_by_role("link", name="Delete the collection").click()
+    page.get_by_label("to confirm").fill("dropped")
+    page.get_by_role("button", name="Delete the collection").click()
+    expect(page.get_by_role("status")).to_have_text("dropped is deleted.")
+
+
+def test_too_many_files_are_refused_before_they_are_sent(admin_page):
+    create(admin_page, "many")
+    files = [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": b"x"} for n in range(101)]
+    admin_page.set_input_files("#files", files)
+    expect(admin_page.locator("#failure")).to_contain_text("100 files")
+
+
+def test_a_file_can_be_loaded_without_javascript(admin_page, browser, site):
+    signed_in = admin_page.context.storage_state()
+    with browser.new_context(
+        base_url=site.url, storage_state=signed_in, java_script_enabled=False
+    ) as context:
+        page = context.new_page()
+        create(page, "plain")
+        file = {"name": "otter.md", "mimeType": "", "buffer": b"# Otters\n\nThey swim."}
+        page.set_input_files("#files", file)
+        page.get_by_role("button", name="Upload").click()
+        expect(page.locator(".sample")).to_contain_text("They swim.")
+        page.get_by_role("button", name="Load", exact=True).click()
+        expect(page.get_by_role("heading", name="Loading documents")).to_be_visible()

@@ -1,0 +1,30 @@
+import json
+
+from searchui import tasks
+from searchui.services import retrieval
+
+
+def write_jsonl(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def work():
+    """Play the worker until nothing is left that can start."""
+    while tasks.run_next():
+        pass
+
+
+def found(collection, query=""):
+    """Return the keys that the index finds."""
+    collection.refresh_from_db()
+    return sorted(map(int, retrieval.retrieve(collection, query, limit=5000).keys))
+
+
+def stored(collection, word=""):
+    """Return the keys that the database holds."""
+    return sorted(collection.documents.filter(text__contains=word).values_list("key", flat=True))
+
+
+def contents(collection):
+    return list(collection.documents.order_by("key").values_list("record_id", "text"))

@@ -1,0 +1,48 @@
+"""A field keeps one type, whatever later files say."""
+
+import pytest
+
+from searchui.ingest import Record, limits
+from searchui.services import loading
+
+
+def record(source, value, kind, name="year"):
+    return Record(
+        source, "row 1", source, "", "text", fields={name: value}, field_types={name: kind}
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fields", "warnings"),
+    [
+        ((1999, "number"), ("unknown", "keyword"), {"year (as written)": "unknown"}, 1),
+        (("1999-01-02", "date"), (1999, "number"), {"year (as written)": "1999"}, 1),
+        (("unknown", "keyword"), (1999, "number"), {"year": "1999"}, 0),
+        (("long ago", "text"), (["a", "b"], "keyword"), {"year": ["a", "b"]}, 0),
+    ],
+)
+def test_a_value_of_another_type_is_kept(docs, first, second, fields, warnings):
+    records = [record("a", *first), record("b", *second)]
+    assert loading.store(docs, records).warnings == warnings
+    assert docs.documents.get(record_id="b").fields == fields
+    assert docs.field_types["year"] == first[1]
+    assert fields.keys() <= docs.field_types.keys()
+    assert loading.store(docs, records).unchanged == 2
+
+
+def test_a_misfit_is_reported_once(docs, small_batches):
+    loading.store(docs, [record("a", 1999, "number")])
+    assert loading.store(docs, [record(f"b{n}", "n/a", "keyword") for n in range(60)]).warnings == 1
+
+
+def test_an_emptied_collection_forgets_its_types(docs):
+    loading.store(docs, [record("a", 1999, "number")])
+    loading.delete_documents(docs, [1])
+    loading.store(docs, [record("a", "unknown", "keyword")])
+    assert docs.field_types == {"year": "keyword"}
+
+
+def test_the_number_of_fields_is_limited(docs):
+    records = [record(f"s{n}", 1, "number", f"f{n}") for n in range(limits.COLUMNS + 1)]
+    report = loading.store(docs, records)
+    assert (report.added, report.skipped) == (limits.COLUMNS, 1)
