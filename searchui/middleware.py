@@ -10,5 +10,8 @@ from searchui.errors import UserError
 class PlainErrorsMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, UserError):
-            return render(request, "error.html", {"message": error}, status=error.status)
+            response = render(request, "error.html", {"message": error}, status=error.status)
+            for name, value in getattr(error, "headers", {}).items():
+                response[name] = value
+            return response
         return None

@@ -109,6 +109,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "searchui.urls"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32_000_000  # files do not count
 
 # A wheel holds templates and static files inside the package; a checkout, beside it.
 _package = Path(__file__).parent

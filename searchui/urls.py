@@ -4,6 +4,8 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("searchui.views.site")),
     path("", include("searchui.views.accounts")),
+    path("", include("searchui.views.search")),
+    path("", include("searchui.views.own_list")),
     path("", include("searchui.views.tokens")),
     path("", include("searchui.views.terms")),
     path("", include("searchui.views.manage")),

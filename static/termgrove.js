@@ -26,3 +26,34 @@ document.addEventListener("keydown", ({ key }) => {
   menu.open = false;
   menu.querySelector("summary").focus();
 });
+
+// Controls that need no button when there is a script to submit them.
+document.documentElement.classList.add("js");
+document.addEventListener("change", ({ target }) => target.closest("[data-live]")?.requestSubmit());
+
+// After the explorer is replaced: say what is shown, and bring new results into view.
+document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+  if (target.id !== "explorer") return;
+  const results = document.getElementById("results");
+  document.getElementById("announcement").textContent =
+    document.getElementById("summary")?.textContent ?? "";
+  if (!results || detail.requestConfig.elt.id.startsWith("why-")) return;
+  if (document.activeElement === document.body) results.focus({ preventScroll: true });
+  const { top } = results.getBoundingClientRect();
+  const chose = detail.requestConfig.elt.matches(".name, .treemap a");
+  if (top < 0 || (chose && top > innerHeight * 0.7)) results.scrollIntoView();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-save-picture]")) return;
+  const drawing = new XMLSerializer().serializeToString(document.querySelector(".treemap"));
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(drawing)}`;
+  await image.decode();
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [image.width * 3, image.height * 3];
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  const link = document.createElement("a");
+  [link.href, link.download] = [canvas.toDataURL(), "categories.png"];
+  link.click();
+});

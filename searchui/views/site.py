@@ -4,13 +4,15 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
 
-from searchui import access
+from searchui import access, tasks
 from searchui.models import Collection
-from searchui.services import readiness
+from searchui.services import accounts, readiness
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html", {"collections": access.readable(request.user)})
+    shelves = [(each, tasks.active_job(each)) for each in access.readable(request.user)]
+    context = {"shelves": shelves, "needs_admin": not accounts.has_admin()}
+    return render(request, "home.html", context)
 
 
 def healthz(request: HttpRequest) -> HttpResponse:

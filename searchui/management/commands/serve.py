@@ -9,7 +9,8 @@ from django.urls import reverse
 from searchui import server
 from searchui.errors import UserError
 from searchui.management import base
-from searchui.services import accounts
+from searchui.models import Collection
+from searchui.services import accounts, demo
 
 
 class Command(base.Command):
@@ -29,6 +30,8 @@ class Command(base.Command):
         if options["processes"] < 1 or port < 1:
             raise UserError("--port and --processes must be 1 or more.")
         address = server.free_address(host, port)
+        if not options["no_demo"] and not Collection.objects.exists() and not accounts.has_admin():
+            demo.offer()
         self.stdout.write(f"Termgrove is at {accounts.link(reverse('home'), host, port)}")
         if not accounts.has_admin():
             link = accounts.link(accounts.setup_path(), host, port)

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install run test lint bench
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/python -c 'import clustering; clustering.warm_up()'
+	touch $@
+
+run: install
+	$(BIN)/python manage.py serve $(ARGS)
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# docs/benchmarks.md describes DATA, CARROT2 and ONLY.
+bench: install
+	$(BIN)/python -m tests.benchmarks '$(DATA)' $(ONLY) $(if $(CARROT2),--carrot2 '$(CARROT2)')

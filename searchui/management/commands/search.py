@@ -1,0 +1,52 @@
+import json
+import textwrap
+from argparse import ArgumentParser
+from typing import Any
+
+import regex
+
+from searchui.management import base
+from searchui.services import retrieval
+from searchui.services.folders import Folders
+from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+
+PRINTED = 10
+
+
+class Command(base.Command):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", help="the collection")
+        parser.add_argument("query", help="put -- before a query that starts with a hyphen")
+        parser.add_argument(
+            "--limit",
+            type=int,
+            default=DEFAULT_LIMIT,
+            help=f"results to categorise, up to {MAX_LIMIT}; default: %(default)s",
+        )
+        parser.add_argument("--json", action="store_true", help="print what the API would give")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        question = Question(options["query"], options["limit"])
+        answer = Answer(base.find_collection(options["name"]), question)
+        if options["json"]:
+            self.stdout.write(json.dumps(answer.as_json()))
+            return
+
+        size = len(answer.keys)
+        self.say(f"The top {size:,} of {answer.found.total:,} results." if size else "No results.")
+        if answer.found.partial:
+            self.say("Few documents have every word, so partial matches follow them.")
+        if correction := retrieval.correct(answer.collection, question.text):
+            self.say(f"Did you mean: {correction}")
+        for folder in Folders(answer.categories, size).top:
+            parts = ", ".join(part.label for part in folder.children)
+            self.say(f"{len(folder.positions):>6}  {folder.label}{f' ({parts})' if parts else ''}")
+        for result in answer.results(range(min(size, PRINTED))):
+            self.say("")
+            self.say(f"{result.position + 1}. {result.title.text} [{result.id}]")
+            for line in textwrap.wrap(result.snippet.text, 96):
+                self.say(f"   {line}")
+
+    def say(self, line: str) -> None:
+        """Print a line without the control characters by which a document could drive a terminal."""
+        self.stdout.write(regex.sub(r"\p{Cc}", " ", line))

@@ -1,0 +1,78 @@
+"""Categorise results that a reader pastes or uploads. Nothing is stored."""
+
+import tempfile
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import clustering
+from searchui import ingest
+from searchui.errors import UserError
+from searchui.services import exports
+from searchui.services.folders import Folders
+
+MAX_RESULTS = 50_000
+MAX_BYTES = 50 * 2**20
+MAX_CHARACTERS = 100_000_000
+_SNIPPET_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class OwnList:
+    entries: list[exports.Entry]
+    folders: Folders
+    skipped: list[ingest.Skipped]
+
+
+def categorise(content: Iterable[bytes], name: str, query: str, language: str) -> OwnList:
+    """Read a file's chunks as the loader would. An empty `language` is guessed."""
+    records, skipped = _read(content, name)
+    documents = [clustering.Document(record.title, record.text) for record in records]
+    language = language or ingest.guess_language([document.whole() for document in documents[:200]])
+    folders = Folders(clustering.cluster(documents, query, language), len(records))
+    entries = [
+        exports.entry(_as_json(record), home)
+        for record, home in zip(records, folders.homes(), strict=True)
+    ]
+    return OwnList(entries, folders, skipped)
+
+
+def _read(content: Iterable[bytes], name: str) -> tuple[list[ingest.Record], list[ingest.Skipped]]:
+    records, skipped, characters = [], [], 0
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "list")
+        with path.open("wb") as file:
+            file.writelines(content)
+        # Dates play no part, so an ambiguous one need not stop anything.
+        for number, item in enumerate(ingest.read(path, ingest.Columns(date=""), name=name)):
+            if isinstance(item, ingest.Skipped):
+                skipped.append(item)
+            else:
+                records.append(item)
+                characters += len(item.text)
+            if number >= MAX_RESULTS or characters > MAX_CHARACTERS:
+                raise UserError(
+                    f"A list can have {MAX_RESULTS:,} results and {MAX_CHARACTERS:,} characters. "
+                    "Load a larger one as a collection."
+                )
+    if not records:
+        raise UserError(f"No results could be read. {skipped[0].reason if skipped else ''}")
+    if len(records) == 1 and not records[0].place:  # plain text: a result a line
+        lines = filter(str.strip, records[0].text.splitlines())
+        records = [ingest.Record(name, "", None, "", line) for line in islice(lines, MAX_RESULTS)]
+    return records, skipped
+
+
+def _as_json(record: ingest.Record) -> exports.Entry:
+    return {
+        "id": record.id or "",
+        "title": record.title,
+        "url": record.url,
+        "snippet": textwrap.shorten(
+            record.text[: 2 * _SNIPPET_LENGTH], _SNIPPET_LENGTH, placeholder=" …"
+        ),
+        "date": None,
+        "fields": record.fields,
+    }

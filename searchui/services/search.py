@@ -1,0 +1,196 @@
+"""A search from end to end: the result list, its categories and its terms."""
+
+import datetime
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from django.core.cache import cache
+from django.db.models.functions import Left
+
+import clustering
+from clustering.text import Analysis
+from searchui.errors import UserError
+from searchui.index.snippets import Marked
+from searchui.models import Collection, Document
+from searchui.models.documents import LEAD_LENGTH
+from searchui.services import retrieval, terms, words
+
+DEFAULT_LIMIT = 200
+MAX_LIMIT = 5000
+# A snippet is cut from this much of a text, so that a page of books is as quick as any other.
+SNIPPET_REACH = 100_000
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is asked. A result must also hold one phrase of each group in `within`."""
+
+    text: str = ""
+    limit: int = DEFAULT_LIMIT
+    within: tuple[tuple[str, ...], ...] = ()
+    narrower: bool = False
+    filters: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    sort: str = "relevance"
+    options: clustering.Options = field(default_factory=clustering.Options)
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.limit <= MAX_LIMIT:
+            raise UserError(f"The limit must be from 1 to {MAX_LIMIT:,}.")
+
+
+@dataclass(frozen=True)
+class Result:
+    position: int
+    key: int
+    id: str
+    title: Marked
+    snippet: Marked
+    url: str
+    date: datetime.date | None
+    fields: dict[str, Any]
+    score: float
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "key": self.key,
+            "title": self.title.text,
+            "url": self.url,
+            "snippet": self.snippet.text,
+            "score": self.score,
+            "date": self.date and self.date.isoformat(),
+            "fields": self.fields,
+        }
+
+
+class Answer:
+    """A result list. Its other parts are worked out when first asked for, or read from the cache.
+
+    Positions count from 0 in the order of the list.
+    """
+
+    def __init__(self, collection: Collection, question: Question, *, facets: bool = False) -> None:
+        self.collection, self.question = collection, question
+        self.narrower = terms.narrower_terms(collection, question.text) if question.narrower else []
+        self.found = retrieval.retrieve(
+            collection,
+            question.text,
+            limit=question.limit,
+            refinements=[" OR ".join(map(retrieval.quote, group)) for group in question.within],
+            alternatives=self.narrower,
+            filters=question.filters,
+            sort=question.sort,
+            facets=facets,
+        )
+        self.keys: list[int] = list(self.found.keys)
+        self._scores = dict(zip(self.keys, self.found.scores, strict=True))
+        # What every result has in common tells none of them apart.
+        self._asked = " ".join([*self.found.words, *(group[0] for group in question.within)])
+        self._leads: dict[int, Document] = {}
+        self.keys, self.dates, self.categories = self._cached(
+            self._categorise, self.keys, question.options
+        )
+
+    @property
+    def scores(self) -> list[float]:
+        return [self._scores[key] for key in self.keys]
+
+    def terms(self, positions: Sequence[int]) -> "terms.TermPanel | None":
+        """Return the query's neighbours, and the part of the tree that these results use."""
+        keys = [self.keys[position] for position in sorted(positions)]
+        subject = self._asked if not self.question.within else self.question.within[-1][0]
+        return self._cached(
+            lambda: terms.around(self.collection, subject, self._analyse(keys)), keys, "terms"
+        )
+
+    def why(self, position: int, category: Sequence[int]) -> list[str]:
+        """Return the phrases that a result shares with the others in its category."""
+        analysis = self._analyse(self.keys)
+        if len(analysis) != len(self.keys):
+            return []
+        return clustering.shared_phrases(analysis, position, category, self._asked)
+
+    def results(self, positions: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
+        """Return the results, with the query's words and `phrases` marked."""
+        wanted = {self.keys[position]: position for position in positions}
+        stored = self.collection.documents.filter(key__in=wanted).values_list(
+            "key", "record_id", "title", Left("text", SNIPPET_REACH), "url", "date", "fields"
+        )
+        by_key = {row[0]: row for row in stored}
+        rows = [by_key[key] for key in wanted if key in by_key]
+        text = self.question.text
+        phrases = [*phrases, *self.narrower, *(group[0] for group in self.question.within)]
+        titles = retrieval.mark(self.collection, text, [row[2] for row in rows], phrases)
+        snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows], phrases)
+        return [
+            Result(wanted[key], key, id_, title, snippet, url, date, fields, self._scores[key])
+            for (key, id_, _, _, url, date, fields), title, snippet in zip(
+                rows, titles, snippets, strict=True
+            )
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the object that the search API and `search --json` give."""
+        results = self.results(range(len(self.keys)))
+        if len(results) != len(self.keys):  # deleted this instant: the positions would be off
+            self.keys, self.dates, self.categories = self._categorise(again=True)
+            return self.as_json()
+        return {
+            "total": self.found.total,
+            "partial": self.found.partial,
+            "results": [result.as_json() for result in results],
+            "clusters": [category.as_dict() for category in self.categories],
+        }
+
+    def _categorise(
+        self, again: bool = False
+    ) -> tuple[list[int], list[datetime.date | None], list[clustering.Category]]:
+        if again:
+            self._leads.clear()
+        collection, analysis = self.collection, self._analyse(self.keys)
+        # The index may still list a document that has just been deleted.
+        keys = [key for key in self.keys if key in self._leads]
+        options = replace(
+            self.question.options,
+            stop_words=collection.stop_word_list,
+            banned_labels=collection.banned_label_list,
+            synonyms=collection.synonym_groups,
+        )
+        vectors = [found for found in [terms.concept_vectors(collection, analysis)] if found]
+        categories = clustering.cluster(
+            analysis, self._asked, collection.language, options, vectors=vectors
+        )
+        return keys, [self._leads[key].date for key in keys], categories
+
+    def _analyse(self, keys: Sequence[int]) -> Analysis:
+        """Join the words kept at load time."""
+        if missing := [key for key in keys if key not in self._leads]:
+            stored = self.collection.documents.filter(key__in=missing).values_list(
+                "key", "title", Left("text", LEAD_LENGTH), "words", "analyzer", "date"
+            )
+            for key, title, text, kept, analyzer, date in stored:
+                self._leads[key] = Document(
+                    title=title, text=text, words=kept, analyzer=analyzer, date=date
+                )
+        leads = [self._leads[key] for key in keys if key in self._leads]
+        return words.analysis_of(self.collection, leads)
+
+    def _cached(self, compute: Callable[[], T], *inputs: object) -> T:
+        collection = self.collection
+        state = (collection.uid, collection.version, collection.revision, self._asked, inputs)
+        name = f"search:{hashlib.blake2b(ascii(state).encode(), digest_size=20).hexdigest()}"
+        if (kept := cache.get(name)) is not None:
+            return kept[0]
+        value = compute()
+        with suppress(OSError):  # a full disk must not stop searches
+            cache.set(name, [value])
+        return value
+
+
+def as_json(collection: Collection, question: Question) -> dict[str, Any]:
+    return Answer(collection, question).as_json()

@@ -1,0 +1,50 @@
+"""Tags for the search pages: links that change the state, and marked text."""
+
+from html import escape
+from typing import Any
+
+from django import template
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from searchui.services import retrieval
+
+register = template.Library()
+
+_MARKS = {"": "{}", "match": "<mark>{}</mark>", "phrase": '<mark class="phrase">{}</mark>'}
+
+
+@register.simple_tag(takes_context=True)
+def link(context: template.Context, **changes: Any) -> str:
+    """Return the address of this page with some parameters changed."""
+    return context["state"].link(**changes)
+
+
+@register.simple_tag(takes_context=True)
+def toggle(context: template.Context, name: str, *parts: object) -> str:
+    """Return the address of this page with one value of a parameter added or taken out."""
+    state = context["state"]
+    return state.link(**{name: state.toggled(name, "=".join(map(str, parts)))})
+
+
+@register.simple_tag(takes_context=True)
+def carry(context: template.Context, *names: str) -> SafeString:
+    """Return hidden inputs that keep the state in a form which itself sets `names`."""
+    kept = context["state"].changed(**dict.fromkeys(names))
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
+
+
+@register.filter
+def marked(pieces: Any) -> SafeString:
+    return mark_safe("".join(_MARKS[kind].format(escape(piece)) for piece, kind in pieces))
+
+
+@register.filter
+def as_query(term: str) -> str:
+    return term if term.isalpha() and term.islower() else retrieval.quote(term)
+
+
+@register.filter
+def listed(value: object) -> str:
+    """Show a field's value, which may be a list."""
+    return "; ".join(value) if isinstance(value, list) else str(value)

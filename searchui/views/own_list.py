@@ -1,0 +1,77 @@
+"""The page that categorises a reader's own list of results."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+
+from clustering.text import LANGUAGES
+from searchui.errors import UserError
+from searchui.services import exports, own_list, treemap
+from searchui.throttle import throttled
+from searchui.views.search import exported
+
+# Results listed under each category. An export has them all.
+SHOWN = 100
+
+
+class ListForm(forms.Form):
+    pasted = forms.CharField(
+        label="Paste results",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 7}),
+        help_text="One a line, or rows from a spreadsheet, or JSON, RIS or Carrot2's XML.",
+    )
+    file = forms.FileField(label="Or choose a file", required=False)
+    query = forms.CharField(
+        label="The query that found them",
+        required=False,
+        max_length=1000,
+        help_text="Optional. Its words make no label.",
+    )
+    language = forms.ChoiceField(
+        required=False, choices=[("", "Guess"), *sorted(LANGUAGES.items(), key=lambda row: row[1])]
+    )
+
+    def categorise(self) -> own_list.OwnList:
+        file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"].encode()
+        if not file and not pasted.strip():
+            raise UserError("Paste some results, or choose a file.")
+        if (file.size if file else len(pasted)) > own_list.MAX_BYTES:
+            raise UserError(f"A list can have {own_list.MAX_BYTES // 2**20} MB.")
+        content, name = (file.chunks(), file.name) if file else ([pasted], "pasted")
+        query, language = self.cleaned_data["query"], self.cleaned_data["language"]
+        return own_list.categorise(content, name, query, language)
+
+
+@throttled
+@never_cache
+def categorise(request: HttpRequest) -> HttpResponse:
+    # Reading files is work that a public site should not do for strangers.
+    if not (settings.LOCAL_ONLY or request.user.is_authenticated):
+        return redirect_to_login(request.path)
+    form = ListForm(request.POST or None, request.FILES or None, label_suffix="")
+    context: dict[str, Any] = {"form": form, "formats": exports.FORMATS}
+    if form.is_valid():
+        try:
+            found = form.categorise()
+        except UserError as error:
+            form.add_error(None, str(error))
+        else:
+            if suffix := request.POST.get("export"):
+                return exported(found.entries, "categories", suffix)
+            context["list"], context["tiles"] = found, treemap.layout(found.folders.top)
+            context["sections"] = [
+                (folder, [found.entries[position] for position in folder.positions[:SHOWN]])
+                for folder in found.folders.top
+            ]
+    return render(request, "search/own_list.html", context)
+
+
+urlpatterns = [path("categorise/", categorise, name="categorise")]

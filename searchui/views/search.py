@@ -1,0 +1,121 @@
+"""The search page, and the files and fragments that go with it."""
+
+from typing import Any
+
+from django.db.models.functions import Left
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from searchui import access, tasks
+from searchui.errors import UserError
+from searchui.services import exports, retrieval, terms, treemap
+from searchui.throttle import throttled
+from searchui.views.explorer import Explorer
+from searchui.views.state import State
+
+
+@require_safe
+@throttled
+@cache_control(private=True, no_cache=True)
+def search(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    state = State(collection.get_absolute_url(), request.GET)
+    context: dict[str, Any] = {"collection": collection, "state": state}
+    status = 200
+    try:
+        context["explorer"] = Explorer(collection, state, facets=True)
+    except UserError as error:
+        context["problem"], status = error, error.status
+    context["job"] = tasks.active_job(collection)
+    if not state.text:
+        context["suggestions"] = terms.top_terms(collection, 10)
+    return render(request, "search/page.html", context, status=status)
+
+
+@require_safe
+def complete(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    try:
+        completions = retrieval.complete(collection, request.GET.get("q", ""))
+    except UserError:  # the search itself will say what is wrong
+        completions = []
+    return render(request, "search/completions.html", {"completions": completions})
+
+
+@require_safe
+@throttled
+def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    explorer = Explorer(collection, State(collection.get_absolute_url(), request.GET))
+    filename = slugify(f"{name} {explorer.state.text}", allow_unicode=True)[:80]
+    if suffix == "svg":
+        context = {"tiles": treemap.layout(explorer.folders.top), "standalone": True}
+        picture = render(request, "search/treemap.svg", context, "image/svg+xml")
+        return attachment(picture, f"{filename}.svg")
+    return exported(explorer.entries(), filename, suffix)
+
+
+def exported(entries: list[exports.Entry], filename: str, suffix: str) -> HttpResponse:
+    if suffix not in exports.FORMATS:
+        raise Http404
+    _, media_type, write = exports.FORMATS[suffix]
+    return attachment(HttpResponse(write(entries), media_type), f"{filename}.{suffix}")
+
+
+def attachment(response: HttpResponse, filename: str) -> HttpResponse:
+    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
+    return response
+
+
+@require_safe
+def opensearch(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    context = {
+        "collection": collection,
+        "address": request.build_absolute_uri(reverse("search", args=[name])),
+    }
+    return render(
+        request, "search/opensearch.xml", context, "application/opensearchdescription+xml"
+    )
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def document(request: HttpRequest, name: str, key: int) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    shown = collection.documents.filter(key=key).first()
+    if shown is None:
+        raise Http404
+    query = request.GET.get("q", "")
+    try:
+        keys = retrieval.similar(collection, shown, 8)
+    except UserError:  # the document itself needs no index
+        keys = []
+    similar = collection.documents.filter(key__in=keys).values(
+        "key", "title", opening=Left("text", 140)
+    )
+    title, text = retrieval.mark(collection, query, [shown.title, shown.text])
+    context = {
+        "collection": collection,
+        "document": shown,
+        "fields": shown.fields.items(),
+        "query": query,
+        "title": title,
+        "text": text,
+        "similar": sorted(similar, key=lambda row: keys.index(row["key"])),
+    }
+    return render(request, "search/document.html", context)
+
+
+urlpatterns = [
+    path("c/<name>/", search, name="search"),
+    path("c/<name>/complete", complete, name="complete"),
+    path("c/<name>/results.<suffix>", export, name="results-export"),
+    path("c/<name>/opensearch.xml", opensearch, name="opensearch"),
+    path("c/<name>/d/<int:key>/", document, name="document"),
+]

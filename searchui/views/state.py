@@ -1,0 +1,138 @@
+"""The search page's state, all of which is in its address."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from urllib.parse import quote_plus
+
+from django import forms
+from django.http import QueryDict
+
+import clustering
+from searchui.errors import UserError
+from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Question
+
+OVERVIEW_LIMIT = 1000
+PAGE_SIZE = 20
+# Between the phrases of one `in` step. No label holds it.
+PHRASE_SEPARATOR = "|"
+
+# A change to one of these makes other categories, so the choice among the old ones is dropped.
+_SHAPING = {
+    "q",
+    "in",
+    "narrower",
+    "f",
+    "sort",
+    "limit",
+    "grain",
+    "similarity",
+    "algorithm",
+    "paper",
+}
+_CHOICE = ("cat", "not", "order")
+_KNOWN = {*_SHAPING, *_CHOICE, "view", "page", "why"}
+ORDERS = {
+    "relevance": "Best match",
+    "typical": "Most typical",
+    "newest": "Newest",
+    "oldest": "Oldest",
+}
+_NAMES = {
+    "hybrid": "Hybrid of suffix tree and cosine",
+    "cos": "Cosine",
+    "majorclust": "MajorClust",
+    "group-average": "Group Average Link",
+}
+
+
+def _choice(names: Sequence[str]) -> forms.ChoiceField:
+    choices = [(name, _NAMES.get(name, name.upper())) for name in names]
+    return forms.ChoiceField(choices=choices, required=False)
+
+
+class Controls(forms.Form):
+    """The parameters that take one value."""
+
+    limit = forms.IntegerField(min_value=1, max_value=MAX_LIMIT, required=False)
+    grain = forms.IntegerField(
+        min_value=clustering.GRANULARITIES[0],
+        max_value=clustering.GRANULARITIES[-1],
+        required=False,
+    )
+    similarity = _choice(clustering.SIMILARITIES)
+    algorithm = _choice(clustering.ALGORITHMS)
+    paper = forms.BooleanField(required=False)
+    narrower = forms.BooleanField(required=False)
+    sort = _choice([order for order in ORDERS if order != "typical"])
+    order = _choice(list(ORDERS))
+    view = _choice(["folders", "map"])
+    page = forms.IntegerField(min_value=1, required=False)
+    why = forms.IntegerField(required=False)
+
+
+class State:
+    def __init__(self, path: str, parameters: QueryDict) -> None:
+        self.path = path
+        self.values = {
+            name: list(dict.fromkeys(filter(None, values)))
+            for name, values in parameters.lists()
+            if name in _KNOWN
+        }
+        controls = Controls(parameters)
+        for name, errors in controls.errors.items():
+            raise UserError(f"The address has a bad value for “{name}”. {errors[0]}")
+        self.controls = controls.cleaned_data
+        self.text = parameters.get("q", "").strip()
+
+    def all(self, name: str) -> list[str]:
+        return self.values.get(name, [])
+
+    def question(self) -> Question:
+        filters = defaultdict(list)
+        for pair in self.all("f"):
+            name, _, value = pair.partition("=")
+            filters[name].append(value)
+        controls, defaults = self.controls, clustering.Options()
+        return Question(
+            self.text,
+            controls["limit"] or (DEFAULT_LIMIT if self.text else OVERVIEW_LIMIT),
+            tuple(tuple(step.split(PHRASE_SEPARATOR)) for step in self.all("in")),
+            controls["narrower"],
+            dict(filters),
+            controls["sort"] or "relevance",
+            clustering.Options(
+                similarity=controls["similarity"] or defaults.similarity,
+                algorithm=controls["algorithm"] or defaults.algorithm,
+                paper=controls["paper"],
+                granularity=controls["grain"] or 0,
+            ),
+        )
+
+    def changed(self, **changes: object) -> list[tuple[str, str]]:
+        """Return the parameters after `changes`. An empty value removes a parameter."""
+        stale = {"page", "why", *(_CHOICE if changes.keys() & _SHAPING else ())}
+        if "q" in changes:
+            stale |= {"in", "narrower", "f"}
+        kept = {name: values for name, values in self.values.items() if name not in stale}
+        return [
+            (name, str(value))
+            for name, values in {**kept, **changes}.items()
+            for value in (values if isinstance(values, list) else [values])
+            if value
+        ]
+
+    def link(self, **changes: object) -> str:
+        query = "&".join(f"{name}={_quoted(value)}" for name, value in self.changed(**changes))
+        return f"{self.path}?{query}" if query else self.path
+
+    def toggled(self, name: str, value: str) -> list[str]:
+        """Return a parameter's values with `value` added, or taken out if it was there."""
+        values = self.all(name)
+        return (
+            [other for other in values if other != value] if value in values else [*values, value]
+        )
+
+
+# A page has hundreds of links, made of the same few values.
+_quoted = lru_cache(maxsize=512)(quote_plus)
