@@ -19,9 +19,11 @@ from searchui.index.fields import (
     number_term,
     parse_number,
     tag,
+    title_term,
 )
 
 NO_DATE = 0
+SHORT_TITLE_WORDS = 8
 # No query holds this term, so a phrase cannot run from one value of a field into the next.
 SEPARATOR = "|"
 
@@ -83,11 +85,12 @@ def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     content = np.flatnonzero(np.repeat(is_content, lengths))
     content = content[np.argsort(owners[content], kind="stable")]
 
+    titles = _part(stems, tokens, 0, size)
     streams = {
-        Field.TITLE: _part(stems, tokens, 0, size),
+        Field.TITLE: titles,
         Field.TEXT: _part(stems, tokens, size, 2 * size),
         Field.FORMS: Stream.of(forms, tokens.form[content], owners[content], size),
-        Field.JOINED: _compounds(forms, tokens, owners, size),
+        Field.JOINED: _wholes(forms, tokens, owners, titles),
         **_field_words(_part(stems, tokens, 2 * size, len(lengths)), names, value_owners, size),
         **_field_values(entries, values),
     }
@@ -110,17 +113,28 @@ def _part(stems: list[str], tokens: Tokens, first: int, end: int) -> Stream:
     return Stream(stems, tokens.form[bounds[0] : bounds[-1]], bounds - bounds[0])
 
 
-def _compounds(forms: list[str], tokens: Tokens, owners: np.ndarray, size: int) -> Stream:
+def _wholes(forms: list[str], tokens: Tokens, owners: np.ndarray, titles: Stream) -> Stream:
+    """Return the compounds and the short titles, each as a single term."""
     later = np.flatnonzero(tokens.gap == Gap.JOINED)
     later = later[tokens.start[later] > tokens.end[later - 1]]  # joined by a mark
     starts = later[np.diff(later, prepend=-2) > 1] - 1
     ends = later[np.diff(later, append=len(owners) + 1) > 1] + 1
+    lengths = np.diff(titles.bounds)
+    short = np.flatnonzero((lengths > 0) & (lengths <= SHORT_TITLE_WORDS))
     terms = [
-        joined_term([forms[form] for form in tokens.form[start:end].tolist()])
-        for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+        *map(joined_term, _runs(forms, tokens.form, starts, ends)),
+        *map(title_term, _runs(titles.terms, titles.ids, *titles.bounds[[short, short + 1]])),
     ]
-    order = np.argsort(owners[starts], kind="stable")
-    return Stream.of(terms, order, owners[starts][order], size)
+    holders = np.r_[owners[starts], short]
+    order = np.argsort(holders, kind="stable")
+    return Stream.of(terms, order, holders[order], len(lengths))
+
+
+def _runs(
+    terms: Sequence[str], ids: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> Iterator[list[str]]:
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        yield [terms[row] for row in ids[start:end].tolist()]
 
 
 def _field_words(

@@ -15,7 +15,7 @@ from functools import lru_cache
 from clustering.text import Language, fold
 
 # Raise this when the same document would get other terms: indexes are then rebuilt.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 MAX_WORD_BYTES = 64
 MAX_VALUE_BYTES = 120
@@ -28,7 +28,7 @@ class Field(StrEnum):
     REST = "rest"  # stems of all the document's own fields
     NAMED = "named"  # the same, tagged
     FORMS = "forms"  # every word, folded but not stemmed: for prefixes and spelling
-    JOINED = "joined"  # compounds such as "4410-b-17", whole
+    JOINED = "joined"  # compounds such as "4410-b-17", and short titles, whole
     VALUES = "values"  # tagged short values as written, and the years of dates: for filters
     ORDERED = "ordered"  # tagged numbers and dates: for ranges
 
@@ -68,6 +68,10 @@ def forms_and_stems(words: Sequence[str], language: Language) -> tuple[list[str]
 
 def joined_term(forms: Sequence[str]) -> str:
     return clip("-".join(forms))
+
+
+def title_term(stems: Sequence[str]) -> str:
+    return clip("=" + "=".join(stems))
 
 
 def number_term(name: str, number: float) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from searchui.index.clauses import phrase_in
 from searchui.index.engine import Reader
 from searchui.index.fields import Field
 from searchui.index.profile import Profile
-from searchui.index.tree import EVERYTHING, AnyOf, Phrase
+from searchui.index.tree import EVERYTHING, AnyOf
 
 # How much of a document is read, and how many of its words stand for it.
 SAMPLE_LENGTH = 3000
@@ -19,7 +20,10 @@ TELLING_WORDS = 25
 def resembling(
     texts: Sequence[str], profile: Profile, reader: Reader, weight: float = 1.0
 ) -> AnyOf:
-    """Return a query for the words that most set the texts apart. Their weights sum to `weight`."""
+    """Return a query for the words that most set the texts apart.
+
+    Earlier texts count for more, and the words' weights sum to `weight`.
+    """
     shares: Counter[str] = Counter()
     for rank, text in enumerate(texts, 1):
         words = profile.words(text[:SAMPLE_LENGTH])
@@ -34,4 +38,4 @@ def resembling(
     telling = share * np.log((size + 1) / (frequencies + 0.5)) * (frequencies > 1)
     best = [row for row in np.argsort(-telling, kind="stable")[:TELLING_WORDS] if telling[row] > 0]
     scale = weight / share[best].sum() if best else 0.0
-    return AnyOf(tuple(Phrase(Field.TEXT, (candidates[r],), scale * share[r]) for r in best))
+    return AnyOf(tuple(phrase_in(None, (candidates[r],), scale * share[r]) for r in best))

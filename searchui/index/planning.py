@@ -5,22 +5,22 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from searchui.errors import UserError
-from searchui.index.clauses import closeness, compound_options, phrase_in, stems_of
+from searchui.index.clauses import Unit, closeness, phrase_in, stems_of
 from searchui.index.engine import Reader
 from searchui.index.fields import Field, forms_and_stems
 from searchui.index.profile import Profile, Stems, Word
 from searchui.index.ranges import value_range
 from searchui.index.syntax import Group, Node, Not, Text, parse
-from searchui.index.tree import EVERYTHING, NOTHING, All, AnyOf, Query, starting_with
+from searchui.index.tree import EVERYTHING, NOTHING, All, AnyOf, Fixed, Query, starting_with
 
 MAX_WORDS = 100
 MAX_PREFIXES = 8
+MAX_ALTERNATIVES = 100
+ALTERNATIVE_WEIGHT = 0.5
 MIN_PREFIX_LENGTH = 2
 MAX_EXPANSIONS = 500
 # A prefix matches every word that starts with it, and the commonest of them rank the matches.
 RANKED_EXPANSIONS = 12
-# Text without spaces that is longer than this is taken for several words.
-LONGEST_UNSPACED_WORD = 4
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,17 @@ class Plan:
     highlights: tuple[Stems, ...]
 
 
-@dataclass(frozen=True)
-class _Unit:
-    """A plain word, or a compound or synonym that counts as one."""
-
-    words: Sequence[Word]
-    typed: str
-
-
-def plan(text: str, profile: Profile, reader: Reader) -> Plan:
+def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str] = ()) -> Plan:
+    """Plan a query. `alternatives` are phrases that may stand in for its words."""
     if not text.strip():
         return Plan(EVERYTHING, None, (), ())
-    planner = _Planner(profile, reader)
-    strict, relaxed = planner.sequence(parse(text, profile.kinds).parts, wanted=True)
+    planner, parts = _Planner(profile, reader), parse(text, profile.kinds).parts
+    strict, relaxed = planner.sequence(parts, wanted=True)
+    if strict and alternatives:
+        phrases = filter(None, map(profile.stems, alternatives[:MAX_ALTERNATIVES]))
+        others = AnyOf(tuple(phrase_in(None, stems, ALTERNATIVE_WEIGHT) for stems in phrases))
+        conditions, _ = _Planner(profile, reader).sequence([*filter(_is_condition, parts)], True)
+        strict = AnyOf((strict, All((others, Fixed(conditions or EVERYTHING)))))
     highlights = tuple(dict.fromkeys(planner.highlights))
     words = tuple(sorted(planner.words, key=lambda word: word.start))
     return Plan(strict or NOTHING, relaxed, words, highlights)
@@ -68,19 +66,21 @@ class _Planner:
             return firm, None
 
         firm = firm or EVERYTHING
-        has_phrase = any(isinstance(p, Text) and p.quoted and not p.field for p in others)
+        has_subject = firm != EVERYTHING and not all(map(_is_condition, others))
         content = [unit for unit in units if not self._is_stop_word(unit)]
-        needed = content or ([] if has_phrase else units)
+        needed = content or ([] if has_subject else units)
         queries = tuple(dict.fromkeys(self._unit_query(unit, wanted) for unit in needed))
         close = tuple(closeness([word for unit in units for word in unit.words], self._profile))
         strict = All(firm.required + queries, close, firm.excluded)
 
-        loose = (*queries, *(piece for unit in content for piece in self._pieces(unit, wanted)))
-        if has_phrase and content:
-            return strict, All(firm.required, loose + close, firm.excluded)
-        if len(loose) > 1 and content:
-            return strict, All((*firm.required, AnyOf(loose)), close, firm.excluded)
-        return strict, None
+        if has_subject and content:
+            return strict, All(firm.required, queries + close, firm.excluded)
+        letters = tuple(self._unit_query(unit, wanted) for unit in content if unit.is_letter)
+        named = [unit for unit in content if not unit.is_letter]
+        loose = dict.fromkeys(query for unit in named for query in self._loosen(unit, wanted))
+        if len(loose) < 2:
+            return strict, None
+        return strict, All((*firm.required, AnyOf(tuple(loose))), letters + close, firm.excluded)
 
     def _node(self, node: Node, wanted: bool) -> Query | None:
         match node:
@@ -142,14 +142,14 @@ class _Planner:
             )
         return All((has_form, AnyOf(tuple(phrase_in(part.field, p) for p in phrases))))
 
-    def _units(self, part: Text, wanted: bool) -> Iterator[_Unit]:
+    def _units(self, part: Text, wanted: bool) -> Iterator[Unit]:
         words = self._read(part, wanted)
         starts = [at for at, word in enumerate(words) if not word.joined]
         for first, end in pairwise([*starts, len(words)]):
             typed = part.text[words[first].start - part.start : words[end - 1].end - part.start]
-            yield _Unit(words[first:end], typed)
+            yield Unit(words[first:end], typed)
 
-    def _merge_synonyms(self, units: list[_Unit]) -> list[_Unit]:
+    def _merge_synonyms(self, units: list[Unit]) -> list[Unit]:
         """Make one unit of neighbours that together have a synonym, as "New York" may."""
         synonyms, merged, at = self._profile.synonyms, [], 0
         longest = max(map(len, synonyms), default=1)
@@ -157,13 +157,13 @@ class _Planner:
             for size in range(longest, 0, -1):
                 words = [word for unit in units[at : at + size] for word in unit.words]
                 if size == 1 or stems_of(words) in synonyms:
-                    merged.append(_Unit(words, " ".join(u.typed for u in units[at : at + size])))
+                    merged.append(Unit(words, " ".join(u.typed for u in units[at : at + size])))
                     at += size
                     break
         return merged
 
-    def _unit_query(self, unit: _Unit, wanted: bool) -> Query:
-        stems = stems_of(unit.words)
+    def _unit_query(self, unit: Unit, wanted: bool) -> Query:
+        stems = unit.stems
         meanings = [stems, *self._profile.synonyms.get(stems, ())]
         self._highlight(meanings, wanted)
         options = [phrase_in(None, meaning) for meaning in meanings]
@@ -171,20 +171,15 @@ class _Planner:
             apart = [(stem,) for stem in stems]
             self._highlight(apart, wanted)
             return AnyOf((*options, All(tuple(phrase_in(None, stem) for stem in apart))))
-        return AnyOf((*options, *compound_options(unit.words, unit.typed, self._profile)))
+        return AnyOf((*options, *unit.spellings(self._profile)))
 
-    def _pieces(self, unit: _Unit, wanted: bool) -> list[Query]:
-        """Return what is left of "heat-resistant", or of a Chinese sentence, in a partial match."""
-        words, pieces = unit.words, []
-        if len(words) > 1 and all(word.end - word.start > 2 for word in words):
-            if unit.typed.replace("-", "").isalpha():
-                pieces = [(w.stem,) for w in words if w.form not in self._profile.stop_words]
-        elif len(words) > LONGEST_UNSPACED_WORD and not unit.typed.isascii():
-            pieces = list(pairwise(stems_of(words)))
+    def _loosen(self, unit: Unit, wanted: bool) -> list[Query]:
+        whole, pieces = self._unit_query(unit, wanted), unit.pieces(self._profile)
         self._highlight(pieces, wanted)
-        return [phrase_in(None, piece) for piece in pieces]
+        # The whole would score its pieces a second time.
+        return [Fixed(whole), *(phrase_in(None, piece) for piece in pieces)] if pieces else [whole]
 
-    def _is_stop_word(self, unit: _Unit) -> bool:
+    def _is_stop_word(self, unit: Unit) -> bool:
         return len(unit.words) == 1 and unit.words[0].form in self._profile.stop_words
 
     def _read(self, part: Text, wanted: bool) -> list[Word]:
@@ -205,6 +200,13 @@ class _Planner:
     def _highlight(self, phrases: Sequence[Stems], wanted: bool) -> None:
         if wanted:
             self.highlights += phrases
+
+
+def _is_condition(part: Node) -> bool:
+    """Whether a part narrows the results, rather than saying what they are about."""
+    if isinstance(part, Group):
+        return all(map(_is_condition, part.parts))
+    return isinstance(part, Not) or part.field is not None
 
 
 def _is_plain(part: Text) -> bool:

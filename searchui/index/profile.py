@@ -56,9 +56,14 @@ class Profile:
         forms, stems = forms_and_stems(tokens.forms(), self.language)
         columns = (tokens.form, tokens.start, tokens.end, tokens.gap)
         return [
-            Word(forms[form], stems[form], start, end, gap == Gap.JOINED)
+            Word(forms[form], stems[form], start, end, _is_joined(text, start, gap))
             for form, start, end, gap in zip(*(column.tolist() for column in columns), strict=True)
         ]
 
     def stems(self, text: str) -> Stems:
         return tuple(word.stem for word in self.words(text))
+
+
+def _is_joined(text: str, start: int, gap: int) -> bool:
+    """An elided article, as in "l'eau", is a word apart."""
+    return gap == Gap.JOINED and fold(text[start - 1]) != "'"

@@ -1,21 +1,23 @@
 """Run a search: full matches first, and partial ones after them when those are too few."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from searchui.errors import UserError
-from searchui.index.clauses import phrase_in
 from searchui.index.engine import Hits, Order, Reader
 from searchui.index.facets import Facet, Filters, filter_queries, find_facets
-from searchui.index.planning import plan
+from searchui.index.likeness import resembling
+from searchui.index.planning import Plan, plan
 from searchui.index.profile import Profile
-from searchui.index.tree import EVERYTHING, All, AnyOf, Fixed, Query
+from searchui.index.tree import EVERYTHING, All, AnyOf, Fixed
 
 # With fewer full matches than this, partial matches follow them.
 ENOUGH_MATCHES = 10
 MAX_REFINEMENTS = 10
-MAX_ALTERNATIVES = 100
-ALTERNATIVE_WEIGHT = 0.5
+FEEDBACK_DOCUMENTS = 5
+
+# Gives the texts of the documents with these keys, in the same order.
+Texts = Callable[[list[int]], list[str]]
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Retrieval:
 def search(
     reader: Reader,
     profile: Profile,
+    texts_of: Texts,
     text: str,
     *,
     limit: int,
@@ -49,27 +52,41 @@ def search(
         raise UserError("Results can be sorted by relevance, newest or oldest.")
     if len(refinements) > MAX_REFINEMENTS:
         raise UserError(f"A search can be narrowed {MAX_REFINEMENTS} times.")
-    asked = plan(text, profile, reader)
+    asked = plan(text, profile, reader, alternatives)
     within = tuple(plan(refinement, profile, reader).strict for refinement in refinements)
     filtered = tuple(map(Fixed, filter_queries(filters or {}, profile).values()))
     is_overview = not within and asked.strict in (EVERYTHING, All((EVERYTHING,)))
     order = Order.SPREAD if is_overview and sort == Order.RELEVANCE else Order(sort)
 
-    phrases = filter(None, map(profile.stems, alternatives[:MAX_ALTERNATIVES]))
-    others = tuple(phrase_in(None, stems, ALTERNATIVE_WEIGHT) for stems in phrases)
-    query: Query = AnyOf((asked.strict, *others))
-    hits = full = reader.search(All((query, *within, *filtered)), limit, order)
+    query = asked.strict
+    narrowed = All((query, *within, *filtered))
+    hits = full = reader.search(narrowed, limit, order)
     # Narrowing a long list down to a few results must not bring in partial matches.
     if asked.relaxed and _is_scarce(full) and _is_scarce(reader.search(query, 0)):
         rest = All((asked.relaxed, *within, *filtered), excluded=(query,))
-        hits = _followed_by(full, reader.search(rest, limit, order), limit)
         query = AnyOf((query, asked.relaxed))
+        if order == Order.RELEVANCE:
+            rest = _with_feedback(rest, asked, profile, reader, texts_of)
+        hits = _followed_by(full, reader.search(rest, limit, order), limit)
 
     found = []
     if facets:
         found = find_facets(All((query, *within)), hits.total, filters or {}, profile, reader)
     words = [text[word.start : word.end] for word in asked.words]
     return Retrieval(hits.total, hits.keys, hits.scores, full.total, found, words)
+
+
+def _with_feedback(
+    partial: All, asked: Plan, profile: Profile, reader: Reader, texts_of: Texts
+) -> All:
+    """Let the words of the best matches help to rank the partial ones.
+
+    No document has all of a long question's words, and those that answer it resemble each other.
+    This is pseudo-relevance feedback, with the question and the new words weighing the same.
+    """
+    best = reader.search(All(partial.required), FEEDBACK_DOCUMENTS).keys
+    weight = sum(word.form not in profile.stop_words for word in asked.words)
+    return replace(partial, optional=(resembling(texts_of(best), profile, reader, weight),))
 
 
 def _is_scarce(hits: Hits) -> bool:

@@ -66,7 +66,10 @@ def _update(collection: Collection, progress: Progress, afresh: bool) -> None:
     with engine_of(collection).writer() as writer:
         # Read under the lock, and before the rows: a change made meanwhile has a later version,
         # so the next sync takes it up.
-        collection = Collection.objects.get(pk=collection.pk)
+        try:
+            collection = Collection.objects.get(uid=collection.uid)
+        except Collection.DoesNotExist:
+            return
         held, wanted = writer.stamp, _stamp(collection)
         if held == wanted and not afresh:
             return

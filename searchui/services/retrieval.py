@@ -1,13 +1,16 @@
 """Search a collection's index. Any function here may raise UserError or Unavailable."""
 
 from collections.abc import Sequence
+from functools import partial
+
+from django.db.models.functions import Left
 
 from searchui import tasks
 from searchui.errors import Unavailable
 from searchui.index import suggestions
 from searchui.index.engine import NoIndexError, Reader
 from searchui.index.facets import Filters
-from searchui.index.likeness import resembling
+from searchui.index.likeness import SAMPLE_LENGTH, resembling
 from searchui.index.planning import plan
 from searchui.index.searching import Retrieval, search
 from searchui.index.snippets import Highlighter, Marked
@@ -48,6 +51,7 @@ def retrieve(
     return search(
         _reader(collection),
         profile_of(collection),
+        partial(_samples, collection),
         text,
         limit=limit,
         refinements=refinements,
@@ -87,6 +91,13 @@ def similar(collection: Collection, document: Document, n: int) -> list[int]:
     reader = _reader(collection)
     query = resembling([f"{document.title}\n\n{document.text}"], profile_of(collection), reader)
     return [key for key in reader.search(query, n + 1).keys if key != document.key][:n]
+
+
+def _samples(collection: Collection, keys: list[int]) -> list[str]:
+    rows = collection.documents.filter(key__in=keys)
+    columns = rows.values_list("key", "title", Left("text", SAMPLE_LENGTH))
+    texts = {key: f"{title}\n\n{text}" for key, title, text in columns}
+    return [texts[key] for key in keys if key in texts]
 
 
 def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:

@@ -93,6 +93,8 @@ class _Terms(base.TermsReader):
     def matcher(
         self, fieldname: Field, text: bytes, format_: Any, scorer: Any = None
     ) -> ListMatcher:
+        if (fieldname, text) not in self:
+            raise TermNotFound(f"No term {fieldname}:{text!r}")
         documents, counts = self._postings(fieldname, text)
         postings, values = self._fields[fieldname], None
         if Field(fieldname).has_positions:
@@ -106,7 +108,7 @@ class _Terms(base.TermsReader):
     def _postings(self, field: Field, text: bytes) -> tuple[list[int], list[int]]:
         documents, counts = self._fields[field].find([text])
         if not len(documents):
-            raise TermNotFound(f"No term {field}:{text!r}")
+            raise KeyError(text)
         return documents.tolist(), counts.tolist() or [1] * len(documents)
 
 
