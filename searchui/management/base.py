@@ -58,7 +58,11 @@ def prepare_database() -> None:
     """Create or upgrade the tables, one process at a time."""
     with FileLock(settings.DATA_DIR / "migrate.lock"):
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        loader = executor.loader
+        unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+        if any(app == "searchui" for app, _ in unknown):
+            raise UserError("This data is from a newer Termgrove. Upgrade to open it.")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("createcachetable", verbosity=0)
             call_command("migrate", verbosity=0, skip_checks=True)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from searchui import tasks
-from searchui.ingest import Record
+from searchui.ingest import Record, record_from_mapping
 from searchui.models import Collection
 from searchui.services import collections
 
@@ -31,7 +31,7 @@ def offer() -> None:
         title="Python library docs",
         description=f"The docstrings of Python, {', '.join(LIBRARIES.values())}.",
         access=Collection.Access.PUBLIC,
-        shown_fields=["library", "kind"],
+        shown_fields=["module", "kind"],
     )
     tasks.enqueue(collection, "demo")
 
@@ -46,11 +46,11 @@ def records() -> Iterator[Record]:
             text = _prose(docstring)
             if len(text) >= _SHORTEST and not {name, text} & seen:
                 seen |= {name, text}
-                title = re.sub(r"\._\w+", "", name)
-                yield Record(
-                    *("demo", name, name, title, text),
-                    fields={"library": library, "kind": kind},
-                    field_types={"library": "keyword", "kind": "keyword"},
+                public = re.sub(r"\._\w+", "", module)
+                title = name.removeprefix(module).lstrip(".") or public
+                fields = {"library": library, "kind": kind, "module": public}
+                yield record_from_mapping(
+                    {"id": name, "title": title, "text": text, **fields}, source="demo"
                 )
 
 

@@ -4,8 +4,8 @@ import tempfile
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import clustering
 from searchui import ingest
@@ -17,6 +17,8 @@ MAX_RESULTS = 50_000
 MAX_BYTES = 50 * 2**20
 MAX_CHARACTERS = 100_000_000
 _SNIPPET_LENGTH = 300
+
+Item = TypeVar("Item", bound=ingest.Record | ingest.Skipped)
 
 
 @dataclass(frozen=True)
@@ -40,29 +42,33 @@ def categorise(content: Iterable[bytes], name: str, query: str, language: str) -
 
 
 def _read(content: Iterable[bytes], name: str) -> tuple[list[ingest.Record], list[ingest.Skipped]]:
-    records, skipped, characters = [], [], 0
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "list")
         with path.open("wb") as file:
             file.writelines(content)
         # Dates play no part, so an ambiguous one need not stop anything.
-        for number, item in enumerate(ingest.read(path, ingest.Columns(date=""), name=name)):
-            if isinstance(item, ingest.Skipped):
-                skipped.append(item)
-            else:
-                records.append(item)
-                characters += len(item.text)
-            if number >= MAX_RESULTS or characters > MAX_CHARACTERS:
-                raise UserError(
-                    f"A list can have {MAX_RESULTS:,} results and {MAX_CHARACTERS:,} characters. "
-                    "Load a larger one as a collection."
-                )
+        items = _bounded(ingest.read(path, ingest.Columns(date=""), name=name))
+    records = [item for item in items if isinstance(item, ingest.Record)]
+    skipped = [item for item in items if isinstance(item, ingest.Skipped)]
     if not records:
         raise UserError(f"No results could be read. {skipped[0].reason if skipped else ''}")
     if len(records) == 1 and not records[0].place:  # plain text: a result a line
         lines = filter(str.strip, records[0].text.splitlines())
-        records = [ingest.Record(name, "", None, "", line) for line in islice(lines, MAX_RESULTS)]
+        records = _bounded(ingest.Record(name, "", None, "", line) for line in lines)
     return records, skipped
+
+
+def _bounded(items: Iterable[Item]) -> list[Item]:
+    kept, characters = [], 0
+    for item in items:
+        kept.append(item)
+        characters += len(item.text) if isinstance(item, ingest.Record) else 0
+        if len(kept) > MAX_RESULTS or characters > MAX_CHARACTERS:
+            raise UserError(
+                f"A list can have {MAX_RESULTS:,} results and {MAX_CHARACTERS:,} characters. "
+                "Load a larger one as a collection."
+            )
+    return kept
 
 
 def _as_json(record: ingest.Record) -> exports.Entry:

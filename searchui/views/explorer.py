@@ -126,7 +126,7 @@ class Explorer:
         return [(name, self.state.link(**{"in": steps[:at]})) for at, name in enumerate(names)]
 
     def dig_link(self) -> str:
-        """Return the address that searches for the chosen categories' phrases within this search."""
+        """Return the address that looks for the chosen categories' phrases within this search."""
         step = PHRASE_SEPARATOR.join(self.phrases)
         return step and self.state.link(**{"in": [*self.state.all("in"), step]})
 

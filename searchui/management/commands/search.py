@@ -48,5 +48,5 @@ class Command(base.Command):
                 self.say(f"   {line}")
 
     def say(self, line: str) -> None:
-        """Print a line without the control characters by which a document could drive a terminal."""
+        """Print a line without control characters, by which a text could drive the terminal."""
         self.stdout.write(regex.sub(r"\p{Cc}", " ", line))
