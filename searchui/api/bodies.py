@@ -22,7 +22,7 @@ _STRING_OR_COMMENT = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^
 def allow_chunks(request: HttpRequest) -> None:
     """Django reads no body without a Content-Length, even when the server marks its end."""
     if request.META.get("wsgi.input_terminated") and not request.META.get("CONTENT_LENGTH"):
-        request._stream = LimitedStream(request.META["wsgi.input"], _max_bytes() + 1)  # type: ignore[attr-defined]
+        request._stream = LimitedStream(request.META["wsgi.input"], _max_bytes() + 1)  # type: ignore[assignment]
 
 
 def parse(request: HttpRequest) -> Any:

@@ -41,14 +41,15 @@ class Settings(Input):
 
     def changes(self) -> dict[str, Any]:
         """Return the given settings in the form that a collection stores."""
+        groups = Group.objects.filter(name__in=self.groups)
+        if missing := set(self.groups) - {group.name for group in groups}:
+            raise ApiError(f"There is no group {min(missing)!r}.", "groups")
         stored = self.model_dump() | {
+            "groups": groups,
             "stop_words": "\n".join(self.stop_words),
             "banned_labels": "\n".join(self.banned_labels),
             "synonyms": "\n".join(map(", ".join, self.synonyms)),
-            "groups": Group.objects.filter(name__in=self.groups),
         }
-        if missing := set(self.groups) - {group.name for group in stored["groups"]}:
-            raise ApiError(f"There is no group {min(missing)!r}.", "groups")
         return {name: stored[name] for name in self.model_fields_set}
 
 
@@ -98,6 +99,8 @@ def list_collections(request: HttpRequest) -> list[dict[str, Any]]:
 
 @router.post("/collections", response=answers(CollectionOut, 201), auth=auth.staff)
 def create_collection(request: HttpRequest, body: NewCollection) -> Status:
+    if Collection.objects.filter(name=body.name).exists():
+        raise ApiError("There is already a collection of this name.", "name", 409)
     with blame("name"):
         return Status(201, _describe(request, collections.create(**body.changes())))
 

@@ -33,7 +33,7 @@ Mapping = Annotated[
             "properties": {
                 key: {"type": "string"} for key in ("id", "title", "text", "url", "date")
             },
-            "examples": [{"id": "n1", "title": "Mercury", "text": "A planet.", "pages": 12}],
+            "examples": [{"title": "Mercury", "text": "A planet.", "pages": 12}],
         }
     ),
 ]

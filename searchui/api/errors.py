@@ -22,11 +22,11 @@ class ApiError(UserError):
 
 
 @contextmanager
-def blame(field: str, *kinds: type[Exception]) -> Iterator[None]:
-    """Name the field that a service's refusal is about. `kinds` are further errors to expect."""
+def blame(field: str, kind: type[Exception] = UserError) -> Iterator[None]:
+    """Name the field that a service's refusal is about."""
     try:
         yield
-    except (UserError, *kinds) as error:
+    except kind as error:
         if getattr(error, "status", 400) != 400 or getattr(error, "field", None):
             raise
         raise ApiError(str(error), field) from error

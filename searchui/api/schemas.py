@@ -6,14 +6,14 @@ from ninja import Path
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from clustering import ALGORITHMS, GRANULARITIES, SIMILARITIES, Options
-from clustering.text import get_language
+from clustering.text import LANGUAGES, get_language
 
 # What a database can hold: no NUL, and (as pydantic checks with any pattern) no lone surrogate.
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 LanguageCode = Annotated[
     str,
     AfterValidator(lambda code: get_language(code).code),
-    Field(description="An ISO 639-1 code."),
+    Field(json_schema_extra={"enum": [*sorted(LANGUAGES)]}),
 ]
 Name = Annotated[str, Path(description="The collection's name.")]
 Key = Annotated[int, Path(ge=0, lt=2**63)]
@@ -52,4 +52,4 @@ class ClusterOptions(BaseModel):
 
 def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
     """Describe a call's responses: its own, and the errors that any call may give."""
-    return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 429, 503}): Error}
+    return {status: schema, 400: Error}

@@ -29,13 +29,15 @@ class Api(NinjaAPI):
         return operation.view_func.__name__
 
     def get_openapi_schema(self, **kwargs: Any) -> OpenAPISchema:
-        """Ninja names a scheme after each class of `auth`, but one token serves for them all."""
+        """Say what Ninja cannot: one token serves for all, and all errors look alike."""
         schema = super().get_openapi_schema(**kwargs)
         schema["components"]["securitySchemes"] = {"token": auth.anyone.openapi_security_schema}
         for operations in schema["paths"].values():
             for operation in operations.values():
                 optional = operation["security"] != [{auth.Staff.__name__: []}]
                 operation["security"] = [{"token": []}, {}] if optional else [{"token": []}]
+                error = operation["responses"].pop(400)
+                operation["responses"]["default"] = error | {"description": "An error"}
         return schema
 
 
@@ -50,7 +52,7 @@ api = Api(
     urls_namespace="api",
     auth=auth.anyone,
     parser=BodyParser(),
-    docs=Docs(settings={"validatorUrl": None, "defaultModelsExpandDepth": -1}),
+    docs=Docs(),
 )
 for module in (search, terms, cluster, collections, documents, jobs):
     api.add_router("", module.router)

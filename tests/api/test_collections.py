@@ -12,6 +12,7 @@ def test_create_change_and_delete(client, as_staff, as_reader, reader):
     assert created.status_code == 201
     assert (created.json()["language"], created.json()["access"]) == ("de", "private")
     assert as_reader.get(ALL).json() == []
+    assert refusal(send(as_staff, ALL, {"name": "notes"})) == (409, "name")
 
     reader.groups.create(name="team")
     changes = {"groups": ["team"], "synonyms": [["car", "motor car"]]}
@@ -29,7 +30,7 @@ def test_create_change_and_delete(client, as_staff, as_reader, reader):
 @pytest.mark.parametrize(
     ("field", "value"),
     [
-        *[("name", bad) for bad in ("", "a/b", "a\n", "x" * 51, "taken")],
+        *[("name", bad) for bad in ("", "a/b", "a\n", "x" * 51)],
         *[("title", bad) for bad in (None, "\0", "\ud800", "x" * 201)],
         ("language", "xx"),
         ("access", "everyone"),
@@ -39,6 +40,5 @@ def test_create_change_and_delete(client, as_staff, as_reader, reader):
     ids=ascii,
 )
 def test_errors_name_the_field(as_staff, field, value):
-    send(as_staff, ALL, {"name": "taken"})
     assert refusal(send(as_staff, ALL, {"name": "notes", field: value})) == (400, field)
-    assert Collection.objects.count() == 1
+    assert not Collection.objects.exists()

@@ -118,6 +118,7 @@ ALGORITHMS = {
     "Lingo": Algorithm("desiredClusterCount", 30, 1, _LINGO),
     "STC": Algorithm("maxClusters", 15, 3, _STC),
 }
+_KINDS = {set: str, list: list, dict: dict}
 _TYPE_NAMES = {str: "a string", bool: "true or false", list: "an array", dict: "an object"}
 
 
@@ -125,8 +126,8 @@ def checked(value: Any, rule: Any, path: str = "parameters") -> Any:
     """Return the value without its nulls, which stand for the defaults."""
     if isinstance(rule, Number):
         return _checked_number(value, rule, path)
-    kind = str if isinstance(rule, set) else rule if isinstance(rule, type) else type(rule)
-    if not isinstance(value, kind):
+    kind = rule if rule in (str, bool, list, dict) else _KINDS[type(rule)]
+    if type(value) is not kind:
         raise _wrong(path, _TYPE_NAMES[kind])
     if isinstance(rule, set) and value not in rule:
         raise _wrong(path, f"one of {', '.join(sorted(rule))}")
