@@ -141,6 +141,7 @@ def _run(job: Job, lease: Lease) -> None:
 
     lease.keep()
     try:
+        job.refresh_from_db(fields=["stored"])
         steps.run(job, lease.progress)
     except BaseException as error:
         with suppress(*OUTAGES):  # it will then be found abandoned

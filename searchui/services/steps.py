@@ -21,7 +21,9 @@ def run(job: Job, progress: Progress) -> None:
     collection = Collection.objects.get(pk=job.collection_id)
     try:
         if job.kind in _LOADS and not job.stored:
+            indexing.sync(collection, progress)  # so that searches have an index meanwhile
             _Load(job, collection, progress).run()
+        uploads.sweep()
 
         update_index = indexing.rebuild if job.options.get("rebuild") else indexing.sync
         update_index(collection, progress)
@@ -70,7 +72,6 @@ class _Load:
         with transaction.atomic():
             Job.objects.filter(pk=job.pk).update(stored=True)
             job.uploads.filter(pk__in=loaded).update(job=None, state=Upload.State.SPENT)
-        uploads.sweep()
 
     def _read(self, path: Path, corrections: dict, name: str | None = None) -> None:
         columns = Columns.from_dict(corrections)

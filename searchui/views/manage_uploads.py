@@ -48,7 +48,7 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
     if not shown:
         return redirect("manage", name)
     _apply_corrections(shown, request.POST)
-    if removed := request.POST.get("remove"):
+    if removed := request.POST.get("discard"):
         for each in shown:
             if removed in ("all", str(each.pk)):
                 uploads.remove(each)

@@ -43,9 +43,9 @@ def test_from_upload_to_first_search_and_on_to_deletion(admin_page):
     assert_accessible(page)
 
     page.get_by_role("button", name="Load", exact=True).click()
-    expect(page.locator("#report")).to_contain_text(
-        "240 added, 0 updated, 0 unchanged, 1 skipped", timeout=120_000
-    )
+    page.wait_for_url("**/jobs/*/")
+    expect(page.locator(".job")).to_have_count(0, timeout=120_000)
+    expect(page.locator("#report")).to_have_text("240 added, 0 updated, 0 unchanged, 1 skipped.")
     expect(page.get_by_role("cell", name="Études.CSV")).to_be_visible()
     assert_accessible(page)
 

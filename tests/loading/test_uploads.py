@@ -113,7 +113,7 @@ def test_a_cancelled_load_gives_its_files_back(admin, docs):
     admin.post(f"{submit(admin).url}cancel/")
     work()
     assert (Job.objects.get().state, docs.documents.count()) == ("cancelled", 0)
-    admin.post(PAGE, {"upload": Upload.objects.get().pk, "remove": "all"})
+    admin.post(PAGE, {"upload": Upload.objects.get().pk, "discard": "all"})
     assert not Chunk.objects.exists()
 
 
