@@ -8,6 +8,7 @@ import logging
 import time
 from contextlib import suppress
 from datetime import timedelta
+from itertools import count
 from typing import Any
 
 from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
@@ -23,11 +24,13 @@ from searchui.progress import Progress, no_progress
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.3
-RETRY_AFTER = timedelta(seconds=5)
+RETRY_AFTER = timedelta(seconds=2), timedelta(seconds=30)  # the least and the most
+COMMAND_PATIENCE_SECONDS = 120
 MAX_CRASHES = 30
 JOBS_KEPT = 50  # finished ones, of each kind in a collection
 OUTAGES = (OperationalError, InterfaceError, Unavailable)
 
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _IDLE = {"lease": "", "stage": "", "done": 0, "total": 0, "seconds_left": None}
 
 
@@ -38,7 +41,7 @@ def enqueue(collection: Collection, kind: str, **options: Any) -> Job:
         # A job that has begun may have missed the change that calls for this one.
         states = Job.ACTIVE if kind == Job.Kind.DEMO else [Job.State.QUEUED]
         same = collection.jobs.filter(kind=Job.Kind(kind), state__in=states, options=options)
-        return same.first() or collection.jobs.create(kind=kind, options=options, not_before=Now())
+        return same.first() or collection.jobs.create(kind=kind, options=options)
 
 
 def active_job(collection: Collection) -> Job | None:
@@ -116,7 +119,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, UserError):
         return str(error)
     if isinstance(error, OSError):
-        return f"A file cannot be used: {error.strerror or error}."
+        return f"The disk cannot be used: {error.strerror or error}."
     if isinstance(error, OUTAGES):
         return f"The database cannot be used: {error}"
     return "The job failed unexpectedly. The server's log has the details."
@@ -137,12 +140,9 @@ def _claim(job: Job, lease: Lease) -> bool:
 
 
 def _run(job: Job, lease: Lease) -> None:
-    from searchui.services import steps  # it imports services that queue jobs
-
     lease.keep()
     try:
-        job.refresh_from_db(fields=["stored"])
-        steps.run(job, lease.progress)
+        _attempt(job, lease.progress)
     except BaseException as error:
         with suppress(*OUTAGES):  # it will then be found abandoned
             _settle(job, error)
@@ -150,15 +150,35 @@ def _run(job: Job, lease: Lease) -> None:
     _end(job, Job.State.DONE)
 
 
-def _settle(job: Job, error: BaseException) -> None:
-    """Record why a job stopped, and queue it again if the cause should pass."""
+def _attempt(job: Job, progress: Progress) -> None:
+    """A worker's job waits out an outage in the queue. A command's has to wait here."""
+    from searchui.services import steps  # it imports services that queue jobs
+
+    # SQLite is never down: its errors are those of the disk.
+    passing = (Unavailable,) if connection.vendor == "sqlite" else OUTAGES
+    for waited in count(0, 2):
+        try:
+            job.refresh_from_db(fields=["stored"])
+            return steps.run(job, progress)
+        except passing as error:
+            if not job.foreground or waited >= COMMAND_PATIENCE_SECONDS:
+                raise
+            if not waited:
+                logger.warning("%s Waiting for it to come back.", describe(error))
+            progress("Waiting for a server", 0, 0)
+            _reconnect()
+            time.sleep(2)
+
+
+def _reconnect() -> None:
     if not connection.in_atomic_block:
         connection.close()
-    disk_full = isinstance(error, OSError) and error.errno in (
-        errno.ENOSPC,
-        errno.EDQUOT,
-        errno.EFBIG,
-    )
+
+
+def _settle(job: Job, error: BaseException) -> None:
+    """Record why a job stopped, and queue it again if the cause should pass."""
+    _reconnect()
+    disk_full = isinstance(error, OSError) and error.errno in _DISK_FULL
     interrupted = isinstance(error, KeyboardInterrupt)
     cancelling = Job.objects.filter(pk=job.pk, cancelling=True).exists()
     if cancelling or isinstance(error, Cancelled) or (interrupted and job.foreground):
@@ -166,7 +186,8 @@ def _settle(job: Job, error: BaseException) -> None:
     elif interrupted:
         _requeue(job)
     elif not job.foreground and (disk_full or isinstance(error, OUTAGES)):
-        _requeue(job, error=describe(error), not_before=Now() + RETRY_AFTER)
+        delay = min(max(job.duration / 4, RETRY_AFTER[0]), RETRY_AFTER[1])
+        _requeue(job, error=describe(error), not_before=Now() + delay)
     else:
         _end(job, Job.State.FAILED, describe(error))
 
@@ -186,6 +207,4 @@ def _end(job: Job, state: str, error: str = "") -> None:
         if state != Job.State.DONE and job.kind != Job.Kind.INDEX:
             enqueue(job.collection, Job.Kind.INDEX)
         ended = job.collection.jobs.filter(kind=job.kind).exclude(state__in=Job.ACTIVE)
-        Job.objects.filter(
-            pk__in=list(ended.order_by("-pk").values_list("pk", flat=True)[JOBS_KEPT:])
-        ).delete()
+        Job.objects.filter(pk__in=ended.order_by("-pk").values("pk")[JOBS_KEPT:]).delete()

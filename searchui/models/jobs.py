@@ -1,6 +1,8 @@
 """Background work, what it has to report, and the uploads that wait for it."""
 
+import re
 from datetime import timedelta
+from urllib.parse import unquote
 
 from django.db import models
 from django.db.models import Q
@@ -31,7 +33,7 @@ class Job(models.Model):
     options = models.JSONField(default=dict, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     created = models.DateTimeField(default=timezone.now)
-    not_before = models.DateTimeField(default=timezone.now)
+    not_before = models.DateTimeField(null=True, blank=True)
     finished = models.DateTimeField(null=True, blank=True)
 
     # A command runs it, perhaps on files that no worker can see.
@@ -70,7 +72,7 @@ class Job(models.Model):
 
     @property
     def files(self) -> list[str]:
-        return self.options.get("files") or self.options.get("paths", [])
+        return self.options.get("files") or list(map(unquote, self.options.get("paths", ())))
 
     @property
     def summary(self) -> str:
@@ -100,7 +102,9 @@ class Note(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return f"{', '.join(filter(None, [self.source, self.place]))}: {self.reason}"
+        """Blank the control characters, by which a file's name could drive a terminal."""
+        line = f"{', '.join(filter(None, [self.source, self.place]))}: {self.reason}"
+        return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
 
 
 class Upload(models.Model):

@@ -3,6 +3,7 @@
 import json
 from array import array
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,7 +12,7 @@ from django.db.models import QuerySet
 
 from clustering.text import UnknownLanguageError, get_language
 from searchui import tasks
-from searchui.errors import UserError
+from searchui.errors import Unavailable, UserError
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job
 from searchui.services import indexing, loading
@@ -53,7 +54,8 @@ def delete_documents(collection: Collection, documents: QuerySet[Document]) -> i
     if deleted := loading.delete_documents(collection, _keys(documents)):
         tasks.enqueue(collection, Job.Kind.TERMS)
         if not collection.jobs.filter(state=Job.State.RUNNING).exists():
-            indexing.sync(collection)
+            with suppress(Unavailable):  # the job catches up
+                indexing.sync(collection)
     return deleted
 
 

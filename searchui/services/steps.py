@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import unquote
 
 from django.db import transaction
 
@@ -46,7 +47,7 @@ class _Load:
 
     def run(self) -> None:
         job = self._job
-        paths = [Path(path) for path in job.options.get("paths", ())]
+        paths = [Path(unquote(p, errors="surrogateescape")) for p in job.options.get("paths", ())]
         waiting = list(job.uploads.all())
         self._bytes = sum(map(ingest.size_of, paths)) + sum(upload.size for upload in waiting)
         self._advance(0)

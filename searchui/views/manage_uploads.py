@@ -84,7 +84,8 @@ def _load_form(
     collection: Collection, waiting: list[Upload], data: Any = None, bound: bool = False
 ) -> LoadForm:
     guesses = Counter(each.preview["language"] for each in waiting if each.preview["records"])
-    guess = guesses.most_common(1)[0][0] if guesses and not collection.size else None
+    undecided = not collection.size and collection.language == Collection().language
+    guess = guesses.most_common(1)[0][0] if guesses and undecided else None
     initial = {"language": guess or collection.language, **(data.dict() if data else {})}
     earlier_names = {each: uploads.names_to_update(each) for each in waiting}
     return LoadForm(earlier_names, data if bound else None, initial=initial)

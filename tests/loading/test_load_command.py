@@ -1,5 +1,6 @@
 import datetime
 import io
+import os
 
 import pytest
 from django.core.management import call_command
@@ -7,6 +8,7 @@ from django.core.management import call_command
 from searchui.errors import UserError
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
+from searchui.models.jobs import Job
 from tests.corpus import records
 from tests.loading.helpers import contents, found, write_jsonl
 
@@ -96,6 +98,20 @@ def test_a_missing_path_stops_the_load_before_it_starts(run, tmp_path):
 def test_a_bad_name_is_refused(tmp_path, name):
     with pytest.raises(UserError, match="name is not valid"):
         call_command("load", name, str(tmp_path))
+
+
+def test_a_file_name_cannot_drive_the_terminal(run, tmp_path):
+    (tmp_path / "a\x1b[2J.pdf").write_text("%PDF-1.4")
+    with pytest.raises(UserError) as refusal:
+        run(tmp_path)
+    (tmp_path / "b.txt").write_text("An otter")
+    assert "\x1b" not in run(tmp_path).err + str(refusal.value)
+
+
+def test_a_path_that_is_not_utf8_loads(run, tmp_path):
+    (path := tmp_path / os.fsdecode(b"caf\xe9.txt")).write_text("An otter")
+    assert run(path).out.startswith("1 added")
+    assert all(name.encode() for name in Job.objects.get().files)
 
 
 def test_a_terminal_gets_a_bar(monkeypatch):

@@ -9,7 +9,7 @@ from django.db import connection
 from django.utils import timezone
 
 from searchui import lease, tasks
-from searchui.errors import UserError
+from searchui.errors import Unavailable, UserError
 from searchui.models import Collection
 from searchui.models.jobs import Job, describe_time_left
 from searchui.services import collections
@@ -89,9 +89,21 @@ def test_a_full_disk_is_tried_again_later(docs, options):
     tasks.run_next(raising(OSError(errno.ENOSPC, "No space left on device")))
     assert (state(job), tasks.run_next()) == ("queued", False)
     assert "No space left" in job.error
-    Job.objects.update(not_before=job.created - timedelta(days=1))
+    Job.objects.update(not_before=job.created)
     work()
     assert (state(job), job.error) == ("done", "")
+
+
+def test_a_command_waits_out_an_outage(docs, options, small_batches, monkeypatch):
+    monkeypatch.setattr(tasks.time, "sleep", lambda seconds: None)
+    outages = [Unavailable("The engine is down.")] * 3
+
+    def flaky(stage, *_):
+        if stage == "Reading the documents" and outages and Collection.objects.get().size:
+            raise outages.pop()
+
+    assert tasks.run_now(docs, "load", flaky, **options).state == "done"
+    assert (outages, len(found(docs))) == ([], 240)
 
 
 def test_a_fault_fails_the_job_and_not_the_worker(docs, options, caplog):

@@ -1,10 +1,8 @@
-import errno
-import os
+import uuid
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any, get_args
-
-from django.db.models import Max
+from urllib.parse import quote
 
 from searchui import ingest, tasks
 from searchui.errors import UserError
@@ -45,62 +43,68 @@ class Command(base.Command):
 
     def handle(self, name: str, paths: list[Path], **options: Any) -> None:
         for path in paths:
-            if not path.exists():
-                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
-        columns = _columns(options)
+            path.stat()  # a mistyped path stops the load before anything is created
+        columns, settings = _columns(options), _settings(options)
         collection = Collection.objects.filter(name=name).first() if name.isprintable() else None
-        settings = _settings(options)
-        if is_new := collection is None:
+        is_new = collection is None
+        if collection is None:
             if "language" not in settings:
-                settings["language"] = ingest.preview(paths[0], columns).language
+                settings["language"] = _guess_language(paths, columns)
             collection = collections.create(name, **settings)
         elif settings:
             collections.update(collection, **settings)
-        assert collection is not None
 
-        earlier = collection.jobs.aggregate(last=Max("pk", default=0))["last"]
+        work = {
+            "paths": [quote(bytes(path.resolve())) for path in paths],  # they may not be UTF-8
+            "columns": columns.as_dict(),
+            "terms": not options["no_terms"],
+            "run": uuid.uuid4().hex,  # finds the job again, however it ends
+        }
         try:
-            self.load(collection, paths, columns, terms=not options["no_terms"])
+            self.load(collection, work)
         except (UserError, KeyboardInterrupt):
-            self.report(collection, earlier)
+            self.report(collection, work)
             if is_new and Collection.objects.filter(pk=collection.pk, version=0).exists():
                 collections.delete(collection)
             raise
-        self.report(collection, earlier)
+        except (OSError, *tasks.OUTAGES) as error:
+            advice = "What was stored is safe. Run the command again to finish."
+            raise UserError(f"{tasks.describe(error)}\n{advice}") from error
+        self.report(collection, work)
 
-    def load(
-        self, collection: Collection, paths: list[Path], columns: Columns, terms: bool
-    ) -> None:
+    def load(self, collection: Collection, work: dict[str, Any]) -> None:
         with ProgressBar() as progress, stop_on_sigterm():
             try:
-                tasks.run_now(
-                    collection,
-                    Job.Kind.LOAD,
-                    progress,
-                    paths=[str(path.resolve()) for path in paths],
-                    columns=columns.as_dict(),
-                    terms=terms,
-                )
+                tasks.run_now(collection, Job.Kind.LOAD, progress, **work)
             except KeyboardInterrupt:
-                self.stderr.write("\nCancelled. Indexing what was stored; Ctrl-C skips that too.")
+                self.warn("\nCancelled. Indexing what was stored; Ctrl-C leaves that for later.")
                 indexing.sync(collection, progress)
                 raise
 
-    def report(self, collection: Collection, earlier: int) -> None:
-        job = collection.jobs.filter(pk__gt=earlier, foreground=True).last()
+    def report(self, collection: Collection, work: dict[str, Any]) -> None:
+        job = collection.jobs.filter(options__run=work["run"]).first()
         if job is None or not job.report:
             return
         for note in job.notes.filter(skipped=True).iterator():
-            self.stderr.write(f"Skipped {note}", str)
+            self.warn(f"Skipped {note}")
         for note in job.notes.filter(skipped=False)[:WARNINGS_SHOWN]:
-            self.stderr.write(f"Warning: {note}", str)
+            self.warn(f"Warning: {note}")
         if (more := job.report["warnings"] - WARNINGS_SHOWN) > 0:
-            self.stderr.write(f"The collection's Manage page lists {more:,} more warnings.", str)
+            self.warn(f"The collection's Manage page lists {more:,} more warnings.")
         collection.refresh_from_db()
-        self.stdout.write(
-            f"{job.summary}. {collection.name} ({collection.language}, {collection.access}) "
-            f"now holds {collection.size:,}."
-        )
+        if collection.size:
+            kind = f"{collection.access}, language {collection.language}"
+            self.stdout.write(
+                f"{job.summary}. {collection.name} ({kind}) now holds {collection.size:,}."
+            )
+
+    def warn(self, line: str) -> None:
+        self.stderr.write(line, style_func=str)
+
+
+def _guess_language(paths: list[Path], columns: Columns) -> str:
+    previews = (ingest.preview(path, columns) for path in paths)
+    return next((preview.language for preview in previews if preview.records), "en")
 
 
 def _settings(options: dict[str, Any]) -> dict[str, Any]:
