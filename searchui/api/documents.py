@@ -141,11 +141,11 @@ def put_document(
 ) -> Status:
     """Add the document, or replace the whole of the one that has this id."""
     collection = access.get_collection(request.user, name)
-    if str(body.get("id", id)) != id:
-        raise ApiError("The body's id differs from the one in the address.", "id")
     # It keeps its source, so that loading that file again updates it and makes no second one.
     source = _with_id(collection, id).values_list("source__name", flat=True).first()
-    record = _record({**body, "id": id}, source or SOURCE, "body")
+    record = _record({"id": id, **body}, source or SOURCE, "body")
+    if record.id != id:
+        raise ApiError(f"The document's id, {record.id!r}, is not the one in the address.", "id")
     return _put(collection, [record], global_ids=False, terms=terms)
 
 

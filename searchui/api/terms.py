@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, JsonResponse
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
@@ -80,16 +80,19 @@ def get_term(
 
 
 @router.get("/collections/{name}/links", response=answers(Links))
-def list_links(request: HttpRequest, name: Name, window: Query[Window]) -> dict[str, Any]:
+def list_links(request: HttpRequest, name: Name, window: Query[Window]) -> JsonResponse:
     """Every direct link, best first, also those too weak for the tree."""
     hierarchy = _tree(access.get_collection(request.user, name)).hierarchy
-    columns, names = list(Link.model_fields), hierarchy.names
-    rows = (
-        (names[term], names[concept], *(round(figure, 4) for figure in figures))
-        for term, concept, *figures in window.of(hierarchy.links)[columns].tolist()
-    )
-    links = [dict(zip(columns, row, strict=True)) for row in rows]
-    return {"total": len(hierarchy.links), "links": links}
+    chosen = window.of(hierarchy.links)
+    columns = {
+        key: [hierarchy.names[number] for number in chosen[key].tolist()]
+        for key in ("term", "concept")
+    } | {
+        key: chosen[key].astype(float).round(4).tolist()
+        for key in ("coverage", "stability", "score")
+    }
+    links = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return JsonResponse({"total": len(hierarchy.links), "links": links})
 
 
 def _tree(collection: Collection) -> Tree:

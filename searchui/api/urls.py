@@ -8,6 +8,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import include, path, re_path, resolve
 from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
@@ -25,11 +26,15 @@ class BodyParser(Parser):
 
 
 class Api(NinjaAPI):
+    _description: OpenAPISchema | None = None
+
     def get_openapi_operation_id(self, operation: Operation) -> str:
         return operation.view_func.__name__
 
     def get_openapi_schema(self, **kwargs: Any) -> OpenAPISchema:
         """Say what Ninja cannot: one token serves for all, and all errors look alike."""
+        if self._description:
+            return self._description
         schema = super().get_openapi_schema(**kwargs)
         schema["components"]["securitySchemes"] = {"token": auth.anyone.openapi_security_schema}
         for operations in schema["paths"].values():
@@ -38,6 +43,7 @@ class Api(NinjaAPI):
                 operation["security"] = [{"token": []}, {}] if optional else [{"token": []}]
                 error = operation["responses"].pop(400)
                 operation["responses"]["default"] = error | {"description": "An error"}
+        self._description = schema
         return schema
 
 
@@ -53,6 +59,7 @@ api = Api(
     auth=auth.anyone,
     parser=BodyParser(),
     docs=Docs(),
+    docs_decorator=require_safe,
 )
 for module in (search, terms, cluster, collections, documents, jobs):
     api.add_router("", module.router)
@@ -61,6 +68,7 @@ for kind in (Exception, Http404, HttpError, ValidationError):
 
 
 def _in_json(view: access.View) -> access.View:
+    @csrf_exempt  # `auth` checks it, for callers that are known by their cookie
     @wraps(view)
     def wrapped(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         bodies.allow_chunks(request)

@@ -2,7 +2,11 @@ import gzip
 import json
 
 import pytest
+from django.test import Client
+from hypothesis import given
+from hypothesis import strategies as st
 
+from searchui.api.carrot2.parameters import ALGORITHMS
 from searchui.models.tokens import Token
 from searchui.services import tokens
 from tests.api.calls import client_of, send
@@ -186,6 +190,29 @@ def test_errors_have_carrot2s_messages_in_its_order(client, body, message):
     response = send(client, CLUSTER, body)
     assert response.status_code == 400
     assert (response.json()["type"], response.json()["message"]) == ("BAD_REQUEST", message)
+
+
+ANYTHING = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
+
+
+def shaped_like(rule):
+    """Parameters with the right keys, and mostly the right kind of value."""
+    if isinstance(rule, dict):
+        right = st.fixed_dictionaries({}, optional={k: shaped_like(r) for k, r in rule.items()})
+    elif isinstance(rule, list):
+        right = st.lists(shaped_like(rule[0]), max_size=2)
+    else:
+        right = st.text(max_size=5) if rule is str else st.integers(0, 9)
+    return right | ANYTHING
+
+
+@given(st.data(), st.sampled_from(list(ALGORITHMS)), st.lists(st.text("ab c.\0é"), max_size=6))
+def test_no_parameters_cause_a_server_error(data, algorithm, texts):
+    rules = ALGORITHMS[algorithm].rules
+    key = data.draw(st.sampled_from(list(rules)))
+    body = {**LINGO, "algorithm": algorithm, "documents": [{"text": text} for text in texts]}
+    body["parameters"] = {key: data.draw(shaped_like(rules[key]))}
+    assert send(Client(), CLUSTER, body).status_code in (200, 400)
 
 
 def test_the_template_is_checked_first(client):

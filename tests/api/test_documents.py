@@ -44,6 +44,7 @@ def test_a_document_that_was_read_can_be_sent_back(as_staff, docs):
     assert read == {**sent, "id": "a", "key": 1, "text": "", "fields": fields}
     assert send(as_staff, f"{DOCUMENTS}/a", read, "PUT").json()["unchanged"] == 1
     assert refusal(send(as_staff, f"{DOCUMENTS}/b", read, "PUT")) == (400, "id")
+    assert refusal(send(as_staff, f"{DOCUMENTS}/%20a", sent, "PUT")) == (400, "id")
 
 
 def test_a_large_batch_is_indexed_by_a_job(as_staff, docs):

@@ -63,6 +63,7 @@ def test_an_unknown_route_is_json(path, method):
 def test_a_wrong_method_is_json(client):
     response = client.put("/api/collections")
     assert (refusal(response), response["Allow"]) == ((405, None), "GET, POST")
+    assert refusal(Client(enforce_csrf_checks=True).post("/api/openapi.json")) == (405, None)
 
 
 def test_too_many_parameters_are_refused(client, db):

@@ -118,7 +118,7 @@ ALGORITHMS = {
     "Lingo": Algorithm("desiredClusterCount", 30, 1, _LINGO),
     "STC": Algorithm("maxClusters", 15, 3, _STC),
 }
-_KINDS = {set: str, list: list, dict: dict}
+_KINDS: dict[type, type] = {set: str, list: list, dict: dict}
 _TYPE_NAMES = {str: "a string", bool: "true or false", list: "an array", dict: "an object"}
 
 

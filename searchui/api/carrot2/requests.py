@@ -67,11 +67,14 @@ def _choose(field: str, name: str, choices: dict[str, Any]) -> Any:
 def _document(fields: Any, position: int) -> Document:
     """Every field is text. The blank line between two values keeps a phrase from spanning them."""
     try:
-        texts = {
-            name: "\n\n".join(value) if isinstance(value, list) else value
-            for name, value in fields.items()
-        }
-        return Document("".join([texts.pop("title", "")]), "\n\n".join(texts.values()))
+        title = _text(fields.pop("title", ""))
+        return Document(title, "\n\n".join(map(_text, fields.values())))
     except (AttributeError, TypeError) as error:
         expected = "A document is an object whose values are strings or arrays of strings."
         raise ApiError(expected, f"documents.{position}") from error
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        raise TypeError
+    return value if isinstance(value, str) else "\n\n".join(value)
