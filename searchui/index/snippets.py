@@ -1,20 +1,23 @@
 """Mark a query's words in texts, and cut snippets around them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import cached_property
 
-import numpy as np
-
-from clustering.text import Gap, Language, hash_words
-from searchui.index.fields import forms_and_stems
+from clustering.text import Language
+from searchui.index.matches import Match, Scout, find_matches
 from searchui.index.profile import Stems
 
 SNIPPET_LENGTH = 240
-# Most results match early, so a text is read in growing stretches until all the words are seen.
-STRETCHES = (SNIPPET_LENGTH + 60, 2_000, 20_000, 1_000_000)
 # A snippet starts with its sentence if that is no further than this before the first match.
 LEAD_IN = 90
+# Matches are looked for in this many characters of a text.
+REACH = 500_000
 ELLIPSIS = "…"
+_GUESSED_TARGETS = 8
+_LONGEST_GUESS = 5000
+_SLACK = 30  # about a word
+
+Pieces = list[tuple[str, str]]
 
 
 class Marked(tuple[tuple[str, str], ...]):
@@ -23,13 +26,6 @@ class Marked(tuple[tuple[str, str], ...]):
     @property
     def text(self) -> str:
         return "".join(piece for piece, _ in self)
-
-
-class _Match(NamedTuple):
-    start: int
-    end: int
-    target: int  # which word or phrase it is
-    sentence: int  # where its sentence starts
 
 
 class Highlighter:
@@ -45,93 +41,88 @@ class Highlighter:
 
     def mark(self, texts: Sequence[str]) -> list[Marked]:
         """Return the texts whole."""
-        found = self._find([text[: STRETCHES[-1]] for text in texts])
+        found = find_matches([text[:REACH] for text in texts], self._targets, self._language)
         return [
             Marked(self._pieces(text, matches, 0, len(text)))
             for text, matches in zip(texts, found, strict=True)
         ]
 
     def snippets(self, texts: Sequence[str]) -> list[Marked]:
-        """Return the first stretch of each text that shows the most of what was asked for."""
-        found: list[list[_Match]] = [[] for _ in texts]
-        unsettled = list(range(len(texts))) if self._targets else []
-        for stretch in STRETCHES:
-            heads = [texts[row][:stretch] for row in unsettled]
-            for row, matches in zip(unsettled, self._find(heads), strict=True):
-                found[row] = matches
-            enough = min(len(self._targets), 3) if stretch < STRETCHES[2] else 1
-            unsettled = [
-                row
-                for row in unsettled
-                if len(texts[row]) > stretch
-                and len({m.target for m in found[row] if m.end < stretch - 60}) < enough
-            ]
-        return [self._cut(text, matches) for text, matches in zip(texts, found, strict=True)]
+        """Cut each text at the first place that shows the most of what was asked for."""
+        guesses = list(map(self._guess, texts))
+        stretches = [text[start:end] for text, (start, end) in zip(texts, guesses, strict=True)]
+        found = find_matches(stretches, self._targets, self._language)
+        snippets = {}
+        for row, (offset, end) in enumerate(guesses):
+            stretch, matches = stretches[row], found[row]
+            start = _best_start(stretch, matches, is_opening=not offset)
+            fits = end >= len(texts[row]) or start + SNIPPET_LENGTH + _SLACK <= len(stretch)
+            if matches and fits:
+                snippets[row] = self._cut(stretch, matches, start, offset)
 
-    def _find(self, texts: Sequence[str]) -> list[list[_Match]]:
-        found: list[list[_Match]] = [[] for _ in texts]
-        if not texts or not self._targets:
-            return found
-        tokens = self._language.scan(texts)
-        stems = hash_words(forms_and_stems(tokens.forms(), self._language)[1])[tokens.form]
-        rows = []
-        for target, phrase in enumerate(self._targets):
-            first, *others = hash_words(phrase)
-            at = np.flatnonzero(stems[: len(stems) - len(others)] == first)
-            for offset, stem in enumerate(others, 1):
-                at = at[stems[at + offset] == stem]
-            rows.append(np.column_stack((at, at + len(others), np.full(len(at), target))))
-        firsts, lasts, targets = np.concatenate(rows).T
-        owners = tokens.bounds.searchsorted(firsts, "right") - 1
-        sentences = np.flatnonzero(tokens.gap == Gap.STOP)
-        begun = tokens.start[sentences[sentences.searchsorted(firsts, "right") - 1]]
-        table = np.column_stack((owners, tokens.start[firsts], tokens.end[lasts], targets, begun))
-        order = np.lexsort((-lasts, firsts))
-        for owner, *match in table[order[(lasts < tokens.bounds[owners + 1])[order]]].tolist():
-            found[owner].append(_Match(*match))
-        return found
+        # Where the guess was wrong, every word has to be read.
+        missed = [row for row in range(len(texts)) if row not in snippets]
+        found = find_matches([texts[row][:REACH] for row in missed], self._targets, self._language)
+        for row, matches in zip(missed, found, strict=True):
+            start = _best_start(texts[row], matches, is_opening=True)
+            snippets[row] = self._cut(texts[row], matches, start, 0)
+        return [snippets[row] for row in range(len(texts))]
 
-    def _cut(self, text: str, matches: list[_Match]) -> Marked:
-        start = _best_start(text, matches)
+    @cached_property
+    def _scouts(self) -> list[Scout]:
+        return [Scout(target, self._language) for target in self._targets[:_GUESSED_TARGETS]]
+
+    def _guess(self, text: str) -> tuple[int, int]:
+        """Return a stretch that seems to hold the first match of each target."""
+        hits = [hit for scout in self._scouts if (hit := scout.find(text, REACH)) is not None]
+        if not hits:
+            return 0, 0
+        first = min(hits)
+        start = text.rfind(" ", 0, first - LEAD_IN) + 1 if first > SNIPPET_LENGTH else 0
+        return start, min(max(hits), first + _LONGEST_GUESS) + SNIPPET_LENGTH + _SLACK
+
+    def _cut(self, text: str, matches: list[Match], start: int, offset: int) -> Marked:
         end = start + SNIPPET_LENGTH
+        if end < len(text) and (space := text.rfind(" ", end - _SLACK, end + 1)) > 0:
+            end = space
+        pieces = self._pieces(text[:end].replace("\n", " "), matches, start, end)
+        if start or offset:
+            pieces.insert(0, (f"{ELLIPSIS} ", ""))
         if end < len(text):
-            space = text.rfind(" ", end - 40, end + 1)
-            end = space if space > 0 else end
-        pieces = self._pieces(text, matches, start, end)
-        pieces = [(piece.replace("\n", " "), kind) for piece, kind in pieces]
-        before = [(f"{ELLIPSIS} ", "")] if start else []
-        after = [(f" {ELLIPSIS}", "")] if end < len(text) else []
-        return Marked(before + pieces + after)
+            pieces.append((f" {ELLIPSIS}", ""))
+        return Marked(pieces)
 
-    def _pieces(
-        self, text: str, matches: list[_Match], start: int, end: int
-    ) -> list[tuple[str, str]]:
+    def _pieces(self, text: str, matches: list[Match], start: int, end: int) -> Pieces:
         pieces, at = [], start
-        for match in matches:
-            if match.start >= end:
+        for first, last, target, _ in matches:
+            if first >= end:
                 break
-            if match.start >= at:
-                pieces.append((text[at : match.start], ""))
-                at = min(match.end, end)
-                pieces.append((text[match.start : at], self._kinds[match.target]))
-        pieces.append((text[at:end], ""))
-        return [piece for piece in pieces if piece[0]]
+            if first > at:
+                pieces.append((text[at:first], ""))
+            if first >= at:
+                pieces.append((text[first:last], self._kinds[target]))
+                at = last
+        if rest := text[at:end]:
+            pieces.append((rest, ""))
+        return pieces
 
 
-def _best_start(text: str, matches: list[_Match]) -> int:
-    best, most, possible = 0, 0, len({match.target for match in matches})
-    for at, match in enumerate(matches):
-        if most == possible:
-            break
-        if match.end < SNIPPET_LENGTH - 40 and not at:
+def _best_start(text: str, matches: list[Match], is_opening: bool) -> int:
+    best, most, possible = 0, 0, len({match[2] for match in matches})
+    for at, (first, last, target, sentence) in enumerate(matches):
+        if is_opening and not at and last < SNIPPET_LENGTH - _SLACK:
             start = 0
-        elif match.start - match.sentence <= LEAD_IN:
-            start = match.sentence
+        elif first - sentence <= LEAD_IN:
+            start = sentence
         else:
-            start = match.start - LEAD_IN // 2
-            start = text.find(" ", start, match.start) + 1 or start
-        reach = start + SNIPPET_LENGTH - 20
-        shown = len({m.target for m in matches[at : at + 40] if m.end <= reach} | {match.target})
+            start = first - LEAD_IN // 2
+            start = text.find(" ", start, first) + 1 or start
+        if possible == 1:
+            return start
+        reach = start + SNIPPET_LENGTH - _SLACK
+        shown = len({target, *(match[2] for match in matches[at : at + 40] if match[1] <= reach)})
         if shown > most:
             best, most = start, shown
+        if most == possible:
+            break
     return best

@@ -16,8 +16,8 @@ from searchui.progress import Progress, no_progress
 
 STAGE = "Indexing"
 # A batch is analysed in memory, which takes some thirty times its size.
-BATCH_CHARACTERS = 12_000_000
-# What a document, and each of its values, costs beyond its characters.
+BATCH_BYTES = 12_000_000
+# What a document, and each of its values, costs beyond its text.
 _OVERHEAD = 60
 _ROWS_A_QUERY = 900
 
@@ -92,17 +92,21 @@ def _changed(collection: Collection, since: int, progress: Progress) -> Iterator
     ids = np.sort(np.fromiter(changed.iterator(), np.int64))
     entries, size = [], 0
     for done in range(0, len(ids), _ROWS_A_QUERY):
-        # Progress may write to the database, so it is told between queries.
         progress(STAGE, done, len(ids))
         rows = Document.objects.filter(pk__in=ids[done : done + _ROWS_A_QUERY].tolist())
         columns = rows.values_list("key", "title", "text", "date", "fields", "record_id")
         for entry in map(Entry._make, columns.iterator(chunk_size=20)):
             entries.append(entry)
-            size += len(entry.title) + len(entry.text) + len(str(entry.fields))
-            size += _OVERHEAD * (2 + len(entry.fields))
-            if size >= BATCH_CHARACTERS:
+            size += _cost(entry)
+            if size >= BATCH_BYTES:
                 yield entries
                 entries, size = [], 0
     if entries:
         yield entries
     progress(STAGE, len(ids), len(ids))
+
+
+def _cost(entry: Entry) -> int:
+    """Count bytes, not characters: in Chinese every character is a word."""
+    texts = (entry.title, entry.text, *map(str, entry.fields.values()))
+    return sum(len(text.encode(errors="replace")) + _OVERHEAD for text in texts)

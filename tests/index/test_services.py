@@ -47,7 +47,7 @@ def test_results_are_the_same_after_changes_and_after_reindex(mercury, capsys):
 
 def test_batches_of_any_size_give_the_same_index(mercury, monkeypatch):
     before = answers(mercury)
-    monkeypatch.setattr(indexing, "BATCH_CHARACTERS", 9000)
+    monkeypatch.setattr(indexing, "BATCH_BYTES", 9000)
     indexing.rebuild(mercury)
     assert answers(mercury) == before
 

@@ -52,6 +52,17 @@ def test_a_match_deep_in_a_long_text_is_found():
     assert shown(snippet) == "… A [fox]."
 
 
+def test_a_lookalike_does_not_hide_a_later_match():
+    texts = [f"A foxglove. {FILLER * 20}A {word}." for word in ("fox", "FÓX")]
+    assert list(map(shown, highlighter("fox").snippets(texts))) == ["… A [fox].", "… A [FÓX]."]
+
+
+def test_every_match_in_a_snippet_is_marked():
+    for padding in range(0, 400, 7):
+        [snippet] = highlighter("fox").snippets(["so " * padding + "a fox and " * 99])
+        assert shown(snippet).count("[fox]") == snippet.text.count("fox") > 0
+
+
 def test_without_a_match_the_snippet_is_the_opening():
     for marker in (highlighter("fox"), highlighter()):
         long, short = marker.snippets([FILLER * 20, "Short."])

@@ -1,0 +1,96 @@
+"""Find a query's words and phrases in texts, whatever their case, accents and endings."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from clustering.text import Gap, Language, Tokens, hash_words
+from searchui.index.fields import forms_and_stems
+from searchui.index.profile import Stems
+
+# Start, end, the number of the word or phrase, and the start of its sentence.
+Match = tuple[int, int, int, int]
+
+_REMEMBERED_STEMS = 2**19
+
+
+def find_matches(
+    texts: Sequence[str], targets: Sequence[Stems], language: Language
+) -> list[list[Match]]:
+    """Return each text's matches in order, the longest first where several start together."""
+    found: list[list[Match]] = [[] for _ in texts]
+    if not texts or not targets:
+        return found
+    tokens = language.scan(texts)
+    firsts, lasts, numbers = _occurrences(tokens, _stem_hashes(tokens, language), targets)
+    owners = tokens.bounds.searchsorted(firsts, "right") - 1
+    stops = np.flatnonzero(tokens.gap == Gap.STOP.value)
+    sentences = tokens.start[stops[stops.searchsorted(firsts, "right") - 1]]
+    order = np.lexsort((numbers, -lasts, firsts))
+    order = order[(lasts < tokens.bounds[owners + 1])[order]]
+    columns = (tokens.start[firsts], tokens.end[lasts], numbers, sentences)
+    matches = zip(*(column[order].tolist() for column in columns), strict=True)
+    for owner, match in zip(owners[order].tolist(), matches, strict=True):
+        found[owner].append(match)
+    return found
+
+
+class Scout:
+    """Finds a target's first plainly spelt match, without reading every word before it."""
+
+    def __init__(self, target: Stems, language: Language) -> None:
+        self._stem, self._language = target[0], language
+        self._verdicts: dict[str, bool] = {}
+        # A stemmer often changes a word's last letter, as from "city" to "citi".
+        first, *others = (s[:-1] if len(s) > 4 or s[1:].endswith("i") else s for s in target)
+        later = "".join(rf"\W++(?i:{re.escape(root)})\w*+" for root in others)
+        # A pattern is fast if it starts with fixed text, so it looks behind for the first letter.
+        word = rf"{re.escape(first[1:])}(?<=\b(?i:{re.escape(first)}))\w*+"
+        self._pattern = re.compile(f"({word}){later}")
+
+    def find(self, text: str, reach: int) -> int | None:
+        for hit in self._pattern.finditer(text, 0, reach):
+            start = hit.start() - 1
+            word = text[start : hit.end(1)]
+            if word not in self._verdicts:
+                self._verdicts[word] = forms_and_stems([word], self._language)[1] == [self._stem]
+            if self._verdicts[word]:
+                return start
+        return None
+
+
+def _occurrences(tokens: Tokens, stems: np.ndarray, targets: Sequence[Stems]) -> np.ndarray:
+    """Return three rows: each occurrence's first word, last word and target."""
+    wanted = np.split(hash_words(list(chain(*targets))), np.cumsum(list(map(len, targets)))[:-1])
+    opens = np.isin(stems, [phrase[0] for phrase in wanted])
+    candidates = np.flatnonzero(opens[tokens.form])
+    openers, found = stems[tokens.form[candidates]], []
+    for number, (first, *others) in enumerate(wanted):
+        at = candidates[(openers == first) & (candidates + len(others) < len(tokens.form))]
+        for offset, stem in enumerate(others, 1):
+            at = at[stems[tokens.form[at + offset]] == stem]
+        found.append((at, at + len(others), np.full(len(at), number)))
+    return np.concatenate(found, axis=1)
+
+
+def _stem_hashes(tokens: Tokens, language: Language) -> np.ndarray:
+    """Return the hash of each form's stem. Stemming is the slow part, so stems are remembered.
+
+    A slot holds the stem, and the form XOR the stem: one half written by another thread then reads
+    as a miss, and no lock is needed.
+    """
+    memory, forms = _stem_memory(language), tokens.form_hashes
+    slots = (forms >> 20).astype(np.intp) % len(memory)
+    stems, checks = memory.take(slots, axis=0).T
+    missed = np.flatnonzero(stems ^ checks != forms)
+    stems[missed] = hash_words(forms_and_stems(tokens.forms(missed), language)[1])
+    memory[slots[missed]] = np.column_stack((stems[missed], stems[missed] ^ forms[missed]))
+    return stems
+
+
+@lru_cache(maxsize=4)
+def _stem_memory(language: Language) -> np.ndarray:
+    return np.zeros((_REMEMBERED_STEMS, 2), np.uint64)

@@ -1,0 +1,189 @@
+"""Ranking on Cranfield, and search and indexing against stock Whoosh and tantivy.
+
+Times are processor time on one thread. The first run also builds the stock index of simplewiki.
+"""
+
+import gzip
+import importlib.util
+import json
+import math
+import multiprocessing
+import os
+import random
+import re
+import statistics
+import tempfile
+import time
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import django
+
+from tests.benchmarks.stock import StockWhoosh, Tantivy, kept_stock_whoosh, read_corpus
+
+TOP = 200
+QUERIES_OF_A_KIND = 20
+PEERS = [StockWhoosh, Tantivy] if importlib.util.find_spec("tantivy") else [StockWhoosh]
+
+
+class Termgrove:
+    """A collection in a real database, behind the calls that the peers have."""
+
+    name = "Termgrove"
+
+    def __init__(self, name, records):
+        from searchui.ingest import record_from_mapping
+        from searchui.services import collections, loading
+
+        self.collection = collections.create(name)
+        self.storing = timed(loading.store, self.collection, map(record_from_mapping, records))
+
+    def build(self):
+        from searchui.services import indexing
+
+        indexing.rebuild(self.collection)
+
+    def search(self, text, limit):
+        from searchui.services import retrieval
+
+        keys = retrieval.retrieve(self.collection, text, limit=limit).keys
+        stored = self.collection.documents.filter(key__in=keys)
+        by_key = {row[0]: row for row in stored.values_list("key", "record_id", "title", "text")}
+        rows = [by_key[key] for key in keys]
+        snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows])
+        return [(row[1], row[2], snippet) for row, snippet in zip(rows, snippets, strict=True)]
+
+
+def run(data: Path, carrot2: str | None) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"  # a scratch data folder
+    django.setup()
+    from searchui.management.base import prepare_database
+
+    prepare_database()
+    with tempfile.TemporaryDirectory() as scratch:
+        ranking(data, Path(scratch))
+        records = read_corpus(data, "simplewiki")
+        ours = indexing(records, Path(scratch))
+        engines = [ours, kept_stock_whoosh("simplewiki", records)]
+        for peer in PEERS[1:]:
+            engines.append(peer(Path(scratch, "whole")))
+            engines[-1].build(records)
+            engines[-1].open()
+        searching(engines, records)
+
+
+def timed(function, *arguments):
+    start = time.process_time()
+    function(*arguments)
+    return time.process_time() - start
+
+
+def table(header, rows):
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(row), "|")
+    print(flush=True)
+
+
+def ranking(data, scratch):
+    records = read_corpus(data, "cranfield")
+    with gzip.open(data / "judgments" / "cranfield-queries.jsonl.gz", "rt") as lines:
+        topics = list(map(json.loads, lines))
+    ours, stock = Termgrove("cranfield", records), StockWhoosh(scratch / "cranfield")
+    ours.build()
+    stock.build(records)
+
+    def quality(search):
+        scores = (ndcg([row[0] for row in search(t["query"], 10)], t["judgments"]) for t in topics)
+        return f"{statistics.mean(scores):.3f}"
+
+    def stock_search(text, limit):
+        return stock.search(text, limit, snippets=False)
+
+    rows = [[ours.name, quality(ours.search)]]
+    for name, any_word in ((stock.name, False), (f"{stock.name} with OR", True)):
+        stock.open(any_word)
+        rows.append([name, quality(stock_search)])
+    table(["Cranfield, queries as written", "nDCG@10"], rows)
+
+
+def ndcg(ids, judgments):
+    relevant = {id_ for id_, code in judgments.items() if code > 0}
+    discounts = [1 / math.log2(rank + 2) for rank in range(10)]
+    gain = sum(discounts[rank] for rank, id_ in enumerate(ids) if id_ in relevant)
+    return gain / sum(discounts[: len(relevant)])
+
+
+def indexing(records, scratch):
+    """Compare on every tenth document, which stock Whoosh gets through in reasonable time."""
+    tenth = records[::10]
+    small, whole = Termgrove("tenth", tenth), Termgrove("whole", records)
+    seconds = {peer.name: timed(peer(scratch / peer.name).build, tenth) for peer in PEERS}
+    seconds[small.name] = timed(small.build)
+    seconds[f"{small.name}, with storing in the database"] = seconds[small.name] + small.storing
+    table(
+        [f"Indexing {len(tenth):,} documents of simplewiki", "Documents/s", "Times stock"],
+        [
+            [name, f"{len(tenth) / taken:,.0f}", f"{seconds[StockWhoosh.name] / taken:.1f}"]
+            for name, taken in seconds.items()
+        ],
+    )
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        taken, peak = pool.apply(reindex_apart, [os.environ["TERMGROVE_DATA"]])
+    ratio = taken / seconds[small.name]
+    table(
+        [f"Indexing all {len(records):,}", "Documents/s", "Times a tenth's time", "Peak MB"],
+        [[whole.name, f"{len(records) / taken:,.0f}", f"{ratio:.1f}", f"{peak:,.0f}"]],
+    )
+    return whole
+
+
+def reindex_apart(folder):
+    """Run in a process of its own, whose peak memory is then the indexer's alone."""
+    os.environ.update(TERMGROVE_DATA=folder, DJANGO_SETTINGS_MODULE="searchui.settings")
+    django.setup()
+    from searchui.models import Collection
+    from searchui.services.indexing import rebuild
+
+    rebuild(Collection.objects.get(name="cranfield"))  # loads the compiled loops
+    taken = timed(rebuild, Collection.objects.get(name="whole"))
+    # ru_maxrss would carry over the parent's peak.
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return taken, int(peak[1]) / 1024
+
+
+def draw_queries(records):
+    """Draw queries from the corpus by how common their words are, none of them twice."""
+    from clustering.text import get_language
+
+    chance, stop_words = random.Random(5), get_language("en").stop_words
+    texts = [re.findall(r"\w+", record["text"].lower()) for record in records[::10]]
+    counts = Counter(word for words in texts for word in set(words))
+    words = [w for w, _ in counts.most_common() if re.fullmatch("[a-z]{3,}", w)]
+    words = [word for word in words if word not in stop_words]
+    known = set(words)
+    pairs = Counter(pair for text in texts for pair in pairwise(text) if set(pair) <= known)
+    pairs = [" ".join(pair) for pair, _ in pairs.most_common(3000)]
+    pools = {
+        "Common words": words[:300],
+        "Middling words": words[1000:3000],
+        "Rare words": words[10_000:20_000],
+        "Two words": pairs[300:1500],
+        "Common phrases": [f'"{pair}"' for pair in pairs[:300]],
+        "Rare phrases": [f'"{pair}"' for pair in pairs[1500:]],
+    }
+    return {kind: chance.sample(pool, QUERIES_OF_A_KIND) for kind, pool in pools.items()}
+
+
+def searching(engines, records):
+    for engine in engines:
+        engine.search('"warm up" OR zzz', TOP)
+    rows = []
+    for kind, queries in draw_queries(records).items():
+        ours, *peers = (
+            statistics.mean(timed(engine.search, query, TOP) for query in queries)
+            for engine in engines
+        )
+        rows.append([kind, f"{ours * 1e3:.1f}"])
+        rows[-1] += [f"{peer * 1e3:.1f} ({peer / ours:.1f}×)" for peer in peers]
+    table([f"Top {TOP} with snippets, mean ms", *(engine.name for engine in engines)], rows)
