@@ -23,10 +23,12 @@ class Grammar:
     and_other: str = ""
     kinds: str = ""  # in "a kind of bird" the broader term comes after these
     vague: str = ""  # nouns that name no subject, and so make no heading
+    fillers: str = ""  # modifiers that make no term: "the given axis"
     # For languages without a tagger:
     infinitive: str = ""
     participle: str = ""
     adverb: str = ""
+    feminine: str = ""
 
 
 _GRAMMARS = {
@@ -47,7 +49,13 @@ _GRAMMARS = {
             variety member piece series set group one other lot case fact aspect item means act
             area range unit study ability state concept idea process practice action object system
             body place point figure collection period condition structure property activity method
-            field branch level time year end side base order version rest total list""",
+            field branch level time year end side base order version rest total list work event
+            style series century element feature""",
+        fillers="""various different certain particular given specified corresponding following
+            remaining resulting underlying several other many numerous similar single main major
+            important notable prominent famous influential popular whole entire relevant actual
+            appropriate desired provided former possible additional related existing respective
+            good excellent present available original general significant official brief helpful""",
     ),
     "de": Grammar(
         definite="der die das den dem",
@@ -87,7 +95,10 @@ _GRAMMARS = {
             subfamilia raza campo área nombre""",
         vague="""tipo forma parte término nombre palabra ejemplo conjunto grupo serie número manera
             cosa uso resultado concepto proceso acción estudio sistema capacidad año vez caso
-            cantidad hecho acto objeto lugar rama especie miembro período periodo unidad""",
+            cantidad hecho acto objeto lugar rama especie miembro período periodo unidad siglo
+            obra elemento figura""",
+        fillers="importante destacado diverso distinto famoso conocido principal propio mismo",
+        feminine="a as",
         infinitive="ar er ir ír",
         participle="ado ada ados adas ido ida idos idas",
         adverb="mente",
@@ -104,6 +115,7 @@ _GRAMMARS = {
         and_other="et_autres et_d_autres ou_autres",
         kinds="type forme sorte genre espèce famille ordre groupe variété branche ensemble",
         vague="type forme sorte partie terme nom mot exemple ensemble groupe nombre façon année",
+        feminine="e es",
         infinitive="er ir re",
         participle="é ée és ées",
         adverb="ement amment emment",
@@ -120,6 +132,7 @@ _GRAMMARS = {
         and_other="e_altri e_altre ed_altri ed_altre",
         kinds="tipo forma genere specie famiglia ordine gruppo varietà branca ramo insieme",
         vague="tipo forma parte termine nome parola esempio insieme gruppo numero modo anno",
+        feminine="a",
         infinitive="are ere ire",
         participle="ato ata ati ate uto uta ito ita",
         adverb="mente",
@@ -136,6 +149,7 @@ _GRAMMARS = {
         and_other="e_outros e_outras ou_outros ou_outras",
         kinds="tipo forma classe gênero espécie família ordem grupo variedade ramo conjunto",
         vague="tipo forma parte termo nome palavra exemplo conjunto grupo número maneira ano",
+        feminine="a as",
         infinitive="ar er ir",
         participle="ado ada ados adas ido ida idos idas",
         adverb="mente",

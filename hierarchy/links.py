@@ -32,6 +32,7 @@ LINK = np.dtype(
         ("offset", "<i4"),  # where in its title and text
     ]
 )
+ADDED = 1.0  # the score of an editor's link; no other reaches it
 # Log odds that the first statement of each kind adds.
 _STATED = {
     Reason.TITLE: 4.0,
@@ -115,27 +116,33 @@ def _log_odds(links: np.ndarray, words: Words, terms: Terms, bootstrapped: bool)
     stated = np.log2(1 + links["reasons"]) @ np.array([_STATED[reason] for reason in Reason])
     stated = 7 * np.tanh(stated / 7)
     against = values_at(sparse.csr_array((stated, (concept, term)), (size, size)), term, concept)
-    # A noun that many things are said to be is likely to be a class.
+    # A noun that many things are said to be is likely to be a class. What is not said to be
+    # one of them is then merely associated with it, as "valley" is with "city".
     members = np.bincount(concept, links["reasons"][:, : Reason.HEAD].any(axis=1), size)
-    is_class = np.minimum(np.log1p(members) / 3, 1)[concept]
+    is_class = np.minimum(np.log1p(members) / 3, 1)
+
     spread = terms.documents
+    expected = spread[term] * spread[concept] / len(words.text.wholes)
     # P(concept | term) beyond chance, damped where the term is rare.
-    chance = spread[concept] / len(words.text.wholes)
-    contained = np.maximum(links["together"] / (spread[term] + 2) - chance, 0)
-    broader = np.log(spread[concept] / spread[term])
+    contained = np.maximum(links["together"] - expected, 0) / (spread[term] + 2)
     swept = np.sqrt(links["coverage"]) * (links["stability"] if bootstrapped else 0.7)
+    # A wrong link misplaces all of a class, and one sentence may define a rare sense of it: most
+    # rulers are no instruments. So the link of a class needs the two terms to meet often.
+    doubt = is_class[term] * np.clip(1 - contained / 0.2, 0.4, 1) + is_class[term] * (stated == 0)
+
     vague = set(map(fold, words.grammar.vague.split()))
     is_vague = np.array([fold(name) in vague for name in terms.names])
     return (
         -5.0
         + stated
         - against / 2
-        + 1.5 * is_class
+        + 1.5 * is_class[concept] * np.where(stated > 0, 1, -0.5)
         + 3.0 * contained
-        + 2.0 * swept
-        + np.clip(broader - 0.7, -3, 0)
+        + 3.5 * swept
+        - 2.0 * doubt
+        + np.clip(np.log(spread[concept] / spread[term]) - 0.7, -3, 0)
         + 0.3 * np.minimum(np.log(spread[term]), 3)
-        - 3.0 * is_vague[concept]
+        - 3.5 * is_vague[concept]
         - 2.0 * is_vague[term]
         - 4.0 * (terms.kind[concept] == ADJECTIVE)
         - 2.5 * (terms.kind[term] == ADJECTIVE)

@@ -13,6 +13,7 @@ from hierarchy.tree import Tree
 MAX_NEIGHBOURS = 8
 MAX_BRANCHES = 6
 MAX_TWIGS = 5
+MIN_RELATED_SCORE = 0.1
 _CANDIDATES = 80
 
 
@@ -45,22 +46,33 @@ def make_panel(tree: Tree, term: int | None, results: Analysis) -> TermPanel:
     def branch(number: int, children: Iterable[int] = ()) -> Branch:
         return Branch(hierarchy.names[number], int(counts[number]), tuple(map(branch, children)))
 
-    def most_used(numbers: list[int]) -> list[int]:
+    def most_used(numbers: list[int]) -> tuple[Branch, ...]:
         order = np.argsort(-counts[numbers], kind="stable")[:MAX_NEIGHBOURS]
-        return [numbers[row] for row in order.tolist()]
+        return tuple(branch(numbers[row]) for row in order.tolist())
 
-    broader = narrower = siblings = related = []
-    if term is not None:
-        broader, narrower = tree.broader(term), most_used(tree.narrower(term))
-        siblings = most_used([t for c in broader[:1] for t in tree.narrower(c) if t != term])
-        near = {*broader, *narrower, *siblings}
-        related = most_used([t for t in hierarchy.related_to(term) if t not in near])
-    used = _used_branches(tree, counts, len(results), term)
+    used = tuple(branch(*group) for group in _used_branches(tree, counts, len(results), term))
+    if term is None:
+        return TermPanel(branches=used)
+    broader, narrower = tree.broader(term), tree.narrower(term)
+    siblings = [t for above in broader[:1] for t in tree.narrower(above) if t != term]
+    near = {*broader, *narrower, *siblings}
+    related = [t for t in _associates(tree, term) if t not in near]
     return TermPanel(
-        "" if term is None else hierarchy.names[term],
-        *(tuple(map(branch, group)) for group in (broader, narrower, siblings, related)),
-        branches=tuple(branch(top, twigs) for top, twigs in used),
+        term=hierarchy.names[term],
+        broader=tuple(map(branch, broader)),
+        narrower=most_used(narrower),
+        siblings=most_used(siblings),
+        related=most_used(related),
+        branches=used,
     )
+
+
+def _associates(tree: Tree, term: int) -> list[int]:
+    """Return the related terms, and those whose link nearly made the tree."""
+    links = tree.hierarchy.links_of(term)
+    links = links[links["score"] >= MIN_RELATED_SCORE]
+    others = (links["term"] + links["concept"] - term).tolist()
+    return list(dict.fromkeys([*tree.hierarchy.related_to(term), *others]))
 
 
 def _used_branches(

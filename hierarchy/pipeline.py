@@ -85,6 +85,7 @@ def grow(
             related=rounds.related(),
             rounds=rounds.rounds,
             size=len(text.wholes),
+            language=text.language.code,
             lexicon=terms.lexicon,
         )
 
@@ -100,7 +101,7 @@ def grow(
 
 def passage_counts(text: Text, terms: Terms, limit: int) -> tuple[sparse.csr_array, np.ndarray]:
     """Count the `limit` commonest terms in each passage. Also return each passage's document."""
-    size = min(limit, np.count_nonzero(terms.documents >= MIN_DOCUMENTS))
+    size = min(limit, int(np.sum(terms.documents >= MIN_DOCUMENTS)))
     used = np.flatnonzero(terms.outermost & (terms.mentions.term < size))
     used = used[np.argsort(terms.mentions.start[used], kind="stable")]
     document = text.document[terms.mentions.start[used]]

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from clustering.text import Document, Language, analyze, fold
+from clustering.text import Document, analyze, fold, get_language
 from hierarchy.lexicon import Lexicon
 
 
@@ -22,6 +22,7 @@ class Hierarchy:
     related: np.ndarray  # (pairs, 2) linked both ways by the bootstrap
     rounds: int  # of the bootstrap
     size: int  # documents read
+    language: str
     lexicon: Lexicon
     hidden: frozenset[int] = frozenset()  # by an editor
 
@@ -30,11 +31,11 @@ class Hierarchy:
         """The number of each folded name."""
         return {fold(name): number for number, name in enumerate(self.names)}
 
-    def find(self, phrase: str, language: Language) -> int | None:
+    def find(self, phrase: str) -> int | None:
         """Return the term that a phrase is, in any of its forms: "The rivers" is "river"."""
         term = self.numbers.get(fold(" ".join(phrase.split())))
         if term is None:
-            analysis = analyze([Document(phrase)], language)
+            analysis = analyze([Document(phrase)], get_language(self.language))
             content = np.flatnonzero(~analysis.words["stop"])
             terms, start, length = self.lexicon.scan(analysis)
             if len(content):
@@ -46,6 +47,10 @@ class Hierarchy:
         """Return the terms that are as often above this one as below it."""
         return (self.related[(self.related == term).any(axis=1)].sum(axis=1) - term).tolist()
 
+    def links_of(self, term: int) -> np.ndarray:
+        """Return the links above and below a term, best first."""
+        return self.links[(self.links["term"] == term) | (self.links["concept"] == term)]
+
     def is_related(self, links: np.ndarray) -> np.ndarray:
         """Tell which links join a related pair."""
         pairs = np.sort([links["term"], links["concept"]], axis=0).T
@@ -55,7 +60,7 @@ class Hierarchy:
     def dump(self) -> bytes:
         """Return an .npz file for `load`."""
         names = np.frombuffer("\n".join(self.names).encode("utf-8", "replace"), np.uint8)
-        plain = ("documents", "ranks", "links", "related", "rounds", "size")
+        plain = ("documents", "ranks", "links", "related", "rounds", "size", "language")
         arrays = {name: getattr(self, name) for name in plain}
         return dump_arrays(arrays | vars(self.lexicon) | {"names": names})
 
@@ -64,8 +69,8 @@ class Hierarchy:
         arrays = load_arrays(data)
         lexicon = Lexicon(*(arrays.pop(field.name) for field in fields(Lexicon)))
         names = arrays.pop("names").tobytes().decode().split("\n")
-        rounds, size = int(arrays.pop("rounds")), int(arrays.pop("size"))
-        return cls(names=names, rounds=rounds, size=size, lexicon=lexicon, **arrays)
+        rest: dict[str, Any] = {key: a if a.ndim else a.item() for key, a in arrays.items()}
+        return cls(names=names, lexicon=lexicon, **rest)
 
 
 def dump_arrays(arrays: dict[str, Any]) -> bytes:

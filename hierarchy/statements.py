@@ -58,6 +58,7 @@ def find_statements(words: Words) -> list[Statement]:
 class _Reader:
     def __init__(self, words: Words) -> None:
         self.words = words
+        self.is_article = words.among(words.grammar.definite)
         self.letters, self.word_at = _spell_out(words)
         phrase = self.phrase = _PHRASES[words.grammar.head_last]
         self.items = re.compile(phrase)
@@ -71,7 +72,10 @@ class _Reader:
         opening = rf"\^{field}(?P<subject>(?:[^c.^]|(?<=P)\.){{1,45}}+)(?:{self.predicate})?"
         for match in re.finditer(opening, self.letters):
             document = text.document[self.word_at[match.start()]]
-            start, end = title = int(text.bounds[document]), int(text.bodies[document])
+            start, end = int(text.bounds[document]), int(text.bodies[document])
+            if end - start > 1 and self.is_article[start] and not text.capital[start + 1]:
+                start += 1  # "The arts", but "The Beatles"
+            title = start, end
             named = set(stem[text.form[start:end]].tolist())
             subject = stem[text.form[slice(*self._span(*match.span("subject")))]].tolist()
             if not 0 < end - start <= MAX_TITLE_WORDS or 2 * len(named - set(subject)) > len(named):

@@ -1,5 +1,6 @@
 """Choose the terms: nouns, adjectives, fixed phrases, and the titles that documents define."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,12 +15,13 @@ from hierarchy.text import form_keys, is_joined, shifted
 from hierarchy.words import ADJECTIVE, FUNCTION, NAME, NOUN, PARTICIPLE, Words
 
 MIN_DOCUMENTS = 3
-MAX_SHARE = 0.4  # of the documents; a commoner word says nothing about any of them
+MAX_SHARE = 0.6  # of the documents; a commoner word says nothing about any of them
 MAX_COMMON_TERMS = 30_000
 MAX_TITLES = 20_000
 MAX_PHRASE = 3
 MIN_COHESION = 0.05  # a phrase's share of the uses of its rarest word
 _SPELLING_SAMPLES = 9
+_IDENTIFIER = re.compile(r"\w[._/@:]\w\w")  # of code, or an address
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     lemmas = [candidates[row] for row in order]
     names = _spell(words, *_find(words, lemmas)[1:], lemmas)
     # A name is a term's address, so of "e-mail" and "e mail" only one may stay.
-    first = {fold(name): row for row, name in reversed(list(enumerate(names))) if len(name) > 1}
+    first = {fold(name): row for row, name in reversed(list(enumerate(names))) if _is_term(name)}
     kept = sorted(first.values())
     lemmas = [lemmas[row] for row in kept]
     lexicon, mentions = _find(words, lemmas)
@@ -67,6 +69,10 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
         mentions,
         _outermost(mentions, len(words.kind)),
     )
+
+
+def _is_term(name: str) -> bool:
+    return len(name) > 1 and not _IDENTIFIER.search(name)
 
 
 def _find(words: Words, terms: list[tuple[int, ...]]) -> tuple[Lexicon, Mentions]:
@@ -84,16 +90,21 @@ def _common_phrases(words: Words) -> list[tuple[int, ...]]:
     """Return the lemmas of the words and noun phrases that several documents use."""
     kind, lemma = words.kind, words.lemma
     noun, joined = np.isin(kind, (NOUN, NAME)), is_joined(words.text.gap)
-    content = noun | (kind == ADJECTIVE)
-    modifier = content | (kind == PARTICIPLE)
+    telling = ~words.forms_of(words.grammar.fillers) & ~words.among(words.grammar.fillers)
+    content = (noun | (kind == ADJECTIVE)) & telling
+    modifier = content | (kind == PARTICIPLE) & telling
+    begins, ends = ~words.glued, ~shifted(words.glued, 1)
     uses = np.bincount(lemma)
     # "Return" may be a noun now and then; a term is one as a rule.
     mostly_content = np.bincount(lemma, content) >= 0.5 * uses
-    found = _frequent(words, np.flatnonzero(content & mostly_content[lemma]), 1, uses)
+    single = content & mostly_content[lemma] & begins & ends
+    found = _frequent(words, np.flatnonzero(single), 1, uses)
     opens, closes = (modifier, noun) if words.grammar.head_last else (noun, content)
+    if words.grammar.head_last and words.grammar.copulas:  # "Andes mountain" needs its "range"
+        ends &= ~shifted((kind == NOUN) & joined, 1)
     inner = content if words.grammar.head_last else content | words.among(words.grammar.of)
     for length in range(2, MAX_PHRASE + 1):
-        fits = opens & shifted(closes & joined, length - 1)
+        fits = opens & begins & shifted(closes & ends & joined, length - 1)
         for step in range(1, length - 1):
             fits &= shifted(inner & joined, step)
         found += _frequent(words, np.flatnonzero(fits), length, uses)
@@ -137,15 +148,19 @@ def _spell(words: Words, mentions: Mentions, lemmas: list[tuple[int, ...]]) -> l
     inflected = ~is_base[text.form[head]]
     # "river" has its capital only in names such as "River Thames".
     borrowed = text.capital[head] & (mentions.length == 1) & (words.kind[head] == NOUN)
+    inflected &= ~text.capital[head] | (mentions.length == 1)  # "Rocky Mountains"
     grade = 4 * inflected + 2 * opening + borrowed
-    order = np.lexsort((grade, mentions.term))
+    shuffled = np.random.default_rng(0).permutation(len(grade))
+    order = np.lexsort((shuffled, grade, mentions.term))
     bounds = np.searchsorted(mentions.term[order], np.arange(len(lemmas) + 1))
     grade = grade[order]
     best = np.repeat(bounds[:-1], np.diff(bounds))
     sample = order[(grade == grade[best]) & (np.arange(len(order)) - best < _SPELLING_SAMPLES)]
     start = mentions.start[sample]
     written = text.written(start, start + mentions.length[sample] - 1)
-    lower = opening[sample] & (words.kind[start] != NAME) & (text.language.code != "de")
+    seen_small = np.bincount(words.lemma, ~text.capital) > 0
+    lower = opening[sample] & (words.kind[start] != NAME) & seen_small[words.lemma[start]]
+    lower &= text.language.code != "de"
     written = [
         name.lower() if low and name[1:].islower() else name
         for name, low in zip(written, lower.tolist(), strict=True)

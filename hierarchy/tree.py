@@ -1,71 +1,17 @@
-"""The part of a hierarchy that is worth browsing: its good links, with an editor's changes."""
+"""The part of a hierarchy that is worth browsing: the best of its links."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from clustering.text import fold
-from hierarchy.links import LINK, without_cycles
+from hierarchy.links import ADDED
 from hierarchy.result import Hierarchy
 
 MIN_SCORE = 0.5
 # A second broader term must be nearly certain, for it shows the whole branch twice.
 MIN_SECOND_SCORE = 0.85
 MAX_BROADER = 2
-ADDED = 1.0  # the score of an editor's link; no other reaches it
-
-
-@dataclass(frozen=True)
-class Edits:
-    """Changes by name, so that they fit any later hierarchy. A link is (term, broader term)."""
-
-    hidden_terms: tuple[str, ...] = ()
-    hidden_links: tuple[tuple[str, str], ...] = ()
-    added_links: tuple[tuple[str, str], ...] = ()
-
-
-def apply_edits(hierarchy: Hierarchy, edits: Edits) -> Hierarchy:
-    """Return the hierarchy as edited. An added link overrules any that runs against it."""
-    if edits == Edits():
-        return hierarchy
-    # A term of an added link stays even if the collection no longer uses it.
-    wanted = {fold(name): name for link in edits.added_links for name in link}
-    extra = [name for key, name in wanted.items() if key not in hierarchy.numbers]
-    hierarchy = replace(
-        hierarchy,
-        names=hierarchy.names + extra,
-        documents=np.pad(hierarchy.documents, (0, len(extra))),
-        ranks=np.pad(hierarchy.ranks, (0, len(extra))),
-    )
-
-    def numbered(pairs: tuple[tuple[str, str], ...]) -> list[list[int]]:
-        found = ([hierarchy.numbers.get(fold(name), -1) for name in pair] for pair in pairs)
-        return [pair for pair in found if -1 not in pair]
-
-    links = hierarchy.links
-    keep = np.ones(len(links), bool)
-    added = np.zeros(len(edits.added_links), LINK)
-    added["document"] = -1
-    for row, (term, concept) in enumerate(numbered(edits.added_links)):
-        same = (links["term"] == term) & (links["concept"] == concept)
-        if same.any():
-            added[row] = links[same][0]
-        added["term"][row], added["concept"][row], added["score"][row] = term, concept, ADDED
-        keep &= ~same
-    links = np.concatenate((added, links[keep]))
-
-    hidden = [hierarchy.numbers.get(fold(name), -1) for name in edits.hidden_terms]
-    keep = ~np.isin(links["term"], hidden) & ~np.isin(links["concept"], hidden)
-    related = hierarchy.related[~np.isin(hierarchy.related, hidden).any(axis=1)]
-    for term, concept in numbered(edits.hidden_links):
-        keep &= (links["term"] != term) | (links["concept"] != concept)
-        related = related[(related != sorted((term, concept))).any(axis=1)]
-    links = links[keep]
-    if len(added):
-        links = links[without_cycles(links["term"], links["concept"])]
-    return replace(hierarchy, links=links, related=related, hidden=frozenset(hidden))
 
 
 class Tree:
@@ -114,7 +60,13 @@ class Tree:
     @cached_property
     def roots(self) -> list[int]:
         """The terms with nothing above them, those with the largest branches first."""
-        return self._by_weight([term for term in self._narrower if term not in self._rows])
+        # The sweep tells a subject, which is the concept of many terms, from a mere head noun.
+        links = self.hierarchy.links
+        gathers = np.bincount(links["concept"], links["coverage"], len(self.hierarchy.names))
+        tops = [term for term in self._narrower if term not in self._rows]
+        return sorted(
+            tops, key=lambda term: (-self._weights[term] * (1 + gathers[term]) ** 0.4, term)
+        )
 
     def broader(self, term: int) -> list[int]:
         """Return the terms just above, the surest first."""
@@ -122,7 +74,18 @@ class Tree:
 
     def narrower(self, term: int) -> list[int]:
         """Return the terms just below, those with the largest branches first."""
-        return self._by_weight(self._narrower.get(term, []))
+        return sorted(self._narrower.get(term, ()), key=lambda t: (-self._weights[t], t))
+
+    def link(self, term: int, concept: int) -> np.void:
+        """Return the LINK by which a term stands under one of its broader terms."""
+        return self.hierarchy.links[self._rows[term][concept]]
+
+    def is_below(self, term: int, top: int) -> bool:
+        """Tell whether any way leads up from a term to `top`."""
+        level = {term}
+        while level and top not in level:
+            level = {concept for each in level for concept in self.broader(each)}
+        return bool(level) and term != top
 
     def count_narrower(self, term: int) -> int:
         return len(self._narrower.get(term, ()))
@@ -139,7 +102,8 @@ class Tree:
 
     def paths(self, term: int, limit: int = 8) -> list[list[int]]:
         """Return up to `limit` ways down from a root to the term."""
-        done, pending = [], [[term]]
+        done: list[list[int]] = []
+        pending = [[term]]
         while pending and len(done) < limit:
             path = pending.pop()
             if above := self.broader(path[0]):
@@ -153,13 +117,11 @@ class Tree:
         scores = self.hierarchy.links["score"]
         for term, chosen in self._rows.items():
             if len(chosen) > 1:
-                higher = {t for c in chosen for path in self.paths(c) for t in path[:-1]}
                 self._rows[term] = {
-                    c: row for c, row in chosen.items() if c not in higher or scores[row] == ADDED
+                    concept: row
+                    for concept, row in chosen.items()
+                    if scores[row] == ADDED or not any(self.is_below(c, concept) for c in chosen)
                 }
-
-    def _by_weight(self, terms: list[int]) -> list[int]:
-        return sorted(terms, key=lambda term: (-self._weights[term], term))
 
     @cached_property
     def _weights(self) -> list[float]:

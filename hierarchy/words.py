@@ -6,7 +6,7 @@ class is told from the company that a word keeps in the collection.
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ _TAGS = {
     NOUN: ("NN", "N(", "UNC", "FM", "SPEC"),
     NUMBER: ("CRD", "CARD", "TW", "ORD", "AJC", "AJS"),  # "third" and "largest" are no terms either
     ADJECTIVE: ("AJ", "ADJ"),
-    PARTICIPLE: ("VVN", "VVG", "VVD", "VV(PP", "WW(vd", "WW(od"),
+    PARTICIPLE: ("VVN", "VVG", "VV(PP", "WW(vd", "WW(od"),
     VERB: ("VV", "WW"),
     ADVERB: ("AV0", "ADV", "BW"),
 }
@@ -46,6 +46,13 @@ class Words:
     lemmas: list[str]  # folded
     form_lemma: np.ndarray  # (forms,)
     folded: list[str]  # (forms,)
+
+    @cached_property
+    def glued(self) -> np.ndarray:
+        """Tell which words hang on the one before by a mark, as in "two-sided" and "os.path"."""
+        text = self.text
+        has_mark = text.start > shifted(text.start + text.length, -1)
+        return (text.gap == Gap.JOINED) & has_mark & (shifted(self.kind, -1) != FUNCTION)
 
     def among(self, cues: str) -> np.ndarray:
         """Tell which words belong to one of a Grammar's cues."""
@@ -123,18 +130,24 @@ def _tag(
         is_name = form_kind[row] == NAME and capitals_mark_names
         word = _without_possessive(word)
         # Unknown words take the tagger long, and it could only guess.
-        if folded[row] not in text.language.rarities and (is_name or count[row] == 1):
+        known = folded[row] in text.language.rarities
+        if not known and (is_name or count[row] == 1):
             continue
         tags = [(_class_of(tag), tag, math.exp(log)) for tag, log in tagger.tag_word(word)]
         best, _, most = tags[0]
         likely = {kind: tag for kind, tag, share in reversed(tags) if share >= most / 50}
+        if tags[0][1] == "VVD" and PARTICIPLE in likely:  # "directed", but not "took"
+            best = PARTICIPLE
         if is_name and best != ADJECTIVE:
             continue
         form_kind[row] = NOUN if best == NAME and word.islower() else best
         can_be_noun[row], can_be_verb[row] = NOUN in likely, VERB in likely
         tag = likely.get(ADJECTIVE if best == ADJECTIVE else NOUN)
         if tag and tag not in _UNINFLECTED:
-            lemmas[row] = tagger.analyze(word, tag)[0]
+            lemma = tagger.analyze(word, tag)[0]
+            # The tagger finds endings in anything: "networkx" is no plural, nor is "GIS".
+            if len(lemma) > 2 and (known or word.endswith(("s", "n", "e"))):
+                lemmas[row] = lemma
 
     kind, joined = form_kind[text.form], is_joined(text.gap)
     article = _among(text, folded, f"{grammar.definite} {grammar.indefinite}")
@@ -177,28 +190,32 @@ def _guess(
     nominal, trailing = share(after_article), share(after_content)
     governed = share(after_of)
     form_kind[listed & (nominal < 0.25)] = FUNCTION
-    infinitive, participle, adverb = (
+    infinitive, participle, adverb, feminine = (
         tuple(endings.split())
-        for endings in (grammar.infinitive, grammar.participle, grammar.adverb)
+        for endings in (grammar.infinitive, grammar.participle, grammar.adverb, grammar.feminine)
     )
     for row, word in common.items():
+        lemma = lemmas[row]
+        is_verb = lemma.endswith(infinitive)
         if form_kind[row] == FUNCTION:
             continue
-        is_verb = lemmas[row].endswith(infinitive)
-        if is_verb and word != lemmas[row] and (nominal[row] >= 0.1 or governed[row] >= 0.3):
-            lemmas[row] = word.removesuffix("s")  # the noun "forma", taken for a form of "formar"
-        elif nominal[row] >= 0.1:
-            continue
+        if nominal[row] >= 0.1 or (governed[row] >= 0.3 and word != lemma):
+            # The nouns "forma" and "física" are no forms of "formar" and "físico".
+            if word != lemma and (is_verb or word.endswith(feminine)):
+                lemmas[row] = word.removesuffix("s")
         elif word.endswith(adverb):
             form_kind[row] = ADVERB
-        elif is_verb and (word != lemmas[row] or trailing[row] < 0.8):
+        elif is_verb and (word != lemma or trailing[row] < 0.8):
             form_kind[row] = PARTICIPLE if word.endswith(participle) else VERB
         elif trailing[row] >= 0.5:
             form_kind[row] = ADJECTIVE
     # A few adjectives stand before their noun: "un gran poeta".
-    leading = share(shifted((form_kind == NOUN)[text.form] & joined, 1))
-    form_kind[(form_kind == NOUN) & (leading >= 0.35) & (np.bincount(text.form) >= 4)] = ADJECTIVE
-    return form_kind[text.form], lemmas
+    leads = shifted((form_kind == NOUN)[text.form] & joined, 1)
+    leading = np.where(form_kind == NOUN, share(leads), 0)
+    form_kind[(leading >= 0.35) & (np.bincount(text.form) >= 4)] = ADJECTIVE
+    kind = form_kind[text.form]
+    kind[leads & (leading >= 0.15)[text.form]] = ADJECTIVE
+    return kind, lemmas
 
 
 def _lemmatize(text: Text, words: dict[int, str]) -> dict[int, str]:

@@ -4,10 +4,11 @@ from functools import lru_cache
 from uuid import UUID
 
 from clustering import Vectors
-from clustering.text import Analysis, get_language
+from clustering.text import Analysis
 from hierarchy import Hierarchy
+from hierarchy.edits import Edits, apply_edits
 from hierarchy.panel import TermPanel, make_panel
-from hierarchy.tree import Edits, Tree, apply_edits
+from hierarchy.tree import Tree
 from hierarchy.vectors import ConceptSpace
 from searchui.errors import UserError
 from searchui.models import Collection
@@ -19,7 +20,6 @@ __all__ = [
     "around",
     "build_tree",
     "concept_vectors",
-    "find_term",
     "narrower_terms",
     "outdate_tree",
     "require_tree",
@@ -47,11 +47,6 @@ def require_tree(collection: Collection) -> Tree:
     return tree
 
 
-def find_term(collection: Collection, tree: Tree, phrase: str) -> int | None:
-    """Return the term that a phrase is, in any of its forms."""
-    return tree.hierarchy.find(phrase, get_language(collection.language))
-
-
 def concept_vectors(collection: Collection, analysis: Analysis) -> Vectors | None:
     """Place results among the collection's concepts, for `clustering.cluster`."""
     stamp = _stamp(collection.uid, collection.revision)
@@ -64,14 +59,14 @@ def around(collection: Collection, query: str, analysis: Analysis) -> TermPanel 
     tree = tree_of(collection)
     if tree is None:
         return None
-    panel = make_panel(tree, find_term(collection, tree, query), analysis)
+    panel = make_panel(tree, tree.hierarchy.find(query), analysis)
     return None if panel == TermPanel(panel.term) else panel
 
 
 def narrower_terms(collection: Collection, query: str) -> list[str]:
     """Return the terms below the query, the nearest first."""
     tree = tree_of(collection)
-    term = find_term(collection, tree, query) if tree else None
+    term = tree.hierarchy.find(query) if tree else None
     if tree is None or term is None:
         return []
     return [tree.hierarchy.names[below] for below in tree.descendants(term, MAX_NARROWER)]

@@ -1,1 +1,175 @@
-urlpatterns: list = []
+"""The term tree, a term's page, staff edits and exports."""
+
+from typing import Any
+from urllib.parse import quote
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import urlencode
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from hierarchy.tree import MIN_SCORE, Tree
+from searchui import access, tasks
+from searchui.errors import UserError
+from searchui.models import Collection
+from searchui.models.terms import TermEdit
+from searchui.services import terms, terms_drawing, terms_edits, terms_exports, terms_pages
+from searchui.throttle import throttled
+from searchui.views.search import attachment
+
+PAGE_SIZE = 50
+EXPLAINED = 15
+MAX_NAME = 300
+
+
+class Filters(forms.Form):
+    links = forms.ChoiceField(choices={"": "Good ones", "all": "Weak ones too"}, required=False)
+    coverage = forms.ChoiceField(
+        choices={"": "Any", "0.2": "0.2 or more", "0.5": "0.5 or more", "0.8": "0.8 or more"},
+        required=False,
+    )
+    stability = forms.ChoiceField(
+        choices={"": "Any", "0.5": "Half the rounds", "1": "Every round"}, required=False
+    )
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        """The filters in force. A value that is none of the choices counts for nothing."""
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+    def apply(self, tree: Tree) -> Tree:
+        if not self.chosen:
+            return tree
+        floors = (float(self.chosen.get(name, 0)) for name in ("coverage", "stability"))
+        return Tree(tree.hierarchy, 0 if "links" in self.chosen else MIN_SCORE, *floors)
+
+
+class EditForm(forms.Form):
+    action = forms.ChoiceField(choices=TermEdit.Action)
+    term = forms.CharField(max_length=MAX_NAME)
+    concept = forms.CharField(max_length=MAX_NAME, required=False)
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def tree_page(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    filters, typed = Filters(request.GET), request.GET.get("q", "").strip()[:MAX_NAME]
+    context: dict[str, Any] = {"collection": collection, "filters": filters, "typed": typed}
+    context |= {"kept": urlencode(filters.chosen), "formats": terms_exports.FORMATS}
+    try:
+        tree = filters.apply(terms.require_tree(collection))
+    except UserError as error:
+        context["problem"] = error
+    else:
+        under = _find(tree, request.GET["under"]) if "under" in request.GET else None
+        if typed:
+            shown = terms_pages.search(tree, typed)
+        else:
+            shown = tree.roots if under is None else tree.narrower(under)
+        page = Paginator(shown, PAGE_SIZE).get_page(request.GET.get("page"))
+        context |= {"page": page, "nodes": terms_pages.nodes(tree, page, with_path=bool(typed))}
+        context["under"] = "" if under is None else tree.hierarchy.names[under]
+        context["hierarchy"] = tree.hierarchy
+        if "part" in request.GET:
+            return render(request, "terms/nodes.html", context)
+    context["job"] = tasks.active_job(collection)
+    if access.can_manage(request.user):
+        context["edits"] = collection.term_edits.all()
+    return render(request, "terms/tree.html", context)
+
+
+@require_safe
+@throttled
+@cache_control(private=True, no_cache=True)
+def term_page(request: HttpRequest, name: str, term: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    tree = _tree_or_404(collection)
+    number = _find(tree, term)
+    about = terms_pages.TermPage(collection, tree, number)
+    page = Paginator(tree.narrower(number), EXPLAINED).get_page(request.GET.get("page"))
+    context = {"collection": collection, "about": about, "page": page}
+    context |= {"narrower": about.narrower(page), "drawing": terms_drawing.draw(tree, number)}
+    try:
+        context["passages"] = about.passages()
+    except UserError as error:  # the rest of the page needs no index
+        context["problem"] = error
+    return render(request, "terms/term.html", context)
+
+
+@require_safe
+@throttled
+@cache_control(private=True, no_cache=True)
+def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    if suffix not in terms_exports.FORMATS:
+        raise Http404
+    tree = Filters(request.GET).apply(_tree_or_404(collection))
+    base = request.build_absolute_uri(reverse("terms", args=[name]))
+    _, media_type, write = terms_exports.FORMATS[suffix]
+    content = write(tree, lambda term: f"{base}{quote(term)}/" if term else base)
+    return attachment(HttpResponse(content, media_type), f"{name}-terms.{suffix}")
+
+
+@require_POST
+@access.staff_only
+def edit(request: HttpRequest, name: str) -> HttpResponse:
+    collection = access.get_collection(request.user, name)
+    form = EditForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise UserError(f"Give a term of up to {MAX_NAME} characters.")
+        made = terms_edits.edit(collection, **form.cleaned_data)
+        messages.success(request, f"{made.get_action_display()}: {made}.")
+    except UserError as error:
+        messages.error(request, str(error))
+    tree = terms.tree_of(collection)
+    origin = tree.hierarchy.find(request.POST.get("origin", "")[:MAX_NAME]) if tree else None
+    if tree is None or origin is None:
+        return redirect("terms", name)
+    return redirect("term", name, tree.hierarchy.names[origin])
+
+
+@require_POST
+@access.staff_only
+def undo(request: HttpRequest, name: str, edit_id: int) -> HttpResponse:
+    terms_edits.undo(access.get_collection(request.user, name), edit_id)
+    messages.success(request, "The change is undone.")
+    return redirect("terms", name)
+
+
+@require_POST
+@access.staff_only
+def build(request: HttpRequest, name: str) -> HttpResponse:
+    tasks.enqueue(access.get_collection(request.user, name), "terms")
+    return redirect("terms", name)
+
+
+def _tree_or_404(collection: Collection) -> Tree:
+    tree = terms.tree_of(collection)
+    if tree is None:
+        raise Http404("This collection has no term tree.")
+    return tree
+
+
+def _find(tree: Tree, name: str) -> int:
+    term = tree.hierarchy.find(name) if len(name) <= MAX_NAME else None
+    if term is None:
+        raise Http404("There is no such term.")
+    return term
+
+
+urlpatterns = [
+    path("c/<name>/terms/", tree_page, name="terms"),
+    path("c/<name>/terms.<suffix>", export, name="terms-export"),
+    path("c/<name>/terms/<path:term>/", term_page, name="term"),
+    path("c/<name>/term-edits/", edit, name="edit-terms"),
+    path("c/<name>/term-edits/<int:edit_id>/undo/", undo, name="undo-term-edit"),
+    path("c/<name>/build-terms/", build, name="build-terms"),
+]
