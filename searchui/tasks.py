@@ -8,7 +8,6 @@ import logging
 import time
 from contextlib import suppress
 from datetime import timedelta
-from itertools import count
 from typing import Any
 
 from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
@@ -156,7 +155,8 @@ def _attempt(job: Job, progress: Progress) -> None:
 
     # SQLite is never down: its errors are those of the disk.
     passing = (Unavailable,) if connection.vendor == "sqlite" else OUTAGES
-    for waited in count(0, 2):
+    waited = 0
+    while True:
         try:
             job.refresh_from_db(fields=["stored"])
             return steps.run(job, progress)
@@ -167,7 +167,8 @@ def _attempt(job: Job, progress: Progress) -> None:
                 logger.warning("%s Waiting for it to come back.", describe(error))
             progress("Waiting for a server", 0, 0)
             _reconnect()
-            time.sleep(2)
+            time.sleep(1)
+            waited += 1
 
 
 def _reconnect() -> None:
