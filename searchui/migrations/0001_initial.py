@@ -16,6 +16,23 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Document',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.BigIntegerField()),
+                ('record_id', models.TextField()),
+                ('digest', models.CharField(max_length=32)),
+                ('version', models.BigIntegerField()),
+                ('title', models.TextField(blank=True)),
+                ('url', models.TextField(blank=True)),
+                ('date', models.DateField(blank=True, null=True)),
+                ('fields', models.JSONField(blank=True, default=dict)),
+                ('words', models.BinaryField()),
+                ('analyzer', models.CharField(default='', max_length=16)),
+                ('text', models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Collection',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -41,6 +58,29 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['name'],
             },
+        ),
+        migrations.CreateModel(
+            name='Embedding',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='embedding', serialize=False, to='searchui.document')),
+                ('version', models.BigIntegerField()),
+                ('vector', models.BinaryField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name='document',
+            name='collection',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.collection'),
+        ),
+        migrations.CreateModel(
+            name='Embedder',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('model', models.TextField(blank=True)),
+                ('fingerprint', models.CharField(blank=True, max_length=64)),
+                ('version', models.BigIntegerField(default=0)),
+                ('collection', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='embedder', to='searchui.collection')),
+            ],
         ),
         migrations.CreateModel(
             name='Job',
@@ -101,24 +141,10 @@ class Migration(migrations.Migration):
                 ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='searchui.collection')),
             ],
         ),
-        migrations.CreateModel(
-            name='Document',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.BigIntegerField()),
-                ('record_id', models.TextField()),
-                ('digest', models.CharField(max_length=32)),
-                ('version', models.BigIntegerField()),
-                ('title', models.TextField(blank=True)),
-                ('url', models.TextField(blank=True)),
-                ('date', models.DateField(blank=True, null=True)),
-                ('fields', models.JSONField(blank=True, default=dict)),
-                ('words', models.BinaryField()),
-                ('analyzer', models.CharField(default='', max_length=16)),
-                ('text', models.TextField(blank=True)),
-                ('collection', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.collection')),
-                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.source')),
-            ],
+        migrations.AddField(
+            model_name='document',
+            name='source',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.source'),
         ),
         migrations.CreateModel(
             name='TermEdit',
