@@ -12,7 +12,7 @@ from searchui.ingest import Columns, Record, Skipped
 from searchui.models import Collection
 from searchui.models.jobs import Job, Note, Upload
 from searchui.progress import Progress
-from searchui.services import indexing, loading, terms, uploads, words
+from searchui.services import embeddings_build, indexing, loading, terms, uploads, words
 
 _LOADS = (Job.Kind.LOAD, Job.Kind.DEMO)
 
@@ -32,6 +32,7 @@ def run(job: Job, progress: Progress) -> None:
 
         if job.kind in (*_LOADS, Job.Kind.TERMS) and job.options.get("terms", True):
             terms.build_tree(collection, progress)
+        embeddings_build.follow(job, collection, progress)
     finally:
         if not Collection.objects.filter(pk=collection.pk).exists():
             indexing.drop(collection)

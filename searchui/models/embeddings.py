@@ -1,0 +1,36 @@
+"""Documents' vectors, and the model that made them."""
+
+from django.db import models
+
+from searchui.models.collections import Collection
+from searchui.models.documents import Document
+
+
+class Embedder(models.Model):
+    """The one model that all of a collection's vectors come from."""
+
+    collection = models.OneToOneField(Collection, models.CASCADE, related_name="embedder")
+    # The vectors are used while this is the collection's model. Blank while they are being deleted.
+    model = models.TextField(blank=True)
+    # Of the model's files: a name or a folder may come to hold other weights.
+    fingerprint = models.CharField(max_length=64, blank=True)
+    # Every document up to this version of the collection has its vector.
+    version = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.model
+
+
+class Embedding(models.Model):
+    """Apart from its document's row, so that writing one does not rewrite the text."""
+
+    document = models.OneToOneField(
+        Document, models.CASCADE, primary_key=True, related_name="embedding"
+    )
+    # The vector is out of date once its document has another version.
+    version = models.BigIntegerField()
+    # A signed byte a dimension. Only the direction matters.
+    vector = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"The vector of document {self.pk}"
