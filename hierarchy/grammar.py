@@ -55,7 +55,8 @@ _GRAMMARS = {
             remaining resulting underlying several other many numerous similar single main major
             important notable prominent famous influential popular whole entire relevant actual
             appropriate desired provided former possible additional related existing respective
-            good excellent present available original general significant official brief helpful""",
+            good excellent present available original general significant official brief helpful
+            more most less least""",
     ),
     "de": Grammar(
         definite="der die das den dem",

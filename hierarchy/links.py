@@ -132,16 +132,20 @@ def _log_odds(links: np.ndarray, words: Words, terms: Terms, bootstrapped: bool)
 
     vague = set(map(fold, words.grammar.vague.split()))
     is_vague = np.array([fold(name) in vague for name in terms.names])
+    # "Ottoman" goes with "Ottoman Empire" only because it is a word of it.
+    pairs = links[["term", "concept"]].tolist()
+    is_part = np.array([set(terms.lemmas[t]) < set(terms.lemmas[c]) for t, c in pairs], bool)
     return (
         -5.0
         + stated
         - against / 2
-        + 1.5 * is_class[concept] * np.where(stated > 0, 1, -0.5)
+        + 1.5 * is_class[concept] * np.where(stated > 0, 1, -0.75)
         + 3.0 * contained
         + 3.5 * swept
         - 2.0 * doubt
         + np.clip(np.log(spread[concept] / spread[term]) - 0.7, -3, 0)
         + 0.3 * np.minimum(np.log(spread[term]), 3)
+        - 4.0 * is_part
         - 3.5 * is_vague[concept]
         - 2.0 * is_vague[term]
         - 4.0 * (terms.kind[concept] == ADJECTIVE)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.text import Analysis
+from hierarchy.statements import Reason
 from hierarchy.terms import count_documents
 from hierarchy.tree import Tree
 
@@ -14,6 +15,7 @@ MAX_NEIGHBOURS = 8
 MAX_BRANCHES = 6
 MAX_TWIGS = 5
 MIN_RELATED_SCORE = 0.1
+MIN_DEFINED_SCORE = 0.03
 _CANDIDATES = 80
 
 
@@ -53,10 +55,14 @@ def make_panel(tree: Tree, term: int | None, results: Analysis) -> TermPanel:
     used = tuple(branch(*group) for group in _used_branches(tree, counts, len(results), term))
     if term is None:
         return TermPanel(branches=used)
-    broader, narrower = tree.broader(term), tree.narrower(term)
-    siblings = [t for above in broader[:1] for t in tree.narrower(above) if t != term]
+    links, narrower = hierarchy.links_of(term), tree.narrower(term)
+    broader = tree.broader(term) or _defined_as(links, term)
+    # A sibling that no result mentions is likely to belong to another sense of the broader term.
+    siblings = [t for above in broader[:1] for t in tree.narrower(above) if t != term and counts[t]]
     near = {*broader, *narrower, *siblings}
-    related = [t for t in _associates(tree, term) if t not in near]
+    likely = links[links["score"] >= MIN_RELATED_SCORE]
+    nearly = (likely["term"] + likely["concept"] - term).tolist()
+    related = [t for t in dict.fromkeys(hierarchy.related_to(term) + nearly) if t not in near]
     return TermPanel(
         term=hierarchy.names[term],
         broader=tuple(map(branch, broader)),
@@ -67,12 +73,11 @@ def make_panel(tree: Tree, term: int | None, results: Analysis) -> TermPanel:
     )
 
 
-def _associates(tree: Tree, term: int) -> list[int]:
-    """Return the related terms, and those whose link nearly made the tree."""
-    links = tree.hierarchy.links_of(term)
-    links = links[links["score"] >= MIN_RELATED_SCORE]
-    others = (links["term"] + links["concept"] - term).tolist()
-    return list(dict.fromkeys([*tree.hierarchy.related_to(term), *others]))
+def _defined_as(links: np.ndarray, term: int) -> list[int]:
+    """Return what a top term is said to be: "war" heads a branch, yet it is a "conflict"."""
+    stated = links["reasons"][:, [Reason.TITLE, Reason.SENTENCE]].any(axis=1)
+    above = links[(links["term"] == term) & stated & (links["score"] >= MIN_DEFINED_SCORE)]
+    return above["concept"][:1].tolist()
 
 
 def _used_branches(
@@ -90,7 +95,7 @@ def _used_branches(
     for term in values:
         above = tree.broader(term)
         # The query's own narrower terms have their place in the panel already.
-        if query not in above and (tops := [top for top in above if counts[top]]):
+        if query not in above and (tops := [top for top in above if counts[top] > 1]):
             twigs[tops[0]].append(term)
 
     def worth(top: int) -> float:

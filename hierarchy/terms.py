@@ -102,6 +102,7 @@ def _common_phrases(words: Words) -> list[tuple[int, ...]]:
     opens, closes = (modifier, noun) if words.grammar.head_last else (noun, content)
     if words.grammar.head_last and words.grammar.copulas:  # "Andes mountain" needs its "range"
         ends &= ~shifted((kind == NOUN) & joined, 1)
+        opens = opens & (noun | shifted(telling, -1, True))  # "most populous city"
     inner = content if words.grammar.head_last else content | words.among(words.grammar.of)
     for length in range(2, MAX_PHRASE + 1):
         fits = opens & begins & shifted(closes & ends & joined, length - 1)

@@ -1,16 +1,16 @@
-"""Lay out a term's neighbourhood: broader terms on the left, narrower on the right."""
+"""Lay out a term's neighbourhood, narrow enough for a phone."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.utils.text import Truncator
 
 from hierarchy.tree import Tree
 
-WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW = 720, 190, 26, 32
+WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW = 400, 160, 26, 32
 MAX_NARROWER = 9
 MAX_RELATED = 4
-_LABEL_LENGTH = 25
+_LEFT_ROW, _MARGIN = 44, 24
+_LABEL_LENGTH = 22
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Box:
     role: str
     x: int
     y: int
-    line: str  # an SVG path to the term in the middle
+    line: str  # an SVG path to the term itself
 
     @property
     def label(self) -> str:
@@ -36,30 +36,30 @@ class Drawing:
 
 
 def draw(tree: Tree, term: int) -> Drawing | None:
-    """Return the drawing, or None for a term with no neighbours. Related terms hang below it."""
+    """Return the drawing, or None for a term with no neighbours."""
     names = tree.hierarchy.names
     broader, narrower = tree.broader(term), tree.narrower(term)[:MAX_NARROWER]
     related = [t for t in tree.hierarchy.related_to(term) if t not in {*broader, *narrower}]
     related = related[:MAX_RELATED]
     if not (broader or narrower or related):
         return None
-    middle_x, right_x = (WIDTH - BOX_WIDTH) // 2, WIDTH - BOX_WIDTH - 1
-    middle_y = ROW * max(len(broader), len(narrower), 1) // 2
+    # The left column reads downwards: broader terms, the term, related terms.
+    left = [(t, "broader") for t in broader] + [(term, "self")] + [(t, "related") for t in related]
+    height = max(len(left) * _LEFT_ROW, len(narrower) * ROW)
+    top = (height - (len(left) - 1) * _LEFT_ROW) // 2
+    middle, edge = top + len(broader) * _LEFT_ROW, _MARGIN + BOX_WIDTH
+    boxes = []
+    for place, (other, role) in enumerate(left):
+        y = top + place * _LEFT_ROW
+        line = "" if other == term else _curve(_MARGIN, y, 0, _MARGIN, middle)
+        boxes.append(Box(names[other], role, _MARGIN, y, line))
+    top, right = (height - (len(narrower) - 1) * ROW) // 2, WIDTH - BOX_WIDTH - 1
+    for place, other in enumerate(narrower):
+        y = top + place * ROW
+        line = _curve(right, y, (edge + right) // 2, edge, middle)
+        boxes.append(Box(names[other], "narrower", right, y, line))
+    return Drawing(height, boxes)
 
-    def column(terms: Sequence[int], role: str, x: int, edge: int, inner: int) -> list[Box]:
-        top, bend = middle_y - ROW * (len(terms) - 1) // 2, (edge + inner) // 2
-        return [
-            Box(
-                names[t], role, x, y, f"M{edge} {y}C{bend} {y} {bend} {middle_y} {inner} {middle_y}"
-            )
-            for t, y in zip(terms, range(top, top + ROW * len(terms), ROW), strict=True)
-        ]
 
-    boxes = column(broader, "broader", 1, BOX_WIDTH + 1, middle_x)
-    boxes.append(Box(names[term], "self", middle_x, middle_y, ""))
-    boxes += column(narrower, "narrower", right_x, right_x, middle_x + BOX_WIDTH)
-    for place, other in enumerate(related):
-        y, side = middle_y + ROW * (place + 1) + ROW // 2, middle_x - 24
-        line = f"M{middle_x} {y}C{side} {y} {side} {y} {side} {middle_y + ROW // 2}"
-        boxes.append(Box(names[other], "related", middle_x, y, f"{line}L{middle_x} {middle_y}"))
-    return Drawing(max(box.y for box in boxes) + ROW // 2, boxes)
+def _curve(x: int, y: int, bend: int, to_x: int, to_y: int) -> str:
+    return f"M{x} {y}C{bend} {y} {bend} {to_y} {to_x} {to_y}"

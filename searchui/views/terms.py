@@ -28,7 +28,7 @@ MAX_NAME = 300
 
 
 class Filters(forms.Form):
-    links = forms.ChoiceField(choices={"": "Good ones", "all": "Weak ones too"}, required=False)
+    links = forms.ChoiceField(choices={"": "Good", "all": "Weak too"}, required=False)
     coverage = forms.ChoiceField(
         choices={"": "Any", "0.2": "0.2 or more", "0.5": "0.5 or more", "0.8": "0.8 or more"},
         required=False,
