@@ -59,7 +59,9 @@ def find_facets(
     """
     active = filter_queries(filters, profile)
     chosen = {plain_name(name): values for name, values in filters.items()}
-    kinds = {"date": "date"} | {name: kind for name, kind in profile.field_types if kind != "text"}
+    typed = {"date": "date"} | dict(profile.field_types)
+    names = {plain_name(name): name for name in typed}  # "Date" and "date" are one field
+    kinds = {name: typed[name] for name in names.values() if typed[name] != "text"}
     free = [name for name in kinds if plain_name(name) not in active][:MAX_CANDIDATES]
 
     def tallies(names: list[str], without: str = "") -> dict[str, Tally]:

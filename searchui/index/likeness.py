@@ -1,6 +1,6 @@
 """Find documents that are like given ones, by the words that tell those from the rest."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,13 +24,13 @@ def resembling(
 
     Earlier texts count for more, and the words' weights sum to `weight`.
     """
-    shares: Counter[str] = Counter()
+    shares: dict[str, float] = defaultdict(float)
     for rank, text in enumerate(texts, 1):
         words = profile.words(text[:SAMPLE_LENGTH])
         stems = [word.stem for word in words if word.form not in profile.stop_words]
         for stem, count in Counter(stems).items():
             shares[stem] += count / len(stems) / rank
-    candidates = [stem for stem, _ in shares.most_common(CANDIDATE_WORDS)]
+    candidates = sorted(shares, key=lambda stem: -shares[stem])[:CANDIDATE_WORDS]
     frequencies = np.array(reader.frequencies(Field.TEXT, candidates))
     share = np.array([shares[stem] for stem in candidates])
     size = reader.search(EVERYTHING, 0).total

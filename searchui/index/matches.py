@@ -26,7 +26,7 @@ def find_matches(
         return found
     tokens = language.scan(texts)
     firsts, lasts, numbers = _occurrences(tokens, _stem_hashes(tokens, language), targets)
-    owners = tokens.bounds.searchsorted(firsts, "right") - 1
+    owners = np.asarray(tokens.bounds.searchsorted(firsts, "right")) - 1
     stops = np.flatnonzero(tokens.gap == Gap.STOP.value)
     sentences = tokens.start[stops[stops.searchsorted(firsts, "right") - 1]]
     order = np.lexsort((numbers, -lasts, firsts))

@@ -1,5 +1,6 @@
 """Turn what was typed into queries for an engine."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -21,6 +22,8 @@ MIN_PREFIX_LENGTH = 2
 MAX_EXPANSIONS = 500
 # A prefix matches every word that starts with it, and the commonest of them rank the matches.
 RANKED_EXPANSIONS = 12
+# Not the stars of "2*3", "**kwargs" or a list's bullets.
+_WILDCARD = re.compile(r"[^\s*]\*(?![*\d])|(?<!\*)\*[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Plan:
 
 def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str] = ()) -> Plan:
     """Plan a query. `alternatives` are phrases that may stand in for its words."""
-    if not text.strip():
+    if text.strip() in ("", "*"):
         return Plan(EVERYTHING, None, (), ())
     planner, parts = _Planner(profile, reader), parse(text, profile.kinds).parts
     strict, relaxed = planner.sequence(parts, wanted=True)
@@ -59,7 +62,7 @@ class _Planner:
     def sequence(self, parts: Sequence[Node], wanted: bool) -> tuple[Query | None, Query | None]:
         """Return the strict and the relaxed query for parts that stand side by side."""
         plain = [part for part in parts if isinstance(part, Text) and _is_plain(part)]
-        others = [part for part in parts if part not in plain]
+        others = [part for part in parts if not (isinstance(part, Text) and _is_plain(part))]
         firm = self._conjunction(others, wanted)
         units = self._merge_synonyms([unit for part in plain for unit in self._units(part, wanted)])
         if not units:
@@ -106,7 +109,7 @@ class _Planner:
         if part.field and kind in ("number", "date"):
             self._count(1)
             return value_range(part.field, kind, part.text)
-        if "*" in part.text and not part.quoted:
+        if _WILDCARD.search(part.text) and not part.quoted:
             return self._prefix(part, wanted)
         if not (stems := stems_of(self._read(part, wanted))):
             return None
@@ -114,12 +117,10 @@ class _Planner:
         return phrase_in(part.field, stems)
 
     def _prefix(self, part: Text, wanted: bool) -> Query:
-        if not part.text.strip("*") and not part.field:
-            return EVERYTHING
         start, _, after = part.text.partition("*")
         words = self._read(replace(part, text=start), wanted)
         if not words or self._profile.words(after):
-            raise UserError("A * can only end a word, as in photo*.")
+            raise UserError("A * can only end a word, as in photo*. In quotes it is punctuation.")
         *before, last = words
         if len(last.form) < MIN_PREFIX_LENGTH and not before and last.form.isascii():
             raise UserError(f"Type at least {MIN_PREFIX_LENGTH} letters before a *.")
@@ -210,4 +211,4 @@ def _is_condition(part: Node) -> bool:
 
 
 def _is_plain(part: Text) -> bool:
-    return not (part.quoted or part.field or "*" in part.text)
+    return not (part.quoted or part.field or _WILDCARD.search(part.text))

@@ -9,7 +9,7 @@ from searchui.index.facets import Facet, Filters, filter_queries, find_facets
 from searchui.index.likeness import resembling
 from searchui.index.planning import Plan, plan
 from searchui.index.profile import Profile
-from searchui.index.tree import EVERYTHING, All, AnyOf, Fixed
+from searchui.index.tree import All, AnyOf, Fixed
 
 # With fewer full matches than this, partial matches follow them.
 ENOUGH_MATCHES = 10
@@ -55,7 +55,7 @@ def search(
     asked = plan(text, profile, reader, alternatives)
     within = tuple(plan(refinement, profile, reader).strict for refinement in refinements)
     filtered = tuple(map(Fixed, filter_queries(filters or {}, profile).values()))
-    is_overview = not within and asked.strict in (EVERYTHING, All((EVERYTHING,)))
+    is_overview = not within and not asked.words  # nothing to rank by
     order = Order.SPREAD if is_overview and sort == Order.RELEVANCE else Order(sort)
 
     query = asked.strict

@@ -13,6 +13,7 @@ from searchui.index.profile import Profile
 from searchui.index.whoosh import WhooshEngine
 from searchui.models import Collection, Document
 from searchui.progress import Progress, no_progress
+from searchui.services import stores
 
 STAGE = "Indexing"
 # A batch is analysed in memory, which takes some thirty times its size.
@@ -25,6 +26,8 @@ _shared_profile = lru_cache(maxsize=64)(Profile)
 
 
 def engine_of(collection: Collection) -> Engine:
+    if settings.OPENSEARCH_URL:
+        return stores.opensearch_engine(collection.uid.hex)
     return WhooshEngine(settings.DATA_DIR / "indexes" / collection.uid.hex)
 
 

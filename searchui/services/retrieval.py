@@ -1,8 +1,10 @@
 """Search a collection's index. Any function here may raise UserError or Unavailable."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
+from django.db import DatabaseError
 from django.db.models.functions import Left
 
 from searchui import tasks
@@ -108,17 +110,22 @@ def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> H
 
 def _reader(collection: Collection) -> Reader:
     """Open the index, and see to it that one which is behind or unusable gets mended."""
-    try:
+    with suppress(NoIndexError):
         reader = engine_of(collection).reader()
-    except NoIndexError:
-        if not collection.documents.exists():
-            indexing.sync(collection)
+        if reader.stamp.analyzer == profile_of(collection).analyzer:
+            if reader.stamp.version < collection.version:
+                _request_indexing(collection)
+            return reader
+    if not collection.documents.exists():
+        indexing.sync(collection)
+        with suppress(NoIndexError):  # the collection has just been deleted
             return engine_of(collection).reader()
-        reader = None
-    usable = reader and reader.stamp.analyzer == profile_of(collection).analyzer
-    behind = not reader or not usable or reader.stamp.version < collection.version
-    if behind and not tasks.active_job(collection):
-        tasks.enqueue(collection, "index")
-    if not reader or not usable:
-        raise Unavailable("This collection's search index is being built. Try again in a moment.")
-    return reader
+    _request_indexing(collection)
+    raise Unavailable("This collection's search index is being built. Try again in a moment.")
+
+
+def _request_indexing(collection: Collection) -> None:
+    # Every job brings the index up to date. A full disk must not stop a search.
+    with suppress(DatabaseError):
+        if not tasks.active_job(collection):
+            tasks.enqueue(collection, "index")

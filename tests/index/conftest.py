@@ -1,8 +1,13 @@
 """Every test that takes `engine` or `index` runs on each engine."""
 
+import threading
+import uuid
+
 import pytest
+from django.conf import settings
 
 from searchui.index.whoosh import WhooshEngine
+from searchui.services import stores
 from tests.index.indexes import Index
 
 
@@ -10,8 +15,15 @@ def whoosh(request):
     return WhooshEngine(request.getfixturevalue("tmp_path") / "index")
 
 
-# Each makes an engine that has no index yet, or skips.
-ENGINES = [whoosh]
+def opensearch(request):
+    from searchui.index.opensearch import OpenSearchEngine
+
+    lock = threading.Lock()  # the site's own lock needs the database
+    return OpenSearchEngine(stores.opensearch(), uuid.uuid4().hex, lambda: lock)
+
+
+# Each makes an engine that has no index yet. `make test-scale` runs OpenSearch.
+ENGINES = [opensearch if settings.OPENSEARCH_URL else whoosh]
 
 
 @pytest.fixture(params=ENGINES, ids=lambda make: make.__name__)

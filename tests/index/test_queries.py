@@ -55,6 +55,10 @@ def test_operators(index):
         "🙂": set(),
         "pla*": {1, 2},
         "PLA* -gro*": {1},
+        "* water": water,
+        "**water**": water,
+        "2*3": set(),
+        "* -water": dry,
         "*": water | dry,
         " ": water | dry,
     }

@@ -51,6 +51,17 @@ def test_completions(ask):
     assert {text: ask(suggestions.complete, text) for text in expected} == expected
 
 
+def test_a_completion_that_makes_a_phrase_is_preferred(index):
+    index.write("world war", *["wine of the world"] * 3)
+    completions = suggestions.complete("world w", index.profile, index.engine.reader())
+    assert completions == ["world war"]
+
+
+def test_a_common_slip_is_corrected_even_where_documents_make_it(index):
+    index.write("recieve", *["receive"] * 40)
+    assert suggestions.correct("recieve", index.profile, index.engine.reader()) == "receive"
+
+
 def test_words_of_deleted_documents_are_not_suggested(index):
     index.write("secretive", "public", "open")
     index.write(delete=[0])

@@ -62,6 +62,8 @@ def read_commit(folder: Path, earlier: Commit | None = None) -> Commit:
         try:
             return _read(folder, generation, earlier.files if earlier else {})
         except Exception as error:  # unpickling a damaged file can raise anything
+            if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+                raise  # a want of memory or of permission is no damage
             # A writer deletes the files of a commit once it has made the next.
             if latest_generation(folder) == generation:
                 raise NoIndexError(f"{folder}: {error}") from error
@@ -94,7 +96,8 @@ def remove_unused(folder: Path, segments: list[ArraySegment]) -> None:
 
 
 def latest_generation(folder: Path) -> int:
-    return TOC._latest_generation(FileStorage(str(folder)), INDEX_NAME)
+    # Whoosh's own listing takes any error for an empty folder.
+    return TOC._latest_generation(os.listdir(folder), INDEX_NAME) if folder.is_dir() else -1
 
 
 def file_state(path: Path) -> FileState:

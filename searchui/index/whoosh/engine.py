@@ -28,12 +28,10 @@ class WhooshEngine:
         self.folder = folder
 
     def reader(self) -> SnapshotReader:
-        with _snapshots_lock:
+        with _explained("read"), _snapshots_lock:
             snapshot = _snapshots.pop(self.folder, None)
-            if not self.folder.is_dir():
-                raise NoIndexError(f"There is no {self.folder}.")
             if not snapshot or not snapshot.commit.is_current(self.folder):
-                snapshot = Snapshot(read_commit(self.folder, snapshot and snapshot.commit))
+                snapshot = Snapshot(read_commit(self.folder, snapshot.commit if snapshot else None))
             _snapshots[self.folder] = snapshot
             if len(_snapshots) > MAX_OPEN_INDEXES:
                 del _snapshots[next(iter(_snapshots))]
@@ -41,19 +39,16 @@ class WhooshEngine:
 
     @contextmanager
     def writer(self) -> Iterator[SegmentWriter]:
-        try:
-            with self._locked():
-                last = None
-                with suppress(NoIndexError):
-                    last = read_commit(self.folder)
-                writer = SegmentWriter(self.folder, last)
+        with self._locked():
+            last = None
+            with suppress(NoIndexError):
+                last = read_commit(self.folder)
+            writer = SegmentWriter(self.folder, last)
+            remove_unused(self.folder, writer.committed)
+            try:
+                yield writer
+            finally:
                 remove_unused(self.folder, writer.committed)
-                try:
-                    yield writer
-                finally:
-                    remove_unused(self.folder, writer.committed)
-        except OSError as error:
-            raise Unavailable(f"The search index cannot be written: {error.strerror}.") from error
 
     def drop(self) -> None:
         with self._locked():
@@ -64,10 +59,19 @@ class WhooshEngine:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """Hold Whoosh's write lock, which the system releases if the process dies."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        lock = FileStorage(str(self.folder)).lock(f"{INDEX_NAME}_WRITELOCK")
-        lock.acquire(blocking=True)
-        try:
-            yield
-        finally:
-            lock.release()
+        with _explained("written"):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock = FileStorage(str(self.folder)).lock(f"{INDEX_NAME}_WRITELOCK")
+            lock.acquire(blocking=True)
+            try:
+                yield
+            finally:
+                lock.release()
+
+
+@contextmanager
+def _explained(action: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(f"The search index cannot be {action}: {error.strerror}.") from error

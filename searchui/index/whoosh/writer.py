@@ -1,6 +1,7 @@
 """Add and delete documents by writing new segments, and keep the segments few."""
 
 import copy
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -29,7 +30,6 @@ class SegmentWriter:
         self._folder = folder
         self.stamp = last.stamp if last else None
         self.committed = last.segments if last else []
-        # Only keys are held: mapped files would count towards the memory of a long load.
         files = last.files.values() if last else ()
         self._keys = {
             copy.copy(segment): file.keys
@@ -60,12 +60,12 @@ class SegmentWriter:
         self.stamp, self.committed = stamp, segments
 
     def _next_merge(self) -> list[ArraySegment]:
-        tiers = defaultdict(list)
+        tiers: dict[int, list[ArraySegment]] = defaultdict(list)
         for segment in self._keys:
             if segment.deleted_count() > segment.doc_count():
                 return [segment]
             if segment.bytes <= MAX_MERGED_BYTES:
-                tier = tiers[((segment.bytes // _SMALL_BYTES).bit_length() + 1) // 2]
+                tier = tiers[int(math.log(1 + segment.bytes / _SMALL_BYTES, MERGE_FACTOR))]
                 tier.append(segment)
                 if len(tier) == MERGE_FACTOR:
                     return tier
