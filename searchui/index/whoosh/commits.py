@@ -97,7 +97,8 @@ def remove_unused(folder: Path, segments: list[ArraySegment]) -> None:
 
 def latest_generation(folder: Path) -> int:
     # Whoosh's own listing takes any error for an empty folder.
-    return TOC._latest_generation(os.listdir(folder), INDEX_NAME) if folder.is_dir() else -1
+    names = [path.name for path in folder.iterdir()] if folder.is_dir() else []
+    return TOC._latest_generation(names, INDEX_NAME)
 
 
 def file_state(path: Path) -> FileState:
