@@ -5,9 +5,12 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
+import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
@@ -42,10 +45,37 @@ def number(name: str, default: int) -> int:
 
 
 def url(name: str) -> SplitResult:
-    parts = urlsplit(text(name).rstrip("/"))
-    if text(name) and not (parts.scheme in ("http", "https") and parts.hostname):
-        raise ImproperlyConfigured(f"{name} must be a full address that starts with http or https.")
-    return parts
+    with suppress(ValueError):
+        parts = urlsplit(text(name).rstrip("/"))
+        is_full = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        if is_full or not text(name):
+            return parts
+    raise ImproperlyConfigured(f"{name} must be a full address that starts with http or https.")
+
+
+def postgresql() -> dict[str, Any]:
+    """Return Django's settings for the database at DATABASE_URL, or none if it is not set."""
+    if not (address := text("DATABASE_URL")):
+        return {}
+    with suppress(ValueError):
+        parsed = dj_database_url.parse(address, conn_health_checks=True)
+        if parsed["ENGINE"] == "django.db.backends.postgresql" and parsed["NAME"]:
+            _require_extra("DATABASE_URL", "psycopg")
+            return {**parsed, "ENGINE": "searchui.postgresql"}
+    raise ImproperlyConfigured("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME.")
+
+
+def opensearch_url() -> str:
+    if address := url("OPENSEARCH_URL").geturl():
+        _require_extra("OPENSEARCH_URL", "opensearchpy")
+    return address
+
+
+def _require_extra(name: str, module: str) -> None:
+    if not find_spec(module):
+        raise ImproperlyConfigured(
+            f"{name} is set, which needs the scale extra: pip install 'termgrove[scale]'"
+        )
 
 
 def is_loopback(host: str) -> bool:

@@ -1,17 +1,41 @@
-"""Turn the errors that a user can act on into plain pages."""
+"""Turn the errors that a user can act on into plain pages, and refuse large files early."""
 
+from typing import Any
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from searchui.errors import UserError
+from searchui.outages import DATABASE_ERRORS, database_down
 
 
 class PlainErrorsMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DATABASE_ERRORS):
+            return _error_page(database_down(error), None)  # the masthead would look up the user
         if isinstance(error, UserError):
-            response = render(request, "error.html", {"message": error}, status=error.status)
-            for name, value in getattr(error, "headers", {}).items():
-                response[name] = value
-            return response
+            return _error_page(error, request)
         return None
+
+
+class FileLimitMiddleware(MiddlewareMixin):
+    """The CSRF check, which follows, would write a stranger's files to disk whatever their size."""
+
+    def process_view(self, request: HttpRequest, view: Any, *_: object) -> HttpResponse | None:
+        limit, size = (
+            settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            request.headers.get("Content-Length", ""),
+        )
+        # The views that skip the check have limits of their own.
+        if getattr(view, "csrf_exempt", False) or not size.isdecimal() or int(size) <= limit:
+            return None
+        response = _error_page(UserError(f"A form may hold {limit // 10**6} MB."), request)
+        response.status_code = 413
+        return response
+
+
+def _error_page(error: UserError, request: HttpRequest | None) -> HttpResponse:
+    page = render_to_string("error.html", {"message": error}, request)
+    return HttpResponse(page, status=error.status, headers=getattr(error, "headers", None))

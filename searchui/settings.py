@@ -4,13 +4,13 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-import dj_database_url
 from csp.constants import NONE, SELF
+from django.utils.functional import SimpleLazyObject
+from django.utils.module_loading import import_string
 
 from searchui import environment
 
 DATA_DIR = environment.data_folder()
-SECRET_KEY = environment.text("TERMGROVE_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
 DEBUG = bool(environment.number("TERMGROVE_DEBUG", 0))
 RATE_LIMIT = environment.number("TERMGROVE_RATE_LIMIT", 1200)
 
@@ -43,11 +43,16 @@ if _url.scheme == "https":
 
 # Storage
 
-OPENSEARCH_URL = environment.url("OPENSEARCH_URL").geturl()
+OPENSEARCH_URL = environment.opensearch_url()
+_given_key = environment.text("TERMGROVE_SECRET_KEY")
 _cache_options = {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIES": 600}}
+SECRET_KEY: Any
 DATABASES: dict[str, Any]
-if _database_url := environment.text("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(_database_url, conn_health_checks=True)}
+if _postgresql := environment.postgresql():
+    SECRET_KEY = SimpleLazyObject(
+        lambda: import_string("searchui.postgresql.secret.shared_key")(_given_key)
+    )
+    DATABASES = {"default": _postgresql}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -56,6 +61,7 @@ if _database_url := environment.text("DATABASE_URL"):
         }
     }
 else:
+    SECRET_KEY = _given_key or environment.stored_secret_key(DATA_DIR)
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
@@ -100,6 +106,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "searchui.middleware.FileLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -110,6 +117,7 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "searchui.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32_000_000  # files do not count
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a preview has a field for each column
 
 # A wheel holds templates and static files inside the package; a checkout, beside it.
 _package = Path(__file__).parent
@@ -176,5 +184,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # Its warnings quote the paths of refused requests, and a path may hold a token.
         "django.request": {"level": "ERROR"},
+        # It logs a traceback for each failure, of which we log a line.
+        "opensearch": {"level": "CRITICAL"},
     },
 }

@@ -3,10 +3,10 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import path
+from django.views.decorators.cache import never_cache
 
 from searchui import access, tasks
-from searchui.models import Collection
-from searchui.services import accounts, readiness
+from searchui.services import accounts, readiness, stores
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -15,10 +15,13 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home.html", context)
 
 
+@never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     readiness.wait_until_warm()
-    Collection.objects.exists()
-    return JsonResponse({"status": "ok"})
+    health = stores.health()
+    is_well = set(health.values()) == {"ok"}
+    answer = {"status": "ok" if is_well else "down", **health}
+    return JsonResponse(answer, status=200 if is_well else 503)
 
 
 urlpatterns = [path("", home, name="home"), path("healthz", healthz, name="healthz")]

@@ -10,7 +10,7 @@ from searchui import server
 from searchui.errors import UserError
 from searchui.management import base
 from searchui.models import Collection
-from searchui.services import accounts, demo
+from searchui.services import accounts, demo, stores
 
 
 class Command(base.Command):
@@ -30,6 +30,7 @@ class Command(base.Command):
         if options["processes"] < 1 or port < 1:
             raise UserError("--port and --processes must be 1 or more.")
         address = server.free_address(host, port)
+        stores.check_settings()
         if not options["no_demo"] and not Collection.objects.exists() and not accounts.has_admin():
             demo.offer()
         self.stdout.write(f"Termgrove is at {accounts.link(reverse('home'), host, port)}")

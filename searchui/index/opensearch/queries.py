@@ -1,0 +1,71 @@
+"""Our queries in OpenSearch's language."""
+
+from collections.abc import Callable, Iterator
+
+from searchui.index.opensearch.cluster import Json
+from searchui.index.tree import All, AnyOf, Fixed, Phrase, Query, Range
+
+# Gives a phrase's idf, and the mean length of its field.
+Statistics = Callable[[Phrase], tuple[float, float]]
+
+
+def matching(query: Query) -> Json:
+    """Translate a query whose scores nobody needs."""
+    match query:
+        case Phrase():
+            return _phrase(query)
+        case Range(field, low, high) if low == high:
+            return {"term": {field: low}}
+        case Range(field, low, high):
+            return {"range": {field: {"gte": low, "lte": high}}}
+        case Fixed(inner):
+            return matching(inner)
+        case AnyOf(options):
+            return _either(list(map(matching, options)))
+        case All(required, _, excluded):
+            return _all(excluded, filter=list(map(matching, required)))
+
+
+def scoring(query: Query, statistics: Statistics) -> Json:
+    match query:
+        case Phrase(_, terms, weight):
+            idf, mean_length = statistics(query)
+            # A scripted similarity runs once for each term of a phrase, and the runs are summed.
+            factor = weight * idf / len(terms)
+            return {"function_score": {"query": _phrase(query, mean_length), "weight": factor}}
+        case Range() | Fixed():
+            score = query.score if isinstance(query, Fixed) else 0
+            return {"constant_score": {"filter": matching(query), "boost": score}}
+        case AnyOf(options):
+            return _either([scoring(option, statistics) for option in options])
+        case All(required, optional, excluded):
+            must = [scoring(part, statistics) for part in required]
+            return _all(excluded, must=must, should=[scoring(p, statistics) for p in optional])
+
+
+def scored_phrases(query: Query) -> Iterator[Phrase]:
+    match query:
+        case Phrase():
+            yield query
+        case AnyOf(options):
+            for option in options:
+                yield from scored_phrases(option)
+        case All(required, optional):
+            yield from scored_phrases(AnyOf(required + optional))
+
+
+def _phrase(phrase: Phrase, boost: float = 1.0) -> Json:
+    return {"match_phrase": {phrase.field: {"query": " ".join(phrase.terms), "boost": boost}}}
+
+
+def _either(options: list[Json]) -> Json:
+    if len(options) == 1:
+        return options[0]
+    return {"bool": {"should": options}} if options else {"match_none": {}}
+
+
+def _all(excluded: tuple[Query, ...], **parts: list[Json]) -> Json:
+    """With nothing required, OpenSearch would require an optional part, or score all at 1."""
+    if not (parts.get("must") or parts.get("filter")):
+        parts["filter"] = [{"match_all": {}}]
+    return {"bool": {**parts, "must_not": list(map(matching, excluded))}}

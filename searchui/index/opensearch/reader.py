@@ -1,0 +1,144 @@
+"""Answer queries from the cluster."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from searchui.index.engine import Hits, NoIndexError, Order, Stamp, Tally
+from searchui.index.fields import Field
+from searchui.index.opensearch.cluster import (
+    SEARCH_SECONDS,
+    Cluster,
+    Json,
+    check_shards,
+    failure,
+    line,
+)
+from searchui.index.opensearch.queries import matching, scored_phrases, scoring
+from searchui.index.opensearch.schema import Commit
+from searchui.index.tree import All, AnyOf, Phrase, Query, starting_with
+from searchui.outages import StoreDown
+
+FREQUENCIES_KEPT = 50_000
+# Most of a long list of terms are spellings that nobody used, and a group rules many out at once.
+LONG_LIST, GROUP = 150, 20
+
+_SORTS: dict[Order, Json] = {
+    Order.RELEVANCE: {"_score": "desc"},
+    Order.NEWEST: {"day": "desc"},
+    Order.OLDEST: {"day": "asc"},
+    Order.SPREAD: {"spread": "asc"},
+}
+
+Term = tuple[Field, str]
+
+
+@lru_cache(maxsize=16)
+def _known_frequencies(index: str, stamp: Stamp) -> dict[Term, int]:
+    """Return what this process has counted so far in one commit."""
+    return {}
+
+
+class ClusterReader:
+    def __init__(self, cluster: Cluster, alias: str, commit: Commit) -> None:
+        self._cluster, self._alias, self._commit = cluster, alias, commit
+        self.stamp = commit.stamp
+
+    def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
+        if not limit:
+            return Hits(self._totals([matching(query)])[0], [], [])
+        ranked = order == Order.RELEVANCE
+        asked = {
+            "query": self._scoring(query) if ranked else matching(query),
+            "size": limit,
+            "sort": [_SORTS[order], {"key": "asc"}],
+            "track_total_hits": True,
+            "stored_fields": "_none_",  # the sort values say all
+        }
+        [answer] = self._search([asked], "hits.total", "hits.hits.sort")
+        rows = [hit["sort"] for hit in answer["hits"].get("hits", ())]
+        scores = [score if ranked else 0.0 for score, _ in rows]
+        return Hits(answer["hits"]["total"]["value"], [key for _, key in rows], scores)
+
+    def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
+        if not prefixes:
+            return []
+        holders = AnyOf(tuple(starting_with(field, prefix) for prefix in prefixes))
+        counted = {
+            str(row): {"terms": {"field": field, "include": _pattern(prefix), "size": limit}}
+            for row, prefix in enumerate(prefixes)
+        }
+        asked = {"query": matching(All((query, holders))), "size": 0, "aggs": counted}
+        [answer] = self._search([asked], "aggregations")
+        return [
+            [
+                (bucket["key"], bucket["doc_count"])
+                for bucket in answer["aggregations"][row]["buckets"]
+            ]
+            for row in counted
+        ]
+
+    def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
+        likely = list(terms)
+        if len(terms) > LONG_LIST:
+            groups = [likely[at : at + GROUP] for at in range(0, len(terms), GROUP)]
+            totals = self._totals([{"terms": {field: group}} for group in groups], exact=False)
+            held = (group for group, total in zip(groups, totals, strict=True) if total)
+            likely = [term for group in held for term in group]
+        counts = self._count((field, term) for term in likely)
+        return [counts.get((field, term), 0) for term in terms]
+
+    def _scoring(self, query: Query) -> Json:
+        counts = self._count((p.field, term) for p in scored_phrases(query) for term in p.terms)
+
+        def statistics(phrase: Phrase) -> tuple[float, float]:
+            holders, mean_length = self._commit.lengths[phrase.field]
+            # Counts may be of a commit that was made after this reader opened.
+            found = (min(counts[phrase.field, term], holders) for term in phrase.terms)
+            return sum(math.log((holders + 1) / (df + 0.5)) for df in found), mean_length
+
+        return scoring(query, statistics)
+
+    def _count(self, terms: Iterable[Term]) -> dict[Term, int]:
+        """Count by searching, since the index's own figures include deleted documents."""
+        known = _known_frequencies(self._commit.index, self.stamp)
+        counts = {term: known.get(term, -1) for term in terms}
+        missing = [term for term, count in counts.items() if count < 0]
+        totals = self._totals([{"term": {field: term}} for field, term in missing])
+        counts.update(zip(missing, totals, strict=True))
+        if len(known) > FREQUENCIES_KEPT:
+            known.clear()
+        known.update(counts)
+        return counts
+
+    def _totals(self, queries: list[Json], exact: bool = True) -> list[int]:
+        extent = {"track_total_hits": True} if exact else {"terminate_after": 1}
+        answers = self._search([{"query": q, "size": 0, **extent} for q in queries], "hits.total")
+        return [answer["hits"]["total"]["value"] for answer in answers]
+
+    def _search(self, searches: list[Json], *wanted: str) -> list[Json]:
+        """Run searches in one request, and return the wanted parts of each answer."""
+        if not searches:
+            return []
+        header = line({"allow_partial_search_results": False})
+        parts = (*wanted, "status", "error", "_shards.failed")
+        answers = self._cluster.request(
+            "POST",
+            f"/{self._alias}/_msearch",
+            b"".join(header + line(search) for search in searches),
+            seconds=SEARCH_SECONDS,
+            filter_path=",".join(f"responses.{part}" for part in parts),
+        )["responses"]
+        for answer in answers:
+            if "error" in answer:
+                error = failure(answer["status"], answer["error"])
+                if isinstance(error, NoIndexError):
+                    raise StoreDown("The search index is being replaced. Try again.") from error
+                raise error
+            check_shards(answer)
+        return answers
+
+
+def _pattern(prefix: str) -> str:
+    """Return Lucene's regular expression for what starts with the prefix."""
+    return "".join(c if c.isalnum() else f"\\{c}" for c in prefix) + ".*"

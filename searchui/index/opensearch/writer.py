@@ -1,0 +1,128 @@
+"""Write in bulk requests, each sent while the next is being made."""
+
+import uuid
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from searchui.index.batch import NO_DATE, Batch, Stream, spread
+from searchui.index.engine import Stamp
+from searchui.index.opensearch.cluster import Cluster, Json, failure, line
+from searchui.index.opensearch.schema import LAYOUT, SCORED, Commit, length_of
+
+# Hosted clusters may take no more than 10 MB a request.
+REQUEST_BYTES = 4_000_000
+REQUESTS_WAITING = 8
+
+
+class BulkWriter:
+    """Changes go into the live index, unseen until a commit. `clear` starts another index."""
+
+    def __init__(self, cluster: Cluster, alias: str, last: Commit | None) -> None:
+        self._cluster, self._alias = cluster, alias
+        self.stamp = last.stamp if last else None
+        self._index = last.index if last else ""
+        self._is_new = False
+        # One sender keeps the changes to a key in their order.
+        self._sender = ThreadPoolExecutor(1)
+        self._sent: deque[Future[None]] = deque()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._sender.shutdown(cancel_futures=True)
+
+    def clear(self) -> None:
+        self._wait()
+        self._index, self._is_new = f"{self._alias}-{uuid.uuid4().hex[:12]}", True
+        self._cluster.request("PUT", f"/{self._index}", {**LAYOUT, "aliases": {self._inlet: {}}})
+
+    def add(self, batch: Batch) -> None:
+        self._queue(line({"index": {"_id": doc["key"]}}) + line(doc) for doc in _documents(batch))
+
+    def delete(self, keys: Sequence[int]) -> None:
+        self._queue(line({"delete": {"_id": key}}) for key in keys)
+
+    def commit(self, stamp: Stamp) -> None:
+        """OpenSearch has synced each request to its log before answering it."""
+        self._wait()
+        self._cluster.request("POST", f"/{self._index}/_refresh")
+        commit = Commit(self._index, stamp, self._lengths())
+        self._cluster.request("PUT", f"/{self._index}/_mapping", commit.as_mappings())
+        if self._is_new:
+            self._move_alias()
+
+    @property
+    def _inlet(self) -> str:
+        """A write to a vanished index would create it, empty. One to its alias is refused."""
+        return f"{self._index}-inlet"
+
+    def _queue(self, changes: Iterable[bytes]) -> None:
+        for body in _joined(changes):
+            self._wait(leaving=REQUESTS_WAITING)
+            self._sent.append(self._sender.submit(self._send, body))
+
+    def _wait(self, leaving: int = 0) -> None:
+        while len(self._sent) > leaving or (self._sent and self._sent[0].done()):
+            self._sent.popleft().result()
+
+    def _send(self, body: bytes) -> None:
+        answer = self._cluster.request(
+            "POST",
+            f"/{self._inlet}/_bulk",
+            body,
+            require_alias="true",
+            filter_path="items.*.status,items.*.error",
+        )
+        for item in answer["items"]:
+            [outcome] = item.values()
+            if "error" in outcome:
+                raise failure(outcome["status"], outcome["error"])
+
+    def _lengths(self) -> dict[str, tuple[int, float]]:
+        asked: Json = {field: {"stats": {"field": length_of(field)}} for field in SCORED}
+        answer = self._cluster.request(
+            "POST", f"/{self._index}/_search", {"size": 0, "aggs": asked}
+        )
+        found = answer["aggregations"]
+        return {field: (found[field]["count"], found[field]["avg"] or 1.0) for field in SCORED}
+
+    def _move_alias(self) -> None:
+        remove = {"index": f"{self._alias}-*", "alias": self._alias, "must_exist": False}
+        add = {"index": self._index, "alias": self._alias}
+        self._cluster.request("POST", "/_aliases", {"actions": [{"remove": remove}, {"add": add}]})
+
+
+def _documents(batch: Batch) -> Iterator[Json]:
+    fields = batch.streams
+    columns = (batch.keys.tolist(), spread(batch.keys).tolist(), batch.days.tolist())
+    for key, rank, day, *held in zip(*columns, *map(_rows, fields.values()), strict=True):
+        document: Json = {"key": key, "spread": rank, "day": None if day == NO_DATE else day}
+        for field, terms in zip(fields, held, strict=True):
+            if terms and field.has_positions:
+                document[field], document[length_of(field)] = " ".join(terms), len(terms)
+            elif terms:
+                document[field] = list(set(terms))
+        yield document
+
+
+def _rows(stream: Stream) -> Iterator[list[str]]:
+    terms = np.array(stream.terms, object)
+    for start, end in pairwise(stream.bounds.tolist()):
+        yield terms[stream.ids[start:end]].tolist() if end > start else []
+
+
+def _joined(changes: Iterable[bytes]) -> Iterator[bytes]:
+    body = bytearray()
+    for change in changes:
+        if body and len(body) + len(change) > REQUEST_BYTES:
+            yield bytes(body)
+            body.clear()
+        body += change
+    if body:
+        yield bytes(body)

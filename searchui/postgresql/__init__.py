@@ -1,0 +1,1 @@
+"""The database of sites that span machines. It needs the `scale` extra."""

@@ -1,0 +1,70 @@
+"""Django's PostgreSQL backend, made to give up on a server that has stopped answering.
+
+A frozen server's machine keeps its connections open, so neither TCP nor the server's own
+`statement_timeout` ends the wait, and any fixed limit would also cut off honest, long work.
+"""
+
+import time
+from collections.abc import Generator
+from types import SimpleNamespace
+from typing import Any, Self
+
+import psycopg
+from django.db.backends.postgresql import base
+from psycopg.errors import ConnectionTimeout
+
+from searchui.outages import ANSWER_SECONDS, Breaker
+
+_breaker = Breaker(ConnectionTimeout)
+
+
+class WatchedConnection(psycopg.Connection):
+    """Waits for an answer only as long as the server still takes new connections."""
+
+    _parameters: dict[str, Any]
+
+    @classmethod
+    def open(cls, **parameters: Any) -> Self:
+        parameters.setdefault("connect_timeout", ANSWER_SECONDS)
+        # For a server whose machine has gone, or whose address another has taken over.
+        parameters = {"keepalives_idle": 10, "keepalives_interval": 3, **parameters}
+        with _breaker.guard():
+            opened = cls.connect(**parameters)
+        opened._parameters = parameters
+        return opened
+
+    def wait(self, gen: Generator, *args: Any, **kwargs: Any) -> Any:
+        return super().wait(self._watched(gen), *args, **kwargs)
+
+    def _watched(self, exchange: Generator) -> Generator:
+        """Pass an exchange through. Psycopg resumes it several times a second, even in silence."""
+        heard = time.monotonic()
+        try:
+            state = next(exchange)
+            while True:
+                if ready := (yield state):
+                    heard = time.monotonic()
+                elif time.monotonic() - heard > ANSWER_SECONDS:
+                    self._close_unless_server_answers()
+                    heard = time.monotonic()
+                state = exchange.send(ready)
+        except StopIteration as end:
+            return end.value
+
+    def _close_unless_server_answers(self) -> None:
+        try:
+            self.open(**self._parameters).close()
+        except ConnectionTimeout:
+            self.pgconn.finish()
+            raise
+        except psycopg.OperationalError:
+            pass  # a refusal, such as "too many clients", is an answer
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    Database = SimpleNamespace(**{**vars(psycopg), "connect": WatchedConnection.open})
+
+    def init_connection_state(self) -> None:
+        super().init_connection_state()
+        if seconds := self.settings_dict.get("STATEMENT_SECONDS"):
+            self.connection.execute(f"SET statement_timeout = '{seconds:d}s'")
