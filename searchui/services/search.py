@@ -16,7 +16,7 @@ from searchui.errors import UserError
 from searchui.index.snippets import Marked
 from searchui.models import Collection, Document
 from searchui.models.documents import LEAD_LENGTH
-from searchui.services import retrieval, terms, words
+from searchui.services import embeddings, retrieval, terms, words
 
 DEFAULT_LIMIT = 200
 MAX_LIMIT = 5000
@@ -161,9 +161,15 @@ class Answer:
             banned_labels=collection.banned_label_list,
             synonyms=collection.synonym_groups,
         )
-        vectors = [found for found in [terms.concept_vectors(collection, analysis)] if found]
+        vectors = embeddings.vectors(collection, keys) or terms.concept_vectors(
+            collection, analysis
+        )
         categories = clustering.cluster(
-            analysis, self._asked, collection.language, options, vectors=vectors
+            analysis,
+            self._asked,
+            collection.language,
+            options,
+            vectors=[vectors] if vectors else [],
         )
         return keys, [self._leads[key].date for key in keys], categories
 

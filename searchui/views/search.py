@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from searchui import access, tasks
 from searchui.errors import UserError
-from searchui.services import exports, retrieval, terms, treemap
+from searchui.services import embeddings, exports, retrieval, terms, treemap
 from searchui.throttle import throttled
 from searchui.views.explorer import Explorer
 from searchui.views.state import State
@@ -93,7 +93,7 @@ def document(request: HttpRequest, name: str, key: int) -> HttpResponse:
         raise Http404
     query = request.GET.get("q", "")
     try:
-        keys = retrieval.similar(collection, shown, 8)
+        keys = embeddings.similar(collection, shown, 8) or retrieval.similar(collection, shown, 8)
     except UserError:  # the document itself needs no index
         keys = []
     similar = collection.documents.filter(key__in=keys).values(

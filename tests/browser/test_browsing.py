@@ -184,7 +184,7 @@ def test_my_own_list(page):
     expect(page.locator("#categories details[open] li")).to_have_count(20)
     assert_accessible(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="RIS").click()
+        page.get_by_role("button", name="RIS", exact=True).click()
     assert download.value.path().read_text().count("ER  - ") == 80
 
 

@@ -1,6 +1,7 @@
 """The commands as a user runs them, in processes of their own."""
 
 import json
+import shutil
 import socket
 import stat
 import subprocess
@@ -35,6 +36,12 @@ def test_search_prints_categories_and_results(site):
     output = site.run("search", "mercury", "mercury").stdout
     assert output.startswith("The top 180 of 180 results.")
     assert "\n1. " in output
+
+
+def test_search_rebuilds_a_missing_index(site):
+    before = site.run("search", "mercury", "comet", "--json").stdout
+    shutil.rmtree(site.data / "indexes")
+    assert site.run("search", "mercury", "comet", "--json").stdout == before
 
 
 def test_search_json_is_the_api_object(site):

@@ -5,8 +5,11 @@ from typing import Any
 
 import regex
 
+from searchui import tasks
 from searchui.management import base
-from searchui.services import retrieval
+from searchui.management.terminal import ProgressBar
+from searchui.models.jobs import Job
+from searchui.services import indexing, retrieval
 from searchui.services.folders import Folders
 from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
 
@@ -27,7 +30,13 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         question = Question(options["query"], options["limit"])
-        answer = Answer(base.find_collection(options["name"]), question)
+        collection = base.find_collection(options["name"])
+        if not indexing.is_current(collection):  # there may be no worker to mend it
+            tasks.recover_abandoned()
+            if not collection.jobs.filter(state=Job.State.RUNNING).exists():
+                with ProgressBar() as progress:
+                    tasks.run_now(collection, Job.Kind.INDEX, progress)
+        answer = Answer(collection, question)
         if options["json"]:
             self.stdout.write(json.dumps(answer.as_json()))
             return
@@ -36,7 +45,7 @@ class Command(base.Command):
         self.say(f"The top {size:,} of {answer.found.total:,} results." if size else "No results.")
         if answer.found.partial:
             self.say("Few documents have every word, so partial matches follow them.")
-        if correction := retrieval.correct(answer.collection, question.text):
+        if correction := retrieval.correct(collection, question.text):
             self.say(f"Did you mean: {correction}")
         for folder in Folders(answer.categories, size).top:
             parts = ", ".join(part.label for part in folder.children)
