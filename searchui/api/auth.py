@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from ninja.security.http import HttpAuthBase
 from ninja.utils import check_csrf
 
@@ -28,6 +28,7 @@ class Caller(HttpAuthBase):
             request.user = token.user
         else:
             throttle.count(request, request.user)
+            request.POST = QueryDict()  # type: ignore[assignment]  # or the check would read files
             if request.user.is_authenticated and check_csrf(request):
                 raise _forbidden("A signed-in browser must send its CSRF token.", "X-CSRFToken")
         self.admit(request)

@@ -1,6 +1,6 @@
 """Every failure of an API call, as a status, a sentence and the field at fault."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, JsonResponse, UnreadablePostError
 from django.utils.log import log_response
 from ninja.errors import HttpError, ValidationError
 
+from searchui import outages
 from searchui.errors import UserError
 
 
@@ -32,7 +33,7 @@ def blame(field: str, kind: type[Exception] = UserError) -> Iterator[None]:
         raise ApiError(str(error), field) from error
 
 
-def explain(error: BaseException) -> UserError:
+def _explain(error: BaseException) -> UserError:
     """Return what the caller may be told of any error."""
     match error:
         case UserError():
@@ -43,7 +44,9 @@ def explain(error: BaseException) -> UserError:
             field = ".".join(map(str, place)) or "body"
             return ApiError(f"{field}: {first['msg'].removeprefix('Value error, ')}.", field)
         case HttpError(__cause__=Exception() as cause):  # Ninja wraps what the parser raises
-            return explain(cause)
+            return _explain(cause)
+        case _ if isinstance(error, outages.DATABASE_ERRORS):
+            return outages.database_down(error)
         case Http404():
             return ApiError(str(error), status=404)
         case RequestDataTooBig():
@@ -54,20 +57,22 @@ def explain(error: BaseException) -> UserError:
     return ApiError("Something went wrong on the server. Its log has the details.", status=500)
 
 
-def respond(request: HttpRequest, error: BaseException, response: JsonResponse) -> JsonResponse:
-    """Give an error's response its status and headers, and log a fault of ours."""
-    told = explain(error)
+def _as_json(told: UserError) -> JsonResponse:
+    return JsonResponse({"message": str(told), "field": getattr(told, "field", None)})
+
+
+def error_response(
+    request: HttpRequest, error: BaseException, render: Callable[..., JsonResponse] = _as_json
+) -> JsonResponse:
+    """Tell the caller of an error, and log it if the fault is ours."""
+    told = _explain(error)
+    response = render(told)
     response.status_code = told.status
     for name, value in getattr(told, "headers", {}).items():
         response[name] = value
-    if told.status == 500:
-        # Django would log the path, which may hold a token.
+    if told.status >= 500:
+        # Left to itself Django would log the path, which may hold a token.
         route = request.resolver_match and request.resolver_match.route
-        log_response("Failed: %s", route, response=response, request=request, exception=error)
+        fault = error if told.status == 500 else None
+        log_response("%s: %s", route, told, response=response, request=request, exception=fault)
     return response
-
-
-def error_response(request: HttpRequest, error: BaseException) -> JsonResponse:
-    told = explain(error)
-    body = {"message": str(told), "field": getattr(told, "field", None)}
-    return respond(request, error, JsonResponse(body))

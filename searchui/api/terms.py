@@ -69,7 +69,7 @@ def get_term(
     """Any form of the term will do: "Rivers" finds "river"."""
     collection = access.get_collection(request.user, name)
     tree = _tree(collection)
-    if (number := terms.find_term(collection, tree, term)) is None:
+    if (number := tree.hierarchy.find(term)) is None:
         raise Http404("There is no such term.")
     return _described(tree, [number])[0] | {
         "broader": _described(tree, tree.broader(number)),

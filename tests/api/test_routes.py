@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.db import OperationalError, connection
 from django.test import Client
 
 from searchui import tasks
@@ -68,6 +69,22 @@ def test_a_wrong_method_is_json(client):
 
 def test_too_many_parameters_are_refused(client, db):
     assert refusal(client.get("/api/collections/a/documents?" + "id=1&" * 1001)) == (400, None)
+
+
+@pytest.mark.parametrize(("fault", "status"), [(OperationalError, 503), (RuntimeError, 500)])
+@pytest.mark.parametrize("path", ["/api/collections", "/t/tg_secret/service/list"])
+def test_our_own_failure_tells_no_details_and_logs_no_token(
+    client, db, caplog, fault, status, path
+):
+    def failing_database(*_):
+        raise fault("private details")
+
+    with connection.execute_wrapper(failing_database):
+        response = client.get(path)
+    assert response.status_code == status
+    assert "private" not in response.json()["message"]
+    assert "private details" in caplog.text
+    assert "tg_secret" not in caplog.text
 
 
 def test_the_root_leads_to_the_docs(client):

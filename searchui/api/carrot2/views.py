@@ -15,6 +15,7 @@ from searchui import access
 from searchui.api import auth, bodies, errors
 from searchui.api.carrot2 import requests
 from searchui.api.carrot2.parameters import ALGORITHMS
+from searchui.errors import UserError
 from searchui.services import categorising
 from searchui.services.dictionaries import Allowance, Dictionary
 
@@ -98,18 +99,17 @@ def _endpoint(answer: Callable[[HttpRequest], dict[str, Any]], *methods: str) ->
             bodies.allow_chunks(request)
             return _json(answer(request), indent=_flag(request, "indent"))
         except Exception as error:
-            return errors.respond(request, error, _json(_error_body(error), indent=True))
+            return errors.error_response(request, error, _as_carrot2_error)
 
     return view
 
 
-def _error_body(error: Exception) -> dict[str, str]:
-    told = errors.explain(error)
+def _as_carrot2_error(told: UserError) -> JsonResponse:
     body = {"type": "BAD_REQUEST" if told.status < 500 else "UNHANDLED_ERROR", "message": str(told)}
     # Java clients refuse keys that they do not know, so the field takes the exception's place.
     if field := getattr(told, "field", None):
         body["exception"] = field
-    return body
+    return _json(body, indent=True)
 
 
 def _json(body: dict[str, Any], indent: bool) -> JsonResponse:
