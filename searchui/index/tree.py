@@ -4,6 +4,7 @@ A document's score is the sum over the phrases and `Fixed` parts that it matches
 `All` around them matches too. This is how Lucene's Boolean queries score.
 """
 
+import math
 from dataclasses import dataclass
 
 from searchui.index.fields import Field
@@ -61,6 +62,10 @@ Query = Phrase | Range | Fixed | AnyOf | All
 
 EVERYTHING, NOTHING = All(), AnyOf()
 LAST_CHARACTER = "\U0010ffff"
+
+
+def idf(frequency: int, holders: int) -> float:
+    return math.log(1 + (holders - frequency + 0.5) / (frequency + 0.5))
 
 
 def exactly(field: Field, term: str) -> Range:

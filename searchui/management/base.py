@@ -3,15 +3,15 @@
 import sys
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
 from searchui.cli import COMMANDS
 from searchui.errors import UserError
+from searchui.locks import exclusive
 from searchui.models import Collection
+from searchui.outages import DATABASE_ERRORS
 
 
 class Command(BaseCommand):
@@ -40,7 +40,7 @@ class Command(BaseCommand):
             return super().execute(*args, **options)
         except BrokenPipeError:
             raise
-        except (UserError, CommandError, OSError, OperationalError) as error:
+        except (UserError, CommandError, OSError, *DATABASE_ERRORS) as error:
             if not self._called_from_command_line or options["traceback"]:
                 raise
             sys.exit(_describe(error))
@@ -49,14 +49,14 @@ class Command(BaseCommand):
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
-    if isinstance(error, OperationalError):
+    if isinstance(error, DATABASE_ERRORS):
         return f"The database cannot be used: {error}"
     return str(error)
 
 
 def prepare_database() -> None:
     """Create or upgrade the tables, one process at a time."""
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    with exclusive("migrate"):
         executor = MigrationExecutor(connection)
         loader = executor.loader
         unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()

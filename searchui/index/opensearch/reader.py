@@ -1,6 +1,5 @@
 """Answer queries from the cluster."""
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -16,7 +15,7 @@ from searchui.index.opensearch.cluster import (
 )
 from searchui.index.opensearch.queries import matching, scored_phrases, scoring
 from searchui.index.opensearch.schema import Commit
-from searchui.index.tree import All, AnyOf, Phrase, Query, starting_with
+from searchui.index.tree import All, AnyOf, Phrase, Query, idf, starting_with
 from searchui.outages import StoreDown
 
 FREQUENCIES_KEPT = 50_000
@@ -95,7 +94,7 @@ class ClusterReader:
             holders, mean_length = self._commit.lengths[phrase.field]
             # Counts may be of a commit that was made after this reader opened.
             found = (min(counts[phrase.field, term], holders) for term in phrase.terms)
-            return sum(math.log((holders + 1) / (df + 0.5)) for df in found), mean_length
+            return sum(idf(count, holders) for count in found), mean_length
 
         return scoring(query, statistics)
 

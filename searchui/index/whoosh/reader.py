@@ -1,6 +1,5 @@
 """Answer queries on a snapshot: first mark the matches, then score only those."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -9,7 +8,7 @@ import numpy as np
 from searchui.index.batch import NO_DATE, spread
 from searchui.index.engine import Hits, Order, Tally
 from searchui.index.fields import Field
-from searchui.index.tree import All, AnyOf, Fixed, Phrase, Query, Range, starting_with
+from searchui.index.tree import All, AnyOf, Fixed, Phrase, Query, Range, idf, starting_with
 from searchui.index.whoosh.snapshot import Snapshot
 
 
@@ -21,7 +20,6 @@ class SnapshotReader:
         self.stamp = snapshot.commit.stamp
         # A request marks, scores and tallies the same phrases.
         self._find = lru_cache(maxsize=64)(snapshot.find)
-        self._frequency = lru_cache(maxsize=1024)(snapshot.frequency)
 
     def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
         mask = self._matches(query)
@@ -52,7 +50,7 @@ class SnapshotReader:
         return tallies
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
-        return [self._frequency(field, term) for term in terms]
+        return self._snapshot.frequencies(field, terms)
 
     def _matches(self, query: Query) -> np.ndarray:
         mask = np.zeros_like(self._snapshot.live)
@@ -97,8 +95,8 @@ class SnapshotReader:
             documents, counts = documents[marked], counts[marked]
             holders, damping = self._snapshot.lengths(phrase.field)
             frequencies = self.frequencies(phrase.field, phrase.terms)
-            idf = sum(math.log(1 + (holders - df + 0.5) / (df + 0.5)) for df in frequencies)
-            scores[documents] += phrase.weight * idf * counts / (counts + damping[documents])
+            rarity = sum(idf(frequency, holders) for frequency in frequencies)
+            scores[documents] += phrase.weight * rarity * counts / (counts + damping[documents])
 
 
 def _smallest(ranks: np.ndarray, ties: np.ndarray, limit: int) -> np.ndarray:
