@@ -18,7 +18,7 @@ import scipy.linalg
 from numba import njit
 
 _ROWS = 256  # of S(k) at a time, so that they stay in the processor's cache
-_TIE = 1e-4  # similarities within this share of each other count as equal
+_TIE = 4e-6  # similarities within this share of each other count as equal
 
 
 class Concepts(NamedTuple):

@@ -46,3 +46,13 @@ def pearson(counts: sparse.csr_array) -> np.ndarray:
     for row, weight in zip(correlation, offset, strict=True):  # spares a second square array
         row -= weight * offset
     return correlation
+
+
+def checked(matrix: np.ndarray, size: int) -> np.ndarray:
+    """Return a similarity matrix, or raise ValueError: LAPACK would silently read half of it."""
+    if matrix.shape != (size, size) or not all(
+        np.allclose(matrix[top : top + 256], matrix[:, top : top + 256].T, atol=1e-5)
+        for top in range(0, size, 256)
+    ):
+        raise ValueError("A similarity must be a symmetric matrix with a row for each term.")
+    return matrix

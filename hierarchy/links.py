@@ -149,7 +149,7 @@ def _log_odds(links: np.ndarray, words: Words, terms: Terms, bootstrapped: bool)
         - 3.5 * is_vague[concept]
         - 2.0 * is_vague[term]
         - 4.0 * (terms.kind[concept] == ADJECTIVE)
-        - 2.5 * (terms.kind[term] == ADJECTIVE)
+        - 2.5 * (terms.kind[term] == ADJECTIVE) * (links["reasons"][:, Reason.TITLE] == 0)
         - 2.0 * (terms.kind[concept] == NAME)
     )
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from clustering.text import Document, get_language
 from hierarchy.concepts import decompose, find_concepts
-from hierarchy.correlation import Similarity, count_pairs, cut_passages, pearson
+from hierarchy.correlation import Similarity, checked, count_pairs, cut_passages, pearson
 from hierarchy.links import gather_links, rank_links
 from hierarchy.result import Hierarchy
 from hierarchy.stability import Bootstrap, bootstrap, choose_guide
@@ -68,7 +68,7 @@ def grow(
     counts, document = passage_counts(text, terms, options.terms)
 
     progress("Finding concepts", 0, 2)
-    coordinates = decompose(options.similarity(counts))
+    coordinates = decompose(checked(options.similarity(counts), counts.shape[1]))
     progress("Finding concepts", 1, 2)
     concepts = find_concepts(coordinates)
     guide = choose_guide(coordinates, concepts.ranks)

@@ -33,15 +33,22 @@ class Hierarchy:
 
     def find(self, phrase: str) -> int | None:
         """Return the term that a phrase is, in any of its forms: "The rivers" is "river"."""
-        term = self.numbers.get(fold(" ".join(phrase.split())))
-        if term is None:
-            analysis = analyze([Document(phrase)], get_language(self.language))
-            content = np.flatnonzero(~analysis.words["stop"])
-            terms, start, length = self.lexicon.scan(analysis)
-            if len(content):
-                whole = terms[(start <= content[0]) & (start + length > content[-1])]
-                term = int(whole[-1]) if len(whole) else None
+        key = fold(" ".join(phrase.split()))
+        term = self.numbers[key] if key in self.numbers else self._find_by_words(phrase)
+        if term is None and key.endswith("s"):  # a plural that the collection never uses
+            stems = get_language(self.language).stems
+            alike = (each for each in (key[:-1], key[:-2]) if stems([each]) == stems([key]))
+            term = next((self.numbers[each] for each in alike if each in self.numbers), None)
         return None if term in self.hidden else term
+
+    def _find_by_words(self, phrase: str) -> int | None:
+        analysis = analyze([Document(phrase)], get_language(self.language))
+        content = np.flatnonzero(~analysis.words["stop"])
+        if not len(content):
+            return None
+        terms, start, length = self.lexicon.scan(analysis)
+        whole = terms[(start <= content[0]) & (start + length > content[-1])]
+        return int(whole[-1]) if len(whole) else None
 
     def related_to(self, term: int) -> list[int]:
         """Return the terms that are as often above this one as below it."""

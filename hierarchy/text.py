@@ -28,7 +28,7 @@ class Text:
     gap: np.ndarray
     start: np.ndarray
     length: np.ndarray
-    capital: np.ndarray
+    initial: np.ndarray  # its first character, as written
     # For each distinct form:
     forms: np.ndarray  # its first row in an Analysis
     first: np.ndarray  # the word where it first stands
@@ -37,6 +37,10 @@ class Text:
     def document(self) -> np.ndarray:
         """The document of each word."""
         return np.repeat(np.arange(len(self.wholes), dtype=np.int32), np.diff(self.bounds))
+
+    @cached_property
+    def capital(self) -> np.ndarray:
+        return np.strings.isupper(self.initial)
 
     def written(self, first: np.ndarray, last: np.ndarray) -> list[str]:
         """Return the text from each word of `first` through the matching word of `last`."""
@@ -62,14 +66,14 @@ def read_text(documents: Iterable[Document], language: Language, limit: int = 2*
         analysis = analyze(batch, language, limit)
         wholes += [document.whole() for document in batch]
         parts.append((analysis.words, *_layout(analysis)))
-    words, sizes, title_sizes, capital = map(np.concatenate, zip(*parts, strict=True))
+    words, sizes, title_sizes, initial = map(np.concatenate, zip(*parts, strict=True))
     del parts
     bounds = np.concatenate(([0], np.cumsum(sizes)))
     form, first = number_distinct(form_keys(words))
     gap, start, length = (words[field].copy() for field in ("gap", "start", "length"))
     bodies = bounds[:-1] + title_sizes
     return Text(
-        language, wholes, bounds, bodies, form, gap, start, length, capital, words[first], first
+        language, wholes, bounds, bodies, form, gap, start, length, initial, words[first], first
     )
 
 
@@ -102,7 +106,7 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 def _layout(analysis: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the words in each document and in its title, and which words have a capital."""
+    """Return the words in each document and in its title, and each word's first character."""
     sizes, start = np.diff(analysis.bounds), analysis.words["start"]
     document = np.repeat(np.arange(len(analysis)), sizes)
     title_ends = np.array([len(each.title) for each in analysis.documents], int)
@@ -110,4 +114,4 @@ def _layout(analysis: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     wholes = [each.whole() for each in analysis.documents]
     origins = np.cumsum([0, *map(len, wholes)])
     characters = np.frombuffer("".join(wholes).encode("utf-32-le", "replace"), "<U1")
-    return sizes, title_sizes, np.strings.isupper(characters[origins[document] + start])
+    return sizes, title_sizes, characters[origins[document] + start]

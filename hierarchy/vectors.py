@@ -64,10 +64,12 @@ class ConceptSpace:
 def _principal_axes(counts: sparse.csr_array) -> np.ndarray:
     """Return V√Σ of the correlation matrix by subspace iteration, without forming the matrix."""
     scaled, offset = standardize(counts)
-    width = min(AXES + 32, counts.shape[1])
+    # With as many axes as words, no two words would share one.
+    axes = min(AXES, max(counts.shape[1] // 5, 1))
+    width = min(axes + 32, counts.shape[1])
     image = np.random.default_rng(0).standard_normal((counts.shape[1], width), np.float32)
     for _ in range(_ITERATIONS):
         basis = scipy.linalg.qr(image, mode="economic", check_finite=False)[0]
         image = scaled.T @ (scaled @ basis) - np.outer(offset, offset @ basis)
     values, turn = scipy.linalg.eigh(basis.T @ image)
-    return np.ascontiguousarray((basis @ turn * np.sqrt(values.clip(0)))[:, ::-1][:, :AXES])
+    return np.ascontiguousarray((basis @ turn * np.sqrt(values.clip(0)))[:, ::-1][:, :axes])

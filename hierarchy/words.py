@@ -93,7 +93,11 @@ def read_words(text: Text) -> Words:
 def _among(text: Text, folded: list[str], cues: str) -> np.ndarray:
     def equal(*choices: str) -> np.ndarray:
         wanted = set(map(fold, choices))
-        return np.fromiter(map(wanted.__contains__, folded), bool, len(folded))[text.form]
+        found = np.fromiter(map(wanted.__contains__, folded), bool, len(folded))[text.form]
+        # Folding would confuse the Italian "è" (is) with "e" (and).
+        letters = np.flatnonzero(found & (text.length == 1))
+        found[letters] = np.isin(np.strings.lower(text.initial[letters]), choices)
+        return found
 
     found = equal(*(cue for cue in cues.split() if "_" not in cue))
     for parts in (cue.split("_") for cue in cues.split() if "_" in cue):

@@ -33,7 +33,7 @@ def edit(collection: Collection, action: str, term: str, concept: str = "") -> T
     with transaction.atomic():
         _publish(collection)
         edits = collection.term_edits
-        return edits.update_or_create({"action": action}, term=term, concept=concept)[0]
+        return edits.update_or_create(term=term, concept=concept, defaults={"action": action})[0]
 
 
 def undo(collection: Collection, edit_id: int) -> None:

@@ -1,0 +1,97 @@
+"""The term hierarchy: quality of the links, speed against the literal method, and memory."""
+
+import gzip
+import json
+import tempfile
+import time
+from itertools import islice
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from clustering.text import Document, get_language
+from hierarchy.concepts import decompose, find_concepts
+from hierarchy.correlation import pearson
+from hierarchy.pipeline import passage_counts
+from hierarchy.stability import bootstrap, choose_guide
+from hierarchy.terms import choose_terms
+from hierarchy.text import read_text
+from hierarchy.words import read_words
+from tests.hierarchy.twin import approximations
+from tests.running import Site
+
+TERMS, ROUNDS, TIMED_RANKS = 5000, 10, 100
+
+
+def run(data, carrot2):
+    with tempfile.TemporaryDirectory() as folder:
+        quality(data, Site(folder))
+    speed(data)
+
+
+def lines(path):
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        yield from file
+
+
+def timed(work):
+    start = time.process_time()
+    return work(), time.process_time() - start
+
+
+def quality(data, site):
+    known = {tuple(line.split()) for line in lines(data / "judgments/wordnet-hypernyms.tsv.gz")}
+    site.run("load", "vital", data / "corpora/wikipedia-vital.jsonl.gz")
+    print("| Links that WordNet confirms, wikipedia-vital | Best 200 | Best 500 | Best 1,000 |")
+    print("|---|---|---|---|")
+    for order in ("best", "coverage"):
+        output = site.run("terms", "vital", "--json", "--order", order).stdout
+        links = map(json.loads, output.splitlines())
+        pairs = [(link["term"].lower(), link["concept"].lower()) for link in links]
+        hits = [pair in known for pair in pairs if " " not in "".join(pair)]
+        shares = " | ".join(f"{sum(hits[:top]) / top:.3f}" for top in (200, 500, 1000))
+        print(f"| `--order {order}` | {shares} |", flush=True)
+
+
+def counts_of(data, terms):
+    records = map(json.loads, lines(data / "corpora/wikipedia-vital.jsonl.gz"))
+    text = read_text((Document(r["title"], r["text"]) for r in records), get_language("en"))
+    return passage_counts(text, choose_terms(read_words(text)), terms)
+
+
+def fast_run(counts, document):
+    coordinates = decompose(pearson(counts))
+    guide = choose_guide(coordinates, find_concepts(coordinates).ranks)
+    return bootstrap(counts, document, ROUNDS, guide)
+
+
+def literal_ranks(coordinates):
+    """The least that a literal sweep does at a rank: update S(k), find each row's largest."""
+    for _, matrix in islice(approximations(coordinates), TIMED_RANKS):
+        matrix.argmax(axis=1)
+
+
+@threadpool_limits.wrap(limits=1)
+def speed(data):
+    counts, document = counts_of(data, TERMS)
+    find_concepts(np.eye(2, dtype=np.float32))  # compiles
+    _, fast = timed(lambda: fast_run(counts, document))
+    coordinates, decomposing = timed(lambda: decompose(pearson(counts)))
+    _, some_ranks = timed(lambda: literal_ranks(coordinates))
+    literal = (ROUNDS + 1) * (decomposing + some_ranks * coordinates.shape[1] / TIMED_RANKS)
+    print(f"\n| {TERMS:,} terms and {ROUNDS} rounds, one thread | Seconds |\n|---|---|")
+    print(f"| Termgrove | {fast:.1f} |")
+    print(
+        f"| Eleven literal runs, from one decomposition and {TIMED_RANKS} ranks | {literal:.0f} |"
+    )
+    print(f"| Ratio | {literal / fast:.1f} |", flush=True)
+
+    counts, document = counts_of(data, 2000)
+    truncated, exact = (
+        set(zip(*(rounds.held == ROUNDS).nonzero(), strict=True))
+        for rounds in (fast_run(counts, document), bootstrap(counts, document, ROUNDS))
+    )
+    print(
+        f"\nOf 2,000 terms, full rounds find {len(exact):,} stable links and truncated rounds "
+        f"{len(truncated):,}; {len(exact & truncated):,} are in both."
+    )

@@ -1,0 +1,23 @@
+"""The term hierarchy of a large collection: time and memory."""
+
+import os
+import subprocess
+import tempfile
+
+from tests.running import Site
+
+
+def run(data, carrot2):
+    with tempfile.TemporaryDirectory() as folder:
+        memory(data, Site(folder))
+
+
+def memory(data, site):
+    site.run("load", "simple", data / "corpora/simplewiki.jsonl.gz", "--no-terms")
+    print("| Terms in the matrix, simplewiki | Processor seconds | Peak MB |\n|---|---|---|")
+    for terms in (3000, 10_000):
+        process = site.start("terms", "simple", "--terms", terms, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        seconds = usage.ru_utime + usage.ru_stime
+        print(f"| {terms:,} | {seconds:.0f} | {usage.ru_maxrss / 1024:,.0f} |", flush=True)

@@ -1,0 +1,127 @@
+import doctest
+import pkgutil
+from importlib import import_module
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hierarchy
+from clustering.text import Document, analyze, get_language
+from hierarchy import Hierarchy, Options, TooSmallError
+from hierarchy.links import without_cycles
+from hierarchy.pipeline import grow
+from hierarchy.text import read_text
+from hierarchy.tree import Tree
+from hierarchy.vectors import ConceptSpace
+from tests.hierarchy.corpus import KINDS, SUBJECTS, documents, named_links
+
+ENGLISH = get_language("en")
+PLANTED = {(detail, subject) for subject, details in SUBJECTS.items() for detail in details}
+
+
+def test_company_alone_puts_details_under_their_subjects(built):
+    links = named_links(built, Tree(built).links)
+    found = {pair for pair in links if pair[1] in SUBJECTS}
+    assert found <= PLANTED
+    assert len(found) >= 0.8 * len(PLANTED)
+    assert all(links[pair]["coverage"] > 0 and not links[pair]["reasons"].any() for pair in found)
+
+
+def test_definitions_and_heads_give_links_even_for_rare_terms(built):
+    links = {(a.lower(), b) for a, b in named_links(built, Tree(built).links)}
+    assert {(name.lower(), kind) for kind in KINDS for name in KINDS[kind]} <= links
+    assert ("solar system", "system") not in links  # "system" is too vague for a heading
+    assert ("solar system", "system") in named_links(built)
+
+
+def test_links_come_best_first_with_figures_in_range(built):
+    links = built.links
+    assert (np.diff(links["score"]) <= 0).all()
+    for figure in ("score", "coverage", "stability"):
+        assert 0 <= links[figure].min() <= links[figure].max() <= 1
+    swept = links[links["coverage"] > 0]
+    assert (built.ranks[swept["concept"]] < built.ranks[swept["term"]]).all()
+    assert nx.is_directed_acyclic_graph(nx.DiGraph(list(named_links(built))))
+
+
+def test_counts_and_examples_are_true_of_the_documents(built):
+    texts = [document.whole() for document in documents()]
+    link = named_links(built)["putter", "golf"]
+    assert link["together"] == sum("putter" in text and "golf" in text for text in texts)
+    assert built.documents[built.find("golf")] == sum("golf" in text for text in texts)
+    assert texts[link["document"]][link["offset"] :].startswith("putter with the golf")
+
+
+def test_a_first_tree_comes_before_the_bootstrap():
+    stages = []
+    trees = grow(read_text(documents(), ENGLISH), progress=lambda stage, *_: stages.append(stage))
+    assert next(trees).rounds == 0
+    assert "Testing links" not in stages
+    assert next(trees).rounds == stages.count("Testing links") == 10
+
+
+def test_the_same_documents_give_the_same_hierarchy_and_it_survives_storage(built):
+    again = Hierarchy.load(hierarchy.build(documents()).dump())
+    assert (again.names, again.links.tobytes()) == (built.names, built.links.tobytes())
+    assert again.names[again.find("The Birds")] == "bird"
+
+
+def test_any_symmetric_similarity_is_accepted():
+    def cosine(counts):
+        products = (counts.T @ counts).toarray()
+        lengths = np.sqrt(products.diagonal()).clip(1)
+        return products / np.outer(lengths, lengths)
+
+    found = hierarchy.build(documents(), options=Options(similarity=cosine, rounds=2))
+    assert len(PLANTED & set(named_links(found))) >= 20
+
+
+@pytest.mark.parametrize("similarity", [lambda c: np.tri(c.shape[1]), lambda c: np.eye(3)])
+def test_a_similarity_that_is_not_symmetric_or_of_the_wrong_shape_is_refused(similarity):
+    with pytest.raises(ValueError, match="symmetric"):
+        hierarchy.build(documents(), options=Options(similarity=similarity))
+
+
+@pytest.mark.parametrize("texts", [[], [""] * 50, ["A cat."], ["the of and"] * 50, ["1 2 3"] * 50])
+def test_a_collection_too_small_says_so(texts):
+    with pytest.raises(TooSmallError, match="too small"):
+        hierarchy.build(texts)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.text(max_size=20), st.text()), min_size=1, max_size=4))
+def test_odd_documents_do_no_harm(odd):
+    extra = [Document(title, f"{title} is a {text}") for title, text in odd] * 4
+    found = Hierarchy.load(hierarchy.build(documents() + extra, options=Options(rounds=0)).dump())
+    assert ("Nile", "river") in named_links(found)
+    assert [found.find(name) for name in found.names] == list(range(len(found.names)))
+
+
+@given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), unique=True))
+def test_a_link_is_dropped_just_when_it_closes_a_cycle(pairs):
+    graph, expected = nx.empty_graph(12, nx.DiGraph), []
+    for term, concept in pairs:
+        expected.append(not nx.has_path(graph, concept, term))
+        if expected[-1]:
+            graph.add_edge(term, concept)
+    assert without_cycles(*np.array(pairs, int).reshape(-1, 2).T).tolist() == expected
+
+
+def test_concepts_bring_together_texts_with_no_word_in_common():
+    space = ConceptSpace.load(ConceptSpace.of(read_text(documents(), ENGLISH)).dump())
+    texts = ["putter, caddie", "fairway, bunker", "yeast, crust", "the xylophone"]
+    putter, fairway, yeast, unknown = space.place(analyze(list(map(Document, texts)), ENGLISH))
+    scale = np.linalg.norm(putter)
+    assert putter @ fairway / scale / np.linalg.norm(fairway) > 0.3
+    assert putter @ yeast / scale / np.linalg.norm(yeast) < 0.1
+    assert not unknown.any()
+
+
+def test_the_examples_in_docstrings():
+    modules = pkgutil.iter_modules(hierarchy.__path__, "hierarchy.")
+    results = [doctest.testmod(import_module(module.name)) for module in modules]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 0

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clustering.text import Document, Gap, get_language
+from hierarchy.lexicon import Lexicon
+from hierarchy.terms import choose_terms
+from hierarchy.text import read_text
+from hierarchy.words import read_words
+
+
+def terms_of(sentences, language="en", times=4):
+    texts = [*sentences * times, *["1"] * 3 * times * len(sentences)]
+    text = read_text([Document("", each) for each in texts], get_language(language))
+    return set(choose_terms(read_words(text)).names)
+
+
+def test_terms_are_nouns_and_adjectives():
+    found = terms_of(["Surely the cat quickly ate 12 of them, and it was sleepy."])
+    assert found == {"cat", "sleepy"}
+
+
+def test_forms_share_a_lemma_but_stems_do_not_merge_words():
+    sentences = ["The mice and the animals.", "A mouse in an animation.", "One animal."]
+    assert terms_of(sentences, times=3) == {"mouse", "animal", "animation"}
+
+
+def test_terms_keep_their_usual_spelling():
+    sentences = ["Rivers of the USA.", "By a river with a café.", "At the River, in Zürich."]
+    assert terms_of(sentences) == {"river", "USA", "café", "Zürich"}
+
+
+def test_the_rarest_and_the_commonest_are_left_out():
+    texts = ["A page on a cat."] * 3 + ["A page on a dog."] * 2 + ["A page."] * 5
+    text = read_text([Document("", each) for each in texts], get_language("en"))
+    assert choose_terms(read_words(text)).names == ["cat"]
+
+
+def test_phrases_are_terms_but_their_fragments_are_not():
+    found = terms_of(
+        ["The solar system.", "In New York City.", "For the given axis.", "A two-sided test."]
+    )
+    assert {"solar system", "New York City", "axis"} <= found
+    assert not {"York City", "given axis", "sided test"} & found
+
+
+def test_a_phrase_never_crosses_punctuation():
+    assert terms_of(["A cat, dog. Horse; goat"]) == {"cat", "dog", "Horse", "goat"}
+
+
+def test_identifiers_are_no_terms():
+    assert terms_of(["The matrix of scipy.sparse and of max_value."]) == {"matrix"}
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences", "wanted", "unwanted"),
+    [
+        ("de", ["Die Flüsse fließen schnell.", "Ein Fluss."], {"Fluss"}, {"Flüsse", "fließen"}),
+        ("es", ["Ella escribió las novelas.", "Una novela."], {"novela"}, {"novelas", "escribió"}),
+        ("es", ["En el sistema solar y la física."], {"sistema solar", "física"}, {"físico"}),
+        ("fr", ["Il mange avec l'école et les écoles."], {"école"}, {"écoles", "mange"}),
+        ("ru", ["Это река.", "У реки."], {"река"}, {"реки", "Это"}),
+        ("sw", ["Simba na tembo.", "Na simba."], {"simba", "tembo"}, {"na"}),
+        ("zh", ["北京的大学", "在北京"], {"北京"}, {"北"}),
+    ],
+)
+def test_other_languages(language, sentences, wanted, unwanted):
+    found = terms_of(sentences, language)
+    assert wanted <= found
+    assert not unwanted & found
+
+
+@given(
+    st.lists(st.lists(st.integers(0, 3), min_size=1, max_size=4).map(tuple), unique=True),
+    st.lists(st.tuples(st.integers(-1, 4), st.sampled_from(list(Gap)))),
+)
+def test_the_lexicon_finds_what_a_plain_scan_finds(terms, words):
+    lemma = np.array([word for word, _ in words], np.int32)
+    gap = np.array([gap for _, gap in words], np.uint8)
+    lexicon = Lexicon.of(terms, np.arange(5, dtype=np.uint64), np.arange(5, dtype=np.int32))
+    expected = [
+        (number, start, len(term))
+        for number, term in enumerate(terms)
+        for start in range(len(words))
+        if tuple(lemma[start : start + len(term)]) == term
+        and (gap[start + 1 : start + len(term)] <= Gap.SPACE).all()
+    ]
+    assert sorted(zip(*lexicon.find(lemma, gap), strict=True)) == expected

@@ -1,0 +1,11 @@
+import pytest
+
+from searchui.services import terms
+from tests.hierarchy.corpus import records
+
+
+@pytest.fixture
+def grove(load):
+    collection = load(records(), "grove")
+    terms.build_tree(collection)
+    return collection

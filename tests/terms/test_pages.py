@@ -1,0 +1,152 @@
+import csv
+import io
+from xml.etree import ElementTree
+
+import networkx as nx
+import pytest
+from django.utils.html import strip_tags
+
+from searchui import tasks
+from searchui.models.terms import TermEdit
+from searchui.services import loading, terms
+from tests.hierarchy.corpus import named_links, records
+
+TREE = "/c/grove/terms/"
+SKOS, RDF = (
+    "{http://www.w3.org/2004/02/skos/core#}",
+    "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}",
+)
+
+
+def listed(client, **parameters):
+    return [node.name for node in client.get(TREE, parameters).context["nodes"]]
+
+
+def text_of(response):
+    return " ".join(strip_tags(response.text).split())
+
+
+def edit(client, action, term, concept=""):
+    form = {"action": action, "term": term, "concept": concept, "origin": term}
+    return client.post("/c/grove/term-edits/", form, follow=True)
+
+
+def test_the_tree_opens_a_level_at_a_time(grove, client):
+    assert {"animal", "golf"} <= set(listed(client))
+    assert "bird" not in listed(client)
+    assert listed(client, under="animal")[0] == "bird"
+    assert "<html" not in client.get(TREE, {"under": "animal", "part": ""}).text
+
+
+def test_finding_a_term_shows_where_it_stands(grove, client):
+    assert listed(client, q="BIRD") == ["bird", "birdie"]
+    assert "wren 1 under animal › bird" in text_of(client.get(TREE, {"q": "wre"}))
+    assert "&lt;script&gt;" in client.get(TREE, {"q": "<script>\0"}).text
+
+
+def test_filters(grove, client):
+    assert "Nile" in listed(client, under="river")
+    assert listed(client, under="river", coverage="0.5") == []
+    assert "golf" in listed(client, coverage="0.2", stability="0.5")
+    assert listed(client, coverage="nan", page="x") == listed(client)
+
+
+def test_a_terms_page_gives_paths_evidence_and_documents(grove, client):
+    response = client.get(f"{TREE}WREN/")
+    text = text_of(response)
+    assert response.context["about"].paths == [["animal", "bird"]]
+    assert "A wren is a famous bird. Wren Defined as one" in text
+    assert [passage.title for passage in response.context["passages"]] == ["Wren"]
+    assert [box.name for box in response.context["drawing"].boxes] == ["bird", "wren"]
+    text = text_of(client.get(f"{TREE}putter/"))
+    assert "The putter with the golf." in text
+    assert "Coverage" in text
+    assert "of 10 rounds" in text
+
+
+def test_a_deleted_documents_text_is_no_longer_quoted(grove, client):
+    loading.delete_documents(grove, [grove.documents.get(title="Wren").key])
+    assert "A wren is" not in text_of(client.get(f"{TREE}bird/"))
+    assert "A swan is" in text_of(client.get(f"{TREE}bird/"))
+
+
+@pytest.mark.parametrize("path", ["terms/zebra/", "terms/%00/", "terms/?under=", "terms.pdf"])
+def test_what_is_not_there_is_a_404(grove, client, path):
+    assert client.get(f"/c/grove/{path}").status_code == 404
+
+
+def test_a_private_tree_is_hidden(grove, client):
+    grove.access = "private"
+    grove.save()
+    for path in (TREE, f"{TREE}bird/", f"{TREE}?under=bird&part", "/c/grove/terms.csv"):
+        assert client.get(path).status_code == 404
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_missing_tree_is_explained_and_staff_can_build_it(load, client, staff):
+    load(records()[:3], "grove")
+    assert "has not been built" in client.get(TREE).text
+    client.force_login(staff)
+    assert "when it is built" in client.post("/c/grove/build-terms/", follow=True).text
+    tasks.run_next()
+    assert "too small for a term tree" in client.get(TREE).text
+
+
+def test_only_staff_edit(grove, client, reader):
+    client.force_login(reader)
+    assert "Hide" not in client.get(f"{TREE}bird/").text
+    assert edit(client, "hide-term", "bird").status_code == 403
+    for path in ("term-edits/1/undo/", "build-terms/"):
+        assert client.post(f"/c/grove/{path}").status_code == 403
+    assert not TermEdit.objects.exists()
+
+
+def test_staff_hide_add_and_undo(grove, client, staff):
+    client.force_login(staff)
+    assert "Added by staff" in edit(client, "add-link", "otter", "Rivers").text
+    edit(client, "hide-link", "Nile", "river")
+    edit(client, "hide-term", "Volga")
+    assert set(listed(client, under="river")) == {"Danube", "Ganges", "Rhine", "otter"}
+    assert client.get(f"{TREE}Volga/").status_code == 404
+    assert listed(client, q="volga") == []
+    for made in TermEdit.objects.all():
+        client.post(f"/c/grove/term-edits/{made.pk}/undo/")
+    assert set(listed(client, under="river")) == {"Danube", "Ganges", "Rhine", "Nile", "Volga"}
+
+
+@pytest.mark.parametrize(
+    ("term", "concept", "message"),
+    [
+        ("animal", "wren", "“wren” is below “animal”"),
+        ("bird", "birds", "under itself"),
+        ("bird", "zebra", "“zebra” is not a term"),
+        ("bird", "x" * 400, "up to 300 characters"),
+    ],
+)
+def test_a_bad_link_is_refused(grove, client, staff, term, concept, message):
+    client.force_login(staff)
+    assert message in edit(client, "add-link", term, concept).text
+    assert not TermEdit.objects.exists()
+
+
+def test_the_exports_hold_the_same_links_and_no_formula(grove, client):
+    TermEdit.objects.create(collection=grove, action="add-link", term="=1+<é>", concept="golf")
+    tree = terms.tree_of(grove)
+    links = set(named_links(tree.hierarchy, tree.links))
+    files = {
+        kind: client.get(f"/c/grove/terms.{kind}").content for kind in ("csv", "graphml", "rdf")
+    }
+
+    rows = list(csv.DictReader(io.StringIO(files["csv"].decode("utf-8-sig"))))
+    assert (rows[0]["term"], rows[0]["evidence"]) == ("'=1+<é>", "staff")
+    assert {(row["term"].lstrip("'"), row["concept"]) for row in rows} == links
+    assert set(nx.read_graphml(io.BytesIO(files["graphml"])).edges) == links
+
+    concepts = ElementTree.fromstring(files["rdf"]).findall(f"{SKOS}Concept")
+    label = {each.get(f"{RDF}about"): each.findtext(f"{SKOS}prefLabel") for each in concepts}
+    assert links == {
+        (label[each.get(f"{RDF}about")], label[above.get(f"{RDF}resource")])
+        for each in concepts
+        for above in each.findall(f"{SKOS}broader")
+    }
+    assert all(client.get(address).status_code == 200 for address in list(label)[-3:])
