@@ -7,6 +7,9 @@ from searchui.ingest.records import ReadError
 
 logger = logging.getLogger(__name__)
 
+DAMAGED = "The file is damaged, or is not in the format that its name says."
+NEEDS_PASSWORD = "It needs a password."
+
 
 def reason_for(error: Exception) -> str:
     """Parsers of damaged files raise all manner of errors, so any is turned into a sentence."""
@@ -21,4 +24,4 @@ def reason_for(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"It could not be read: {error.strerror.lower()}."
     logger.debug("A file could not be read", exc_info=error)
-    return "The file is damaged, or is not in the format that its name says."
+    return DAMAGED

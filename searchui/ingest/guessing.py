@@ -7,7 +7,7 @@ from functools import cached_property
 from searchui.ingest.dates import date_readings, loose_date
 from searchui.ingest.names import CODES, FACETS, LISTS, ROLE_NAMES, last_word, normalise
 from searchui.ingest.records import FieldType, FieldValue
-from searchui.ingest.values import as_link, as_text, number_readings
+from searchui.ingest.values import as_text, first_link, number_readings
 
 Roles = dict[str, list[str]]  # role -> its columns; a row's first that is filled is used
 
@@ -45,7 +45,12 @@ class Column:
 
     @cached_property
     def is_links(self) -> bool:
-        return self.mostly(lambda value: as_link(as_text(value)))
+        return self.mostly(first_link)
+
+    @cached_property
+    def is_floated(self) -> bool:
+        """Whether whole numbers were written as 1001.0, as pandas does in a column with gaps."""
+        return all(str(value).endswith(".0") for value in self.values)
 
     @property
     def is_dates(self) -> bool:
@@ -56,7 +61,9 @@ class Column:
         return self.type in ("text", "keyword") and not self.is_links
 
     def mostly(self, test: Callable[[FieldValue], object]) -> bool:
-        return sum(bool(test(value)) for value in self._judged) >= 0.8 * len(self._judged) > 0
+        """Whether four values in five pass, or all but one of a handful."""
+        misses = sum(not test(value) for value in self._judged)
+        return misses <= max(len(self._judged) / 5, 1) and 2 * misses < len(self._judged)
 
     @cached_property
     def _judged(self) -> list[FieldValue]:
@@ -138,7 +145,7 @@ def _headings(columns: list[Column], roles: Roles) -> list[Column]:
         if column.distinct > 0.9
         and column.length < 200
         and "." not in column.name  # a detail of something nested
-        and column.mostly(lambda v: isinstance(v, str) and (" " in v or v.isalpha()))
+        and column.mostly(lambda v: isinstance(v, str) and (" " in v or v.istitle()))
     ]
 
 

@@ -19,6 +19,10 @@ _SCRIPTS = {
     "gu": r"\p{Gujarati}",
     "ta": r"\p{Tamil}",
 }
+# Neighbours share many stop words, so a rarer language has to win clearly.
+_HEAD_STARTS = {"en": 1.5} | dict.fromkeys(
+    ("de", "es", "fr", "hr", "id", "it", "nl", "pt", "ru"), 1.25
+)
 _TEXTS, _CHARACTERS = 200, 500
 
 
@@ -32,16 +36,24 @@ def guess_language(texts: Iterable[str]) -> str:
             if len(regex.sub(f"[^{script}]+", "", sample)) > 0.2 * len(sample):
                 return code
     words = Counter(regex.findall(r"[\p{L}\p{M}]{2,}", fold(sample)))
-    scores: Counter[str] = Counter()
+    scores = {}
     for code, stop_words in _stop_words().items():
-        # The root lets many different stop words outweigh one that is frequent by chance.
-        scores[code] = round(sum(words[word] ** 0.5 for word in stop_words & words.keys()))
-    best, score = scores.most_common(1)[0]
-    return best if score >= 3 and score > 1.3 * scores["en"] else "en"
+        counts = [words[word] for word in stop_words & words.keys()]
+        # In a list of names, a few are some language's stop words by chance.
+        if sum(counts) > max(2, words.total() / 12):
+            # The root lets many different stop words outweigh one that is frequent.
+            scores[code] = sum(count**0.5 for count in counts) * _HEAD_STARTS.get(code, 1)
+    return max(scores, key=scores.__getitem__, default="en")
 
 
 @cache
 def _stop_words() -> dict[str, frozenset[str]]:
-    from clustering.text import LANGUAGES, get_language
+    """A language's stop words or, where it has no such list, its commonest words."""
+    from clustering.text import LANGUAGES, fold, get_language
 
-    return {code: get_language(code).stop_words for code in LANGUAGES if code not in _SCRIPTS}
+    return {
+        language.code: language.stop_words
+        or frozenset(map(fold, islice(language.frequencies, 200)))
+        for language in map(get_language, LANGUAGES)
+        if language.code not in _SCRIPTS
+    }

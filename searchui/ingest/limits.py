@@ -5,10 +5,12 @@ ID_CHARACTERS = 500
 URL_CHARACTERS = 2_000
 COLUMNS = 2_000
 NESTING = 50  # of JSON, XML and front matter
+HTML_NESTING = 1_000
 
 # PDF, Word, mail and workbooks are parsed whole, so their size bounds the memory needed.
 WHOLE_FILE_BYTES = 500_000_000
-SHEET_CELLS = 20_000_000
+WORKBOOK_MEMORY_BYTES = 2_000_000_000
+WORD_XML_BYTES = 100_000_000  # parsed, it takes about ten times as much
 
 ARCHIVE_DEPTH = 5  # a .tar.gz counts as two
 ARCHIVE_FILES = 2_000_000

@@ -36,7 +36,7 @@ LISTS = frozenset(
 FACETS = LISTS | frozenset(
     _names("""
         tag keyword category label topic type kind class section genre status language lang source
-        journal publisher country city user owner email creator""")
+        journal publication series publisher country city user owner email creator""")
 )
 
 

@@ -52,7 +52,7 @@ class Source:
         with self.open() as stream:
             while block := stream.read(BLOCK):
                 content.write(block)
-                check_whole_size(content.tell())
+                check_size(content.tell(), limits.WHOLE_FILE_BYTES)
         return content.getvalue()
 
     def blocks(self) -> Iterator[str]:
@@ -97,10 +97,9 @@ def encoding_of(content: bytes) -> str:
     return chardet.detect(content, prefer_superset=True)["encoding"] or "utf-8"
 
 
-def check_whole_size(size: int) -> None:
-    if size > limits.WHOLE_FILE_BYTES:
-        megabytes = limits.WHOLE_FILE_BYTES // 10**6
-        raise ReadError(f"It holds more than {megabytes} MB, the limit for this format.")
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ReadError(f"It holds more than {limit // 10**6} MB, the limit for this format.")
 
 
 class Metered(io.RawIOBase):

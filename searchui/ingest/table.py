@@ -13,7 +13,7 @@ from searchui.ingest.dates import date_readings, has_time, loose_date
 from searchui.ingest.guessing import Column, Roles, guess_roles, profile, roles_by_name
 from searchui.ingest.names import LISTS, ROLE_NAMES, last_word, normalise
 from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, Record, Row
-from searchui.ingest.values import as_link, as_text, clean, flatten, number_readings
+from searchui.ingest.values import as_text, clean, first_link, flatten, number_readings
 
 _PARSERS: dict[str, Parser] = {"number": number_readings, "date": date_readings}
 
@@ -83,6 +83,8 @@ class Table:
         record = Record(self.source, place, None, title, text)
         if plan.id:
             record.id = as_text(values[plan.id])
+            if self._columns[plan.id].is_floated:
+                record.id = record.id.removesuffix(".0")
             if len(record.id) > limits.ID_CHARACTERS:
                 raise ReadError(f"Its id is longer than {limits.ID_CHARACTERS} characters.")
         if plan.url:
@@ -170,7 +172,7 @@ class Table:
         record.fields[label], record.field_types[label] = as_text(value), "keyword"
 
     def _set_url(self, record: Record, name: str, value: FieldValue) -> None:
-        record.url = as_link(value[0] if isinstance(value, list) else str(value))
+        record.url = first_link(value)
         if record.url != value:
             if normalise(name) == "url":
                 self._keep_as_written(record, name, value)

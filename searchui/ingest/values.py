@@ -13,7 +13,9 @@ from searchui.ingest.records import FieldValue, ReadError
 # Past 15 digits a float drops some, and so long a number is a code rather than an amount.
 _LARGEST_NUMBER = 10**15
 _LINK = re.compile(r"https?://[^\s/?#\\\x00-\x1f]+(?:[/?#][^\x00-\x1f]*)?", re.IGNORECASE)
+_NEXT_LINK = re.compile(r"[;\s]https?://")
 _DOI = re.compile(r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+_PLAIN_DIGITS = str.maketrans("−－，．０１２３４５６７８９", "--,.0123456789")
 _NUMBERS = {
     mark: re.compile(
         rf"-?(?=\{mark}?\d)"
@@ -62,7 +64,7 @@ def _add(flat: dict[str, FieldValue], name: str, value: Any, depth: int) -> None
         raise ReadError(limits.NESTED_TOO_DEEP)
     if isinstance(value, dict):
         for key, inner in value.items():
-            _add(flat, f"{name}.{key}", inner, depth + 1)
+            _add(flat, f"{name[:200]}.{key}", inner, depth + 1)
     elif isinstance(value, list):
         for inner in value:
             _add(flat, name, inner, depth + 1)
@@ -106,7 +108,7 @@ def number_readings(value: FieldValue) -> tuple[int | float | None, int | float 
         return None, None
     if not isinstance(value, str):
         return value, value
-    text = value.replace("−", "-")
+    text = value if value.isascii() else value.translate(_PLAIN_DIGITS)
     return _number(text, "."), _number(text, ",")
 
 
@@ -117,6 +119,14 @@ def _number(text: str, mark: str) -> int | float | None:
         return int(text)
     number = scalar(float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", ".")))
     return None if isinstance(number, str) else number
+
+
+def first_link(value: FieldValue) -> str:
+    """Return the first address in a list, or in a cell that holds several."""
+    if isinstance(value, list):
+        return next(filter(None, map(first_link, value)), "")
+    text = str(value)
+    return as_link(_NEXT_LINK.split(text, 1)[0].rstrip(",; ") if text.count("://") > 1 else text)
 
 
 def as_link(text: str) -> str:

@@ -18,7 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from searchui.ingest import limits
-from searchui.ingest.failures import reason_for
+from searchui.ingest.failures import NEEDS_PASSWORD, reason_for
 from searchui.ingest.formats import is_office_file
 from searchui.ingest.records import ReadError, Skipped
 from searchui.ingest.source import BLOCK, Metered, Source
@@ -139,7 +139,7 @@ class Unpacker:
                     if name := _member_name(_zip_name(info)):
                         member = _member(source, name, partial(archive.open, info))
                         locked = info.flag_bits & 1
-                        yield member.skip("", "It needs a password.") if locked else member
+                        yield member.skip("", NEEDS_PASSWORD) if locked else member
 
     def _tar(self, source: Source) -> Iterator[Source | Skipped]:
         with source.open() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:

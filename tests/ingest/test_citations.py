@@ -168,3 +168,17 @@ def test_strings_that_double_are_refused(outcome):
     found, skipped = outcome("a.bib", content)
     assert found[0].title == "Fine"
     assert "expand too far" in skipped[0].reason
+
+
+def test_scopus_rows_with_more_funding_texts_than_the_header(records):
+    header = "Title,Source title,Abstract,Funding Text 1,EID"
+    rows = "Floods,Letters,[No abstract available],One.,Two.,e1\nHills,Letters,Green.,,e2"
+    record, _ = records("a.csv", f"{header}\n{rows}")
+    assert (record.id, record.text, record.fields["Funding Text 1"]) == ("e1", "", "One. Two.")
+
+
+def test_what_ovid_writes_between_entries(records):
+    entry = "1.\nTY  - JOUR\nT1  - Floods\nER  -\nNL  - Letters\n\nLink to the full text\n\n"
+    assert [r.fields for r in records("a.ris", entry * 2)] == [
+        {"type": "JOUR", "NL": "Letters"}
+    ] * 2

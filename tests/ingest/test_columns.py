@@ -77,7 +77,8 @@ def test_a_value_that_does_not_fit_is_kept_as_written(records):
         (["1,234", "2,5"], [1.234, 2.5]),
         (["1.234", "1.234.567"], [1234, 1234567]),
         (["1.234", "0.125", "−3", "1e+03"], [1.234, 0.125, -3, 1000]),
-        (["1 234,5"], [1234.5]),
+        (["1 234,5", "１２"], [1234.5, 12]),
+        (["1", "#DIV/0!", "3"], [1, "#DIV/0!", 3]),
         (["007", "012"], ["007", "012"]),
         (["12345678901234567890"], ["12345678901234567890"]),
         (["1,234", "5,678"], ["1,234", "5,678"]),
@@ -140,6 +141,7 @@ def test_only_web_addresses_become_links(records, link):
         ("en", "Kettle SKU 12 de luxe"),
         ("en", ""),
         ("es", "El río creció por la noche y, cuando llegó el día, ya había cubierto los campos."),
+        ("es", "El río pasa por la ciudad y los niños juegan en la orilla."),
         ("pt", "O rio subiu durante a noite e, quando o dia chegou, já não havia mais os campos."),
         ("fr", "La rivière est montée dans la nuit et, au matin, elle avait couvert les champs."),
         ("de", "Der Fluss stieg in der Nacht, und am Morgen hatte er die Felder schon bedeckt."),
@@ -150,3 +152,16 @@ def test_only_web_addresses_become_links(records, link):
 )
 def test_the_language(code, text):
     assert guess_language([text]) == code
+
+
+def test_the_first_of_several_links(records):
+    links = [
+        "https://example.org/a; https://example.org/b",
+        ["<Go to>://1", "https://example.org/a"],
+    ]
+    assert {r.url for r in records("a.jsonl", column("url", links))} == {"https://example.org/a"}
+
+
+@pytest.mark.parametrize(("ids", "read"), [("1.0 2.0", "1 2"), ("1.0 1.1", "1.0 1.1")])
+def test_whole_ids_written_with_a_point(records, ids, read):
+    assert [record.id for record in records("a.jsonl", column("id", ids.split()))] == read.split()

@@ -37,6 +37,7 @@ def test_a_heading_in_a_text_file_is_its_title(records):
         ("a.pdf", b"%PDF-1.4 and then nothing", "damaged"),
         ("a.pdf", pdf([""]), "scan"),
         ("a.pdf", pdf(["Hidden"], password="secret"), "password"),
+        ("a.html", b"<div>" * 5000, "nested"),
         ("a.csv", "title,text\n", "no documents"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
@@ -106,3 +107,13 @@ def test_word_tables_and_tracked_changes(records):
         (record,) = records(name, word(["First\tline"], edit))
         assert record.title == "Floods"
         assert record.text.split() == ["First", "line", "Floods", "outer", "inner", "new"]
+
+
+def test_html_with_no_title(records):
+    assert records("Page.html", "<p>Words")[0].title == "Page"
+    assert records("Page.html", "<h1>Floods</h1>Words")[0].title == "Floods"
+
+
+def test_a_word_file_that_unpacks_past_the_limit(outcome, monkeypatch):
+    monkeypatch.setattr(limits, "WORD_XML_BYTES", 2_000_000)
+    assert "more than 2 MB" in outcome("a.docx", word(["x" * 2_000_000]))[1][0].reason

@@ -1,7 +1,11 @@
 import datetime
+import io
+import sys
+import zipfile
 
-from searchui.ingest import limits
-from tests.ingest.files import ods, xlsx
+import pytest
+
+from tests.ingest.files import ods, xlsx, zipped
 
 
 def test_numbers_as_ids_and_a_caption_above_the_header(records):
@@ -37,15 +41,35 @@ def test_opendocument_with_dates(records):
         assert (record.id, record.date, record.fields) == ("1001", datetime.date(2024, 2, 1), {})
 
 
-def test_a_stray_far_cell_is_refused_before_memory_is_spent(outcome):
-    _, (skip,) = outcome("a.xlsx", xlsx({"One": {1: ["title"], 1_000_000: [None] * 600 + ["x"]}}))
-    assert "WC1000000" in skip.reason
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux bounds the parser's memory")
+@pytest.mark.parametrize("column", [90, 600])
+def test_a_stray_far_cell_is_refused_before_memory_is_spent(outcome, column):
+    _, (skip,) = outcome(
+        "a.xlsx", xlsx({"One": {1: ["title"], 1_000_000: [None] * column + ["x"]}})
+    )
+    assert "stray cells" in skip.reason
 
 
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(outcome, monkeypatch):
-    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 1_000_000)
-    _, (skip,) = outcome("a.xlsx", xlsx({"One": [["title"], ["x" * 2_000_000]]}))
-    assert "more than 1 MB" in skip.reason
+def test_a_sheet_of_notes_is_reported_unless_it_is_all_there_is(outcome, records):
+    notes = {"Notes": [["Exported on the first of May, by hand."]]}
+    found, (skip,) = outcome("a.xlsx", xlsx(notes | {"Data": [["title"], ["Kettle"]]}))
+    assert ([record.title for record in found], skip.place) == (["Kettle"], "row 1")
+    assert records("a.xlsx", xlsx(notes))[0].text.startswith("Exported")
+
+
+def test_the_link_behind_a_cell(records):
+    with zipfile.ZipFile(io.BytesIO(xlsx({"One": [["title"], ["Kettle"]]}))) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    link = '<hyperlinks><hyperlink ref="A2" r:id="h"/></hyperlinks>'
+    parts[sheet] = parts[sheet].replace("</sheetData>", f"</sheetData>{link}")
+    parts["xl/worksheets/_rels/sheet1.xml.rels"] = (
+        '<Relationships><Relationship Id="h" Target="https://example.org/1" TargetMode="External" '
+        'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink"/>'
+        "</Relationships>"
+    )
+    (record,) = records("a.xlsx", zipped(parts))
+    assert (record.title, record.url) == ("Kettle", "https://example.org/1")
 
 
 def test_a_damaged_workbook(outcome):

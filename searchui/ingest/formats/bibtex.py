@@ -24,6 +24,12 @@ _DELIMITER = re.compile(r'\\.|[{}"]')
 _MONTHS = {name.lower(): name for name in calendar.month_abbr[1:]}
 _VERBATIM = ("url", "doi", "file", "eprint")
 _RENAMED = {"abstract": "text", "author": "authors", "journaltitle": "journal"}
+# Inline mathematics, a command with its simple arguments, or grouping.
+_COMMAND = re.compile(
+    r"\$[^$]{0,200}?[\\^_][^$]{0,200}\$|\$\w\$"
+    r"|\\(?:[`'^\"~=.]|[cvuHkrdb](?![a-zA-Z])) ?(?:\{[^{}]{0,9}\}|\\[ij]\b ?|\w)"
+    r"|\\[a-zA-Z]+(?:\{\}| )?|\\.|[{}]|(?<=[\w.])~"
+)
 _LATEX = LatexNodes2Text()
 _BROKEN = "The entry is not valid BibTeX: a brace, quote or comma is missing."
 
@@ -113,7 +119,7 @@ def _values(kind: str, key: str, fields: dict[str, str]) -> dict[str, Any]:
             value = re.sub(r"\\url|[\\{}]", "", latex).strip()
         elif name in ("author", "editor"):
             # An "and" inside braces is part of a name.
-            value = [_plain(who) for who in re.split(r"\sand\s(?![^{}]*\})", latex)]
+            value = [_plain(who) for who in re.split(r"\sand\s(?![^{}]{0,200}\})", latex)]
         else:
             value = _plain(latex)
         column = _RENAMED.get(name, name)
@@ -125,17 +131,9 @@ def _values(kind: str, key: str, fields: dict[str, str]) -> dict[str, Any]:
 
 def _plain(latex: str) -> str:
     # Only the stretches with commands go through the library, which is slow.
-    text = re.sub(_COMMAND, lambda match: _convert(match[0]), " ".join(latex.split()))
+    text = _COMMAND.sub(lambda match: _convert(match[0]), " ".join(latex.split()))
     text = text.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”")
     return unicodedata.normalize("NFC", text)
-
-
-# Inline mathematics, a command with its simple arguments, or grouping.
-_COMMAND = re.compile(
-    r"\$[^$]{0,200}?[\\^_][^$]{0,200}\$|\$\w\$"
-    r"|\\(?:[`'^\"~=.]|[cvuHkrdb](?![a-zA-Z])) ?(?:\{[^{}]{0,9}\}|\\[ij]\b ?|\w)"
-    r"|\\[a-zA-Z]+(?:\{\}| )?|\\.|[{}]|(?<=[\w.])~"
-)
 
 
 @lru_cache(4096)

@@ -23,7 +23,7 @@ class Dialect(NamedTuple):
 
 
 _RIS = Dialect(
-    re.compile(r"([A-Z][A-Z0-9])\s{1,3}-(?:\s+|$)(.*)"),
+    re.compile(r"([A-Z][A-Z0-9])\s{1,3}[-–](?:\s+|$)(.*)"),
     "TY",
     {
         "title": "TI T1 CT BT", "text": "AB N2", "url": "UR", "date": "DA Y1", "year": "PY",
@@ -34,7 +34,7 @@ _RIS = Dialect(
     ("KW", "UR"),
 )  # fmt: skip
 _PUBMED = Dialect(
-    re.compile(r"(?=.{4}-)([A-Z][A-Z0-9]{1,3}) *-(?: |$)(.*)"),
+    re.compile(r"(?=.{4}[-–])([A-Z][A-Z0-9]{1,3})\s*[-–](?:\s|$)(.*)"),
     "PMID",
     {
         "id": "PMID", "title": "TI BTI", "text": "AB OAB", "date": "DP", "authors": "FAU AU",
@@ -72,22 +72,24 @@ def _entries(source: Source, dialect: Dialect) -> Iterator[tuple[int, Tags, int]
     """Yield each entry's first line, tags and size. A missing "ER" or "TY" loses nothing."""
     tags: Tags = {}
     start = size = 0
-    tag = ""
+    tag, ended = "", False
     for number, line in enumerate(source.lines(), 1):
         match = dialect.line.match(line.lstrip("\ufeff"))
-        if match and match[1] in (dialect.first_tag, "ER") and tags:
+        # Ovid adds a tag of its own after "ER", so that alone does not start an entry.
+        if match and tags and (match[1] == dialect.first_tag or (ended and match[1] in tags)):
             yield start, tags, size
             tags = {}
         if not tags:
-            start, size = number, 0
+            start, size, ended = number, 0, False
         size += len(line)
         if size > limits.DOCUMENT_CHARACTERS:
             continue
         if match:
             tag = match[1]
+            ended = ended or tag == "ER"
             if tag not in ("ER", "EF", "FN", "VR"):  # these frame the entries
                 tags.setdefault(tag, []).append(match[2].strip())
-        elif tag in tags and (more := line.strip(" \t\x1a")):
+        elif tag in tags and not ended and (more := line.strip(" \t\x1a")):
             # A line feed marks a continued value until the entry is complete.
             tags[tag].append(more if tag in dialect.line_per_value else f"\n{more}")
     if tags:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from searchui.ingest import limits
+from searchui.ingest.formats import scopus
 from searchui.ingest.formats.grid import TOP_ROWS, find_header, known_names, named_rows
 from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.source import Source
@@ -16,6 +17,7 @@ _SAMPLE_LINES = 200
 _SAMPLE_LINE_LENGTH = 20_000
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)  # Excel's first line
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from turning 007 into 7
+_OPEN_QUOTE = "It opens a quote that is not properly closed."
 
 
 def read(source: Source) -> Iterator[Row | Skipped]:
@@ -27,7 +29,9 @@ def read(source: Source) -> Iterator[Row | Skipped]:
         next(lines)
     else:
         delimiter = max(_DELIMITERS, key=lambda delimiter: _fitness(sample, delimiter))
-    return named_rows(source.name, _rows(source, _Feed(lines), delimiter))
+    rows = _rows(source, _Feed(lines), delimiter)
+    is_scopus = bool(sample) and scopus.is_scopus(sample[0])
+    return named_rows(source.name, scopus.mend(rows) if is_scopus else rows)
 
 
 def _fitness(lines: list[str], delimiter: str) -> tuple[int, bool, float, int]:
@@ -87,9 +91,6 @@ def _rows(source: Source, feed: _Feed, delimiter: str) -> Iterator[tuple[str, li
             else:
                 yield source.skip(f"line {number}", _OPEN_QUOTE)
             feed.resume_after_first()
-
-
-_OPEN_QUOTE = "It opens a quote that is not properly closed."
 
 
 def _leniently(

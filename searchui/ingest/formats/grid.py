@@ -64,8 +64,9 @@ def find_header(rows: Sequence[Cells]) -> int | None:
     likely = [i for i in named if i in wide or known_names(rows[i]) > 1]
     if likely:
         return max(likely, key=lambda index: known_names(rows[index]))
-    first = rows[wide[0]]
-    return None if any(map(_is_data, first)) else wide[0]
+    if any(map(_is_data, rows[wide[0]])):
+        return next((index for index in named if index < wide[0]), None)
+    return wide[0]
 
 
 def known_names(cells: Cells) -> int:

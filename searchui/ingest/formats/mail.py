@@ -11,9 +11,9 @@ from typing import Any
 
 from searchui.ingest import limits
 from searchui.ingest.failures import reason_for
-from searchui.ingest.formats.web_page import text_of
+from searchui.ingest.formats.web_page import parse, text_of
 from searchui.ingest.records import ReadError, Row, Skipped
-from searchui.ingest.source import BLOCK, Source, check_whole_size, encoding_of
+from searchui.ingest.source import BLOCK, Source, check_size, encoding_of
 
 # The time and the year tell a separator from a line of text that begins with "From".
 _SEPARATOR = re.compile(rb"From \S* .*\d:\d\d.* \d{4}|From -?\s*$")
@@ -45,7 +45,7 @@ def _messages(source: Source) -> Iterator[tuple[int, bytes]]:
                 message, start = bytearray(), number
             else:
                 message += line
-                check_whole_size(len(message))
+                check_size(len(message), limits.WHOLE_FILE_BYTES)
             number += line.endswith(b"\n")
     if message.strip():
         yield start, bytes(message)
@@ -90,7 +90,7 @@ def _texts(part: Message, depth: int) -> Iterator[str]:
         yield from [next(filled, "")] if part.get_content_subtype() == "alternative" else filled
     elif part.get_content_disposition() != "attachment":
         if part.get_content_type() == "text/html":
-            yield text_of(_decode(payload, part.get_content_charset()))
+            yield text_of(parse(_decode(payload, part.get_content_charset())))
         elif part.get_content_type() == "text/plain" or part.get_content_maintype() == "multipart":
             yield _decode(payload, part.get_content_charset())
 

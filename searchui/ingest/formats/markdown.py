@@ -7,14 +7,13 @@ from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
-from resiliparse.parse.html import HTMLTree
 
 from searchui.ingest import limits
-from searchui.ingest.formats.web_page import text_of
+from searchui.ingest.formats.web_page import parse, text_of
 from searchui.ingest.names import ROLE_NAMES
 from searchui.ingest.records import ReadError, Row
 from searchui.ingest.source import Source
-from searchui.ingest.values import as_text, flatten
+from searchui.ingest.values import as_text, clean, flatten
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -23,7 +22,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def read(source: Source) -> Iterator[Row]:
-    text = source.text().lstrip("\n")
+    text = clean(source.text())
     values: dict[str, Any] = {}
     if (match := _FRONT_MATTER.match(text)) and (matter := _front_matter(*match.groups())):
         values = {
@@ -32,7 +31,7 @@ def read(source: Source) -> Iterator[Row]:
         text = text[match.end() :]
     if "text" in values:
         values["front matter text"] = values.pop("text")
-    tree: Any = HTMLTree.parse(_MARKDOWN.render(text))
+    tree = parse(_MARKDOWN.render(text))
     title = as_text(values.pop("title", ""))
     heading = tree.document.query_selector("h1, body > h2:first-child")
     if heading and title in ("", heading.text.strip()):

@@ -9,6 +9,7 @@ import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD
 
 from searchui.ingest import limits
+from searchui.ingest.failures import NEEDS_PASSWORD
 from searchui.ingest.records import ReadError, Row
 from searchui.ingest.source import Source
 from searchui.ingest.values import clean
@@ -25,7 +26,7 @@ def read(source: Source) -> Iterator[Row]:
             document = pypdfium2.PdfDocument(content)
         except pypdfium2.PdfiumError as error:
             if error.err_code == FPDF_ERR_PASSWORD:
-                raise ReadError("It needs a password.") from None
+                raise ReadError(NEEDS_PASSWORD) from None
             raise
         with closing(document):
             text = _text(document)

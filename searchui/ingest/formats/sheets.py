@@ -1,54 +1,72 @@
 """Excel and OpenDocument workbooks. Each sheet is a table of its own."""
 
-import io
-import re
-import zipfile
-from collections.abc import Iterator
-
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+import pickle
+import subprocess
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 from searchui.ingest import limits
-from searchui.ingest.formats.grid import named_rows
-from searchui.ingest.formats.packages import open_package
+from searchui.ingest.failures import DAMAGED, NEEDS_PASSWORD
+from searchui.ingest.formats import sheets_parser
+from searchui.ingest.formats.grid import Cells, known_names, named_rows
 from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.source import Source
 from searchui.ingest.values import clean
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+_NOTE_ROWS = 10
+_REASONS = {sheets_parser.DAMAGED: DAMAGED, sheets_parser.LOCKED: NEEDS_PASSWORD}
+_TOO_LARGE = (
+    f"It needs more than {limits.WORKBOOK_MEMORY_BYTES // 10**9} GB of memory. "
+    "Clear any stray cells far from the table, or save it as CSV."
+)
 
 
 def read(source: Source) -> Iterator[Row | Skipped]:
-    package = open_package(source)
-    if source.head.startswith(b"PK"):
-        _check_extent(package)
-    try:
-        workbook = CalamineWorkbook.from_filelike(package)
-    except PasswordError:
-        raise ReadError("It needs a password.") from None
-    names = [s.name for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-    for index, name in enumerate(names):
-        sheet = workbook.get_sheet_by_name(name)
-        if sheet.start is not None:
-            grid = ((f"row {number}", cells) for number, cells in enumerate(sheet.iter_rows(), 1))
+    notes: dict[str, list[tuple[str, Cells]]] = {}
+    has_table = False
+    with closing(_rows(source)) as rows:
+        for (index, name), group in groupby(rows, itemgetter(0)):
             table = f"{source.name}/{clean(name)}" if index else source.name
-            yield from named_rows(table, grid, is_ragged=True)
+            grid = ((f"row {number}", cells) for _, number, cells in group)
+            top = list(islice(grid, _NOTE_ROWS))
+            if len(top) < _NOTE_ROWS and all(_is_note(cells) for _, cells in top):
+                notes[table] = top
+            else:
+                has_table = True
+                yield from named_rows(table, chain(top, grid), is_ragged=True)
+    for table, top in notes.items():
+        if has_table:
+            yield Skipped(table, top[0][0], "This sheet holds a few notes rather than a table.")
+        else:
+            yield from named_rows(table, top, is_ragged=True)
 
 
-def _check_extent(package: io.BytesIO) -> None:
-    """Calamine allots the whole rectangle, so one stray far cell would end the process."""
-    with zipfile.ZipFile(package) as parts:
-        for name in parts.namelist():
-            if "worksheets/" not in name:
-                continue
-            letters, height = set(), 0
-            for cell in _FILLED_CELL.finditer(parts.read(name)):
-                letters.add(cell[1])
-                height = max(height, int(cell[2]))
-            last = max(letters, key=lambda column: (len(column), column), default=b"")
-            width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
-            if width * height > limits.SHEET_CELLS:
-                raise ReadError(
-                    f"A sheet reaches to {last.decode()}{height}, which makes more than "
-                    f"{limits.SHEET_CELLS:,} cells. Clear any stray cells, or save it as CSV."
-                )
-    package.seek(0)
+def _is_note(cells: Cells) -> bool:
+    return sum(cell != "" for cell in cells) == 1 and not known_names(cells)
+
+
+def _rows(source: Source) -> Generator[tuple[tuple[int, str], int, Cells], None, None]:
+    """Yield the sheet, number and cells of each row that is not empty.
+
+    Calamine allots a sheet's whole rectangle, and aborts if it cannot. One stray cell far from the
+    rest is enough, so it runs in a process of its own with bounded memory.
+    """
+    content = source.whole()
+    command = [sys.executable, "-P", sheets_parser.__file__, str(limits.WORKBOOK_MEMORY_BYTES)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as parser:
+        assert parser.stdin and parser.stdout
+        try:
+            with parser.stdin:
+                parser.stdin.write(content)
+            with suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    yield from pickle.load(parser.stdout)
+            status = parser.wait()
+        finally:
+            parser.kill()
+    if status:
+        raise ReadError(_REASONS.get(status, _TOO_LARGE))

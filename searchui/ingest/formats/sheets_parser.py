@@ -1,0 +1,58 @@
+"""A script: a workbook on standard input, pickled batches of its rows on standard output.
+
+It imports nothing of the project's, so that it starts at once.
+"""
+
+import io
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError
+
+DAMAGED, LOCKED, TOO_LARGE = 10, 11, 12  # exit statuses
+
+
+def main(memory: int) -> int:
+    with suppress(ImportError, ValueError):  # Windows and macOS offer no such limit
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    try:
+        rows = _rows(sys.stdin.buffer.read())
+        while batch := list(islice(rows, 100)):
+            pickle.dump(batch, sys.stdout.buffer)
+    except PasswordError:
+        return LOCKED
+    except CalamineError as error:
+        return TOO_LARGE if "limit exceeded" in str(error) else DAMAGED
+    return 0
+
+
+def _rows(content: bytes) -> Iterator[tuple[tuple[int, str], int, list[Any]]]:
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    has_links = b"xl/workbook.xml" in content  # the library reads them from .xlsx alone
+    for index, name in enumerate(workbook.sheet_names):
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=has_links)
+        if sheet.start is None:
+            continue
+        links = _links(sheet) if has_links else {}
+        linked = sorted({column for _, column in links})
+        for row, cells in enumerate(sheet.iter_rows()):
+            if cells.count("") < len(cells):
+                # What a cell links to becomes a further column, unless the cell shows it.
+                targets = [links.get((row, column), "") for column in linked]
+                hidden = ["" if target in cells else target for target in targets]
+                yield (index, name), row + 1, [*cells, *hidden]
+
+
+def _links(sheet: CalamineSheet) -> dict[tuple[int, int], str]:
+    return {link.range[0]: link.target for link in sheet.hyperlinks if link.target}
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1])))
