@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
@@ -18,16 +18,16 @@ from searchui.errors import Unavailable, UserError
 from searchui.lease import Cancelled, Lease, forget, is_abandoned
 from searchui.models import Collection
 from searchui.models.jobs import Job
+from searchui.outages import DATABASE_ERRORS, outlast
 from searchui.progress import Progress, no_progress
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.3
 RETRY_AFTER = timedelta(seconds=2), timedelta(seconds=30)  # the least and the most
-COMMAND_PATIENCE_SECONDS = 120
 MAX_CRASHES = 30
 JOBS_KEPT = 50  # finished ones, of each kind in a collection
-OUTAGES = (OperationalError, InterfaceError, Unavailable)
+OUTAGES = (*DATABASE_ERRORS, Unavailable)
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _IDLE = {"lease": "", "stage": "", "done": 0, "total": 0, "seconds_left": None}
@@ -139,46 +139,29 @@ def _claim(job: Job, lease: Lease) -> bool:
 
 
 def _run(job: Job, lease: Lease) -> None:
+    from searchui.services import steps  # it imports services that queue jobs
+
+    def attempt() -> None:
+        job.refresh_from_db(fields=["stored"])
+        steps.run(job, lease.progress)
+        _end(job, Job.State.DONE)
+
     lease.keep()
     try:
-        _attempt(job, lease.progress)
+        if job.foreground:  # a worker's job waits out an outage in the queue instead
+            outlast(attempt)
+        else:
+            attempt()
     except BaseException as error:
         with suppress(*OUTAGES):  # it will then be found abandoned
             _settle(job, error)
         raise
-    _end(job, Job.State.DONE)
-
-
-def _attempt(job: Job, progress: Progress) -> None:
-    """A worker's job waits out an outage in the queue. A command's has to wait here."""
-    from searchui.services import steps  # it imports services that queue jobs
-
-    # SQLite is never down: its errors are those of the disk.
-    passing = (Unavailable,) if connection.vendor == "sqlite" else OUTAGES
-    waited = 0
-    while True:
-        try:
-            job.refresh_from_db(fields=["stored"])
-            return steps.run(job, progress)
-        except passing as error:
-            if not job.foreground or waited >= COMMAND_PATIENCE_SECONDS:
-                raise
-            if not waited:
-                logger.warning("%s Waiting for it to come back.", describe(error))
-            progress("Waiting for a server", 0, 0)
-            _reconnect()
-            time.sleep(1)
-            waited += 1
-
-
-def _reconnect() -> None:
-    if not connection.in_atomic_block:
-        connection.close()
 
 
 def _settle(job: Job, error: BaseException) -> None:
     """Record why a job stopped, and queue it again if the cause should pass."""
-    _reconnect()
+    if not connection.in_atomic_block:
+        connection.close()
     disk_full = isinstance(error, OSError) and error.errno in _DISK_FULL
     interrupted = isinstance(error, KeyboardInterrupt)
     cancelling = Job.objects.filter(pk=job.pk, cancelling=True).exists()

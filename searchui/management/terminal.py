@@ -28,7 +28,8 @@ class ProgressBar:
     """A `Progress` that redraws one line of stderr. A log gets a line for each stage instead."""
 
     def __init__(self) -> None:
-        self._pace, self._stage, self._drawn = Pace(), "", 0.0
+        self._pace, self._drawn = Pace(), 0.0
+        self._stages: set[str] = set()
         self._live = sys.stderr.isatty()
 
     def __enter__(self) -> Self:
@@ -40,7 +41,8 @@ class ProgressBar:
 
     def __call__(self, stage: str, done: int, total: int) -> None:
         left = describe_time_left(self._pace.seconds_left(stage, done, total))
-        new, self._stage = stage != self._stage, stage
+        new = stage not in self._stages
+        self._stages.add(stage)
         if not self._live:
             if new:
                 print(f"{stage}...", file=sys.stderr)

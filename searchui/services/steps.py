@@ -22,7 +22,8 @@ def run(job: Job, progress: Progress) -> None:
     collection = Collection.objects.get(pk=job.collection_id)
     try:
         if job.kind in _LOADS and not job.stored:
-            indexing.sync(collection, progress)  # so that searches have an index meanwhile
+            # Searches need an index meanwhile, if only an empty one.
+            indexing.sync(collection, progress if collection.size else None)
             _Load(job, collection, progress).run()
         uploads.sweep()
 

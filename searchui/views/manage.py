@@ -50,7 +50,12 @@ def settings(request: HttpRequest, name: str) -> HttpResponse:
         collections.update(collection, **form.cleaned_data)
         messages.success(request, "The settings are saved.")
         return redirect("manage-settings", collection.name)
-    context = {"collection": collection, "form": form, "job": tasks.active_job(collection)}
+    context = {
+        "collection": collection,
+        "form": form,
+        "job": tasks.active_job(collection),
+        "embedding": collection.model and collection.jobs.filter(kind=Job.Kind.EMBED).last(),
+    }
     return render(request, "manage/settings.html", context)
 
 

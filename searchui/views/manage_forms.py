@@ -54,6 +54,11 @@ class SettingsForm(forms.ModelForm):
             name: forms.Textarea({"rows": 4})
             for name in ("stop_words", "banned_labels", "synonyms")
         }
+        help_texts = {
+            "model": "Optional; needs the embeddings extra. A Hugging Face name or a folder on the "
+            "server: sentence-transformers/all-MiniLM-L6-v2 for English, "
+            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 for other languages."
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -16,7 +16,7 @@ import django
 from tests.running import Site, wait_for
 
 KILLS = 20
-DOCUMENTS = 6000
+DOCUMENTS = 9500
 
 
 def run(data: Path, carrot2: str | None) -> None:

@@ -32,7 +32,8 @@ def main():
     SAMPLES.mkdir(exist_ok=True)
     backup.write(SAMPLES / f"backup-{backup.FORMAT}.zip")
     connection.close()
-    (settings.DATA_DIR / "secret-key").unlink()
+    for name in ("secret-key", "reserve"):
+        (settings.DATA_DIR / name).unlink(missing_ok=True)
     shutil.make_archive(SAMPLES / f"folder-{backup.FORMAT}", "zip", settings.DATA_DIR)
 
 

@@ -36,6 +36,12 @@ def test_settings_outdate_the_cache_and_only_a_language_queues_work(admin, mercu
     assert tasks.active_job(changed).kind == "terms"
 
 
+def test_the_settings_say_why_a_model_is_not_in_use(admin, mercury):
+    Collection.objects.update(model="nobody/nothing")
+    mercury.jobs.create(kind="embed", state="failed", error="There is no such model.")
+    assert "There is no such model." in admin.get(f"{MANAGE}settings/").text
+
+
 def test_a_bad_name_is_shown_and_not_saved(admin, mercury):
     response = admin.post(f"{MANAGE}settings/", SETTINGS | {"name": "a/b"})
     assert "errorlist" in response.text

@@ -9,9 +9,10 @@ from django.db import connection
 from django.utils import timezone
 
 from searchui import lease, tasks
-from searchui.errors import Unavailable, UserError
+from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.models.jobs import Job, describe_time_left
+from searchui.outages import StoreDown
 from searchui.services import collections
 from tests.corpus import records
 from tests.loading.helpers import found, stored, work, write_jsonl
@@ -94,9 +95,11 @@ def test_a_full_disk_is_tried_again_later(docs, options):
     assert (state(job), job.error) == ("done", "")
 
 
-def test_a_command_waits_out_an_outage(docs, options, small_batches, monkeypatch):
-    monkeypatch.setattr(tasks.time, "sleep", lambda seconds: None)
-    outages = [Unavailable("The engine is down.")] * 3
+@pytest.mark.django_db(transaction=True)
+def test_a_command_waits_out_an_outage(options, small_batches, monkeypatch):
+    monkeypatch.setattr("searchui.outages.REST_SECONDS", 0)
+    docs = collections.create("docs")
+    outages = [StoreDown("The engine is down.")] * 3
 
     def flaky(stage, *_):
         if stage == "Reading the documents" and outages and Collection.objects.get().size:

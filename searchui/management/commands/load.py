@@ -62,14 +62,14 @@ class Command(base.Command):
         }
         try:
             self.load(collection, work)
+        except (OSError, *tasks.OUTAGES) as error:
+            advice = "What was stored is safe. Run the command again to finish."
+            raise UserError(f"{tasks.describe(error)}\n{advice}") from error
         except (UserError, KeyboardInterrupt):
             self.report(collection, work)
             if is_new and Collection.objects.filter(pk=collection.pk, version=0).exists():
                 collections.delete(collection)
             raise
-        except (OSError, *tasks.OUTAGES) as error:
-            advice = "What was stored is safe. Run the command again to finish."
-            raise UserError(f"{tasks.describe(error)}\n{advice}") from error
         self.report(collection, work)
 
     def load(self, collection: Collection, work: dict[str, Any]) -> None:
@@ -110,6 +110,8 @@ def _guess_language(paths: list[Path], columns: Columns) -> str:
 def _settings(options: dict[str, Any]) -> dict[str, Any]:
     """Return the collection's settings that were given. The others stay as they are."""
     given = {name: options[name] for name in ("language", "model", "global_ids")}
+    if given["model"] and Path(given["model"]).is_dir():  # the worker starts somewhere else
+        given["model"] = str(Path(given["model"]).resolve())
     given["access"] = Collection.Access.PUBLIC if options["public"] else None
     return {name: value for name, value in given.items() if value is not None}
 
