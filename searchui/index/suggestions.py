@@ -54,7 +54,9 @@ def _correction(word: Word, count: int, profile: Profile, reader: Reader) -> str
         # Word lists hold common slips too, such as "recieve".
         candidates = [edit for edit in _single_edits(form, "") if len(edit) == len(form)]
     else:
-        [tally] = reader.tally(EVERYTHING, Field.FORMS, [form[0]], ALIKE_WORDS)
+        [tally] = reader.tally(
+            EVERYTHING, Field.FORMS, [form[: 2 if form.isascii() else 1]], ALIKE_WORDS
+        )
         alike = [other for other, _ in tally]
         letters = string.ascii_lowercase if form.isascii() else "".join({*form}.union(*alike[:99]))
         candidates = list(_single_edits(form, letters))

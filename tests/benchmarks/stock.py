@@ -77,7 +77,8 @@ class Tantivy:
 
 def read_corpus(data, name):
     with gzip.open(data / "corpora" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-        return [{"title": "", **json.loads(line)} for line in lines]
+        records = [{"title": "", **json.loads(line)} for line in lines]
+    return [record for record in records if record["title"].strip() or record["text"].strip()]
 
 
 def kept_stock_whoosh(name, records):

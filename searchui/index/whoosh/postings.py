@@ -1,6 +1,6 @@
 """One field of one segment: its terms, and the documents and places where each stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,13 @@ class Postings(NamedTuple):
     def row(self, term: bytes) -> int | None:
         row = int(self.terms.searchsorted(term[: self.terms.itemsize]))
         return row if row < len(self.terms) and self.terms[row] == term else None
+
+    def holders(self, terms: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+        """Look up many terms at once. Yield the index and the documents of each that is here."""
+        if len(self.terms):
+            rows = self.terms[:-1].searchsorted(terms.astype(self.terms.dtype))
+            for at in np.flatnonzero(self.terms[rows] == terms).tolist():
+                yield at, self.documents[self.bounds[rows[at]] : self.bounds[rows[at] + 1]]
 
     def places_of(self, row: int) -> np.ndarray:
         return self.places[self.place_bounds[row] : self.place_bounds[row + 1]]

@@ -26,7 +26,6 @@ class Snapshot:
         self.keys = _join([file.keys for file in self._files], np.int64)
         self.days = _join([file.days for file in self._files], np.int32)
         self.live = _join([segment.live() for segment in commit.segments], bool)
-        self._has_deletions = not self.live.all()
         self._lengths: dict[Field, Lengths] = {}
 
     def lengths(self, field: Field) -> Lengths:
@@ -56,16 +55,14 @@ class Snapshot:
             mask[own][postings.documents[postings.bounds[first] : postings.bounds[end]]] = True
         return mask
 
-    def frequency(self, field: Field, term: str) -> int:
-        """Count the live documents that hold a term."""
-        encoded, total = [encode(term)], 0
-        for postings, own in self._parts(field):
-            found, _ = postings.find(encoded)
-            if len(found) and self._has_deletions:
-                total += int(np.count_nonzero(self.live[own][found]))
-            else:
-                total += len(found)
-        return total
+    def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
+        """Count the live documents that hold each term."""
+        wanted, totals = np.array(list(map(encode, terms)), "S"), [0] * len(terms)
+        for (postings, own), segment in zip(self._parts(field), self.commit.segments, strict=True):
+            for at, documents in postings.holders(wanted):
+                is_whole = not segment.has_deletions()
+                totals[at] += len(documents) if is_whole else int(self.live[own][documents].sum())
+        return totals
 
     def tally(
         self, mask: np.ndarray, field: Field, low: str, high: str
