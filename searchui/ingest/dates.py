@@ -53,7 +53,9 @@ def _readings(text: str) -> Readings:
     if match := _YEAR_FIRST.fullmatch(text):
         date = _date(*match.groups())
     elif match := _YEAR_LAST.fullmatch(text):
-        first, _, second, year = match.groups()
+        first, mark, second, year = match.groups()
+        if mark == "." and len(year) == 2 and len(text) < 8:  # 1.2.10 is a version
+            return None, None
         return _date(year, second, first), _date(year, first, second)
     else:
         month, numbers = _month_and_numbers(text)

@@ -94,7 +94,9 @@ class Source:
 
 
 def encoding_of(content: bytes) -> str:
-    return chardet.detect(content, prefer_superset=True)["encoding"] or "utf-8"
+    # A short text is too little to tell old Mac and DOS encodings from today's common ones.
+    era = chardet.EncodingEra.ALL if len(content) > 4096 else chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(content, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
 
 
 def check_size(size: int, limit: int) -> None:

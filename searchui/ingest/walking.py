@@ -143,7 +143,8 @@ class Unpacker:
 
     def _tar(self, source: Source) -> Iterator[Source | Skipped]:
         with source.open() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
-            for info in archive:
+            while info := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]  # it would keep them all
                 self._charge(info.size if info.issparse() else 0, 1)
                 name = _member_name(info.name)
                 if name and info.isfile() and (content := archive.extractfile(info)):

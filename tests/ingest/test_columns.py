@@ -165,3 +165,8 @@ def test_the_first_of_several_links(records):
 @pytest.mark.parametrize(("ids", "read"), [("1.0 2.0", "1 2"), ("1.0 1.1", "1.0 1.1")])
 def test_whole_ids_written_with_a_point(records, ids, read):
     assert [record.id for record in records("a.jsonl", column("id", ids.split()))] == read.split()
+
+
+def test_a_release_number_is_no_date(records):
+    (record,) = records("a.jsonl", column("release", ["1.2.10"]))
+    assert (record.date, record.fields) == (None, {"release": "1.2.10"})

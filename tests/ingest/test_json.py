@@ -20,6 +20,7 @@ SHAPES = {
     "keyed by id": json.dumps(
         {r["id"]: {k: r[k] for k in ("title", "text")} for r in ROWS}, indent=1
     ),
+    "pandas": json.dumps({k: dict(enumerate(r[k] for r in ROWS)) for k in ROWS[0]}, indent=1),
     "utf-16": json.dumps(ROWS, ensure_ascii=False).encode("utf-16"),
     "gzipped": gzip.compress(json_lines(ROWS).encode()),
 }
@@ -35,6 +36,8 @@ def test_every_shape_gives_the_same_documents(records, name, shape):
 def test_a_single_document_is_not_taken_for_an_envelope(records):
     (record,) = records("a.json", '{"title": "A", "authors": [{"name": "Ada"}, {"name": "Bo"}]}')
     assert record.fields == {"authors.name": ["Ada", "Bo"]}
+    (record,) = records("a.json", '{"text": "An order", "items": [{"title": "Kettle"}]}')
+    assert record.text == "An order"
 
 
 def test_an_envelope_longer_than_any_document_is_streamed(records, monkeypatch):

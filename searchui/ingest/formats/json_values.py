@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from searchui.ingest import limits
@@ -13,6 +14,7 @@ from searchui.ingest.source import Source
 
 _ENVELOPES = {"documents", "docs", "results", "items", "records", "hits", "data", "rows", "entries"}
 _CONTENT = {"title", *ROLE_NAMES["text"]} - {"message"}
+_BODIES = {"text", "body", "content"}
 _SEPARATORS = re.compile(r"[\s,:\ufeff\x1a\0]*")
 
 
@@ -114,33 +116,40 @@ def _rows(source: Source, cursor: _Cursor, depth: int, key: str = "") -> Iterato
             else:
                 cursor.value()
         return
-    found = list(_unwrap(value, key))
-    if not found and depth == 1:
-        yield as_row(source, place, value, cursor.size)
+    found = list(_unwrap(value))
+    if not found and (depth == 1 or _has(value, _CONTENT, str)):
+        yield as_row(source, place, {"id": key, **value} if key else value, cursor.size)
     for number, item in enumerate(found, 1):
-        yield as_row(source, f"{place}, item {number}" if key else f"item {number}", item, 0)
+        yield as_row(source, f"item {number}", item, 0)
 
 
-def _unwrap(value: Any, key: str = "") -> Iterator[Any]:
-    """Yield the documents in an envelope, or in an object that is keyed by their ids."""
-    if not isinstance(value, dict):
+def _unwrap(value: Any) -> Iterator[Any]:
+    """Yield the documents in an object that holds several, and nothing if it is one itself."""
+    if not isinstance(value, dict) or _has(value, _BODIES, str):
         return
     lists = {
         name: items
         for name, items in value.items()
         if isinstance(items, list) and any(isinstance(item, dict) for item in items)
     }
-    named = [items for name, items in lists.items() if name.lower() in _ENVELOPES]
-    if not named and _is_document(value):
-        if key:
-            yield {"id": key, **value}
+    objects = {name: inner for name, inner in value.items() if isinstance(inner, dict)}
+    if named := [items for name, items in lists.items() if name.lower() in _ENVELOPES]:
+        yield from chain(*named)
+    elif _has(value, _CONTENT, str):
+        return
     elif lists:
-        for items in named or lists.values():
-            yield from items
-    else:
-        for name, inner in value.items():
-            yield from _unwrap(inner, name)
+        yield from chain(*lists.values())
+    elif len(objects) == len(value) and _has(value, _CONTENT, dict):  # pandas: a column a key
+        rows: dict[str, dict[str, Any]] = {}
+        for name, cells in objects.items():
+            for index, cell in cells.items():
+                rows.setdefault(index, {})[name] = cell
+        yield from rows.values()
+    elif inside := [item for inner in objects.values() for item in _unwrap(inner)]:
+        yield from inside
+    elif any(_has(inner, _CONTENT, str) for inner in objects.values()):
+        yield from ({"id": name, **inner} for name, inner in objects.items())
 
 
-def _is_document(value: dict[str, Any]) -> bool:
-    return any(isinstance(v, str) and normalise(name) in _CONTENT for name, v in value.items())
+def _has(value: dict[str, Any], names: set[str], kind: type) -> bool:
+    return any(isinstance(inner, kind) and normalise(key) in names for key, inner in value.items())
