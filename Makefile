@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install run test lint bench
+.PHONY: install run test test-scale lint bench
 
 install: .venv/installed
 
@@ -16,6 +16,11 @@ run: install
 
 test: install
 	$(BIN)/pytest $(ARGS)
+
+# SCALE_TOOLS is a conda environment with both servers: see docs/deployment.md.
+test-scale: install
+	$(BIN)/pip install --quiet --editable '.[scale]'
+	$(BIN)/python -m tests.scale $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from searchui.errors import UserError
 from searchui.locks import exclusive
 from searchui.models import Collection
 from searchui.outages import DATABASE_ERRORS
+from searchui.reserve import adjust_reserve
 
 
 class Command(BaseCommand):
@@ -56,6 +57,7 @@ def _describe(error: Exception) -> str:
 
 def prepare_database() -> None:
     """Create or upgrade the tables, one process at a time."""
+    adjust_reserve()
     with exclusive("migrate"):
         executor = MigrationExecutor(connection)
         loader = executor.loader

@@ -14,7 +14,6 @@ from searchui.services import exports
 from searchui.services.folders import Folders
 
 MAX_RESULTS = 50_000
-MAX_BYTES = 50 * 2**20
 MAX_CHARACTERS = 100_000_000
 _SNIPPET_LENGTH = 300
 

@@ -43,8 +43,6 @@ class ListForm(forms.Form):
         file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"].encode()
         if not file and not pasted.strip():
             raise UserError("Paste some results, or choose a file.")
-        if (file.size if file else len(pasted)) > own_list.MAX_BYTES:
-            raise UserError(f"A list can have {own_list.MAX_BYTES // 2**20} MB.")
         content, name = (file.chunks(), file.name) if file else ([pasted], "pasted")
         query, language = self.cleaned_data["query"], self.cleaned_data["language"]
         return own_list.categorise(content, name, query, language)

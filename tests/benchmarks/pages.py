@@ -161,9 +161,7 @@ def soak(site, corpus, titles):
 
     by_minute = ", ".join(f"{max(memory[at : at + 60]):.0f}" for at in range(0, len(memory), 60))
     print(f"\n{CLIENTS} clients for {SOAK_SECONDS} s, during {loads} loads:\n")
-    print(
-        "| Searches a second | Median ms | 99th percentile ms | Errors | Cores busy | Peak MB by minute |"
-    )
+    print("| Searches/s | Median ms | 99th percentile | Errors | Cores busy | MB by minute |")
     print("|---|---|---|---|---|---|")
     print(
         f"| {len(times) / SOAK_SECONDS:.0f} | {statistics.median(times):.0f} "

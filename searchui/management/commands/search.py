@@ -1,11 +1,13 @@
 import json
 import textwrap
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 import regex
 
 from searchui import tasks
+from searchui.errors import Unavailable
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models.jobs import Job
@@ -34,7 +36,7 @@ class Command(base.Command):
         if not indexing.is_current(collection):  # there may be no worker to mend it
             tasks.recover_abandoned()
             if not collection.jobs.filter(state=Job.State.RUNNING).exists():
-                with ProgressBar() as progress:
+                with suppress(Unavailable), ProgressBar() as progress:  # an older one may do
                     tasks.run_now(collection, Job.Kind.INDEX, progress)
         answer = Answer(collection, question)
         if options["json"]:
