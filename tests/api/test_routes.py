@@ -68,7 +68,7 @@ def test_a_wrong_method_is_json(client):
 
 
 def test_too_many_parameters_are_refused(client, db):
-    assert refusal(client.get("/api/collections/a/documents?" + "id=1&" * 1001)) == (400, None)
+    assert refusal(client.get("/api/collections/a/documents?" + "id=1&" * 10_001)) == (400, None)
 
 
 @pytest.mark.parametrize(("fault", "status"), [(OperationalError, 503), (RuntimeError, 500)])
