@@ -178,7 +178,6 @@ def _fill(archive: zipfile.ZipFile, progress: Progress) -> None:
     done, total = 0, sum(table["rows"] for table in manifest["tables"].values())
     for label, table in manifest["tables"].items():
         model, expected = models[label], done + table["rows"]
-        model._base_manager.all().delete()  # what belongs to no collection or user
         with archive.open(f"{label}.jsonl") as member:
             for count in _insert(model, table["columns"], member):
                 done += count

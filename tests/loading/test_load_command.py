@@ -1,9 +1,11 @@
 import datetime
 import io
 import os
+import signal
 
 import pytest
 from django.core.management import call_command
+from django.db.models.signals import post_save
 
 from searchui.errors import UserError
 from searchui.management.terminal import ProgressBar
@@ -112,6 +114,23 @@ def test_a_path_that_is_not_utf8_loads(run, tmp_path):
     (path := tmp_path / os.fsdecode(b"caf\xe9.txt")).write_text("An otter")
     assert run(path).out.startswith("1 added")
     assert all(name.encode() for name in Job.objects.get().files)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_cancels_the_load_and_indexes_what_it_stored(run, tmp_path, small_batches, number):
+    def send_signal(instance, **_):
+        if instance.size == 50:
+            signal.raise_signal(number)
+
+    post_save.connect(send_signal, Collection)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run(write_jsonl(tmp_path / "a.jsonl", records()))
+    finally:
+        post_save.disconnect(send_signal, Collection)
+    job = Job.objects.get(kind="load")
+    assert (job.state, job.report["added"], len(found(job.collection))) == ("cancelled", 50, 50)
 
 
 def test_a_terminal_gets_a_bar(monkeypatch):

@@ -1,20 +1,24 @@
 """Creating, changing, exporting and deleting, on the staff's pages and in Django's admin."""
 
+from contextlib import suppress
+
 import pytest
-from django.conf import settings
 from django.contrib.auth.models import Group
 
 from searchui import ingest, tasks
+from searchui.index.engine import NoIndexError
 from searchui.models import Collection, Document
-from searchui.services import collections, loading
+from searchui.services import collections, indexing, loading
 from tests.loading.helpers import found, stored, work
 
 MANAGE = "/c/mercury/manage/"
 SETTINGS = {"name": "mercury", "access": "public", "language": "en"}
 
 
-def index_folder(collection):
-    return settings.DATA_DIR / "indexes" / collection.uid.hex
+def has_index(collection):
+    with suppress(NoIndexError):
+        return bool(indexing.engine_of(collection).reader())
+    return False
 
 
 def test_create(admin):
@@ -82,10 +86,10 @@ def test_odd_addresses_get_an_answer(admin, mercury, query):
 
 def test_deleting_a_collection_takes_its_name(admin, mercury):
     assert "Nothing was deleted" in admin.post(f"{MANAGE}delete/", {"confirmation": "no"}).text
-    assert index_folder(mercury).exists()
+    assert has_index(mercury)
     admin.post(f"{MANAGE}delete/", {"confirmation": "mercury"})
     assert not (Collection.objects.exists() or Document.objects.exists())
-    assert not index_folder(mercury).exists()
+    assert not has_index(mercury)
 
 
 def test_an_export_loads_back_the_same(admin, mercury, load, tmp_path):
@@ -148,4 +152,4 @@ class TestAdmin:
 
         with django_capture_on_commit_callbacks(execute=True):
             admin_client.post(f"{self.ROOT}collection/{mercury.pk}/delete/", {"post": "yes"})
-        assert not (Collection.objects.exists() or index_folder(mercury).exists())
+        assert not (Collection.objects.exists() or has_index(mercury))

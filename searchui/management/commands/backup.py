@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from searchui.management import base
-from searchui.management.terminal import ProgressBar, stop_on_sigterm
+from searchui.management.terminal import ProgressBar
 from searchui.services import backup
 
 
@@ -12,6 +12,6 @@ class Command(base.Command):
         parser.add_argument("file", metavar="FILE", type=Path, help="the zip file to write")
 
     def handle(self, file: Path, **options: Any) -> None:
-        with ProgressBar() as progress, stop_on_sigterm():
+        with ProgressBar() as progress:
             backup.write(file, progress)
         self.stdout.write(f"Wrote {file} ({file.stat().st_size / 10**6:,.1f} MB).")

@@ -8,7 +8,7 @@ from searchui import ingest, tasks
 from searchui.errors import UserError
 from searchui.ingest import Columns, FieldType
 from searchui.management import base
-from searchui.management.terminal import ProgressBar, stop_on_sigterm
+from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.services import collections, indexing
@@ -73,11 +73,11 @@ class Command(base.Command):
         self.report(collection, work)
 
     def load(self, collection: Collection, work: dict[str, Any]) -> None:
-        with ProgressBar() as progress, stop_on_sigterm():
+        with ProgressBar() as progress:
             try:
                 tasks.run_now(collection, Job.Kind.LOAD, progress, **work)
             except KeyboardInterrupt:
-                self.warn("\nCancelled. Indexing what was stored; Ctrl-C leaves that for later.")
+                self.warn("Cancelled. What was stored stays, and is being indexed.")
                 indexing.sync(collection, progress)
                 raise
 

@@ -1,4 +1,5 @@
 import logging
+import os
 import signal
 import threading
 import time
@@ -10,6 +11,7 @@ from django.db import connection
 from searchui import tasks
 from searchui.errors import UserError
 from searchui.management import base
+from searchui.management.terminal import STOP_SIGNALS
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.services import indexing, words
@@ -17,33 +19,39 @@ from searchui.services import indexing, words
 logger = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 2
+STOP_SECONDS = 5
 
 
 class Command(base.Command):
     needs_database = False  # it waits for one that is down
 
     def handle(self, **options: Any) -> None:
-        self.stopping = threading.Event()
+        self.stopping = False
+        for number in STOP_SIGNALS:
+            signal.signal(number, self.stop)
         with suppress(KeyboardInterrupt):
-            signal.signal(signal.SIGTERM, self.stop)
-            signal.signal(signal.SIGINT, self.stop)
             self.work()
 
     def stop(self, *_: object) -> None:
-        """Unwind the running job, which goes back to the queue. A second signal lets it."""
-        if not self.stopping.is_set():
-            self.stopping.set()
-            raise KeyboardInterrupt
+        """Stop at the job's next step. If that is long in coming, the job survives an exit too."""
+        self.stopping = True
+        deadline = threading.Timer(STOP_SECONDS, os._exit, [0])
+        deadline.daemon = True
+        deadline.start()
+
+    def on_step(self, *_: object) -> None:
+        if self.stopping:
+            raise KeyboardInterrupt  # which puts the job back in the queue
 
     def work(self) -> None:
         ready, last_problem = False, ""
-        while not self.stopping.is_set():
+        while not self.stopping:
             try:
                 if not ready:
                     base.prepare_database()
                     queue_repairs()
                     ready, last_problem = True, ""
-                if not tasks.run_next():
+                if not tasks.run_next(self.on_step):
                     time.sleep(tasks.POLL_SECONDS)
             except (*tasks.OUTAGES, OSError, UserError) as error:
                 if (problem := tasks.describe(error)) != last_problem:
