@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -25,6 +26,7 @@ VARIABLES = (
     "TERMGROVE_DEBUG",
     "DATABASE_URL",
     "OPENSEARCH_URL",
+    "OPENSEARCH_PREFIX",
     "OPENSEARCH_USER",
     "OPENSEARCH_PASSWORD",
     "OPENSEARCH_CA_FILE",
@@ -65,6 +67,13 @@ def postgresql() -> dict[str, Any]:
     raise ImproperlyConfigured("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME.")
 
 
+def index_prefix() -> str:
+    prefix = text("OPENSEARCH_PREFIX", "termgrove")
+    if not re.fullmatch("[a-z0-9][a-z0-9_-]{0,99}", prefix):
+        raise ImproperlyConfigured("OPENSEARCH_PREFIX may hold small letters, digits, - and _.")
+    return prefix
+
+
 def opensearch_url() -> str:
     if address := url("OPENSEARCH_URL").geturl():
         _require_extra("OPENSEARCH_URL", "opensearchpy")
@@ -74,7 +83,7 @@ def opensearch_url() -> str:
 def _require_extra(name: str, module: str) -> None:
     if not find_spec(module):
         raise ImproperlyConfigured(
-            f"{name} is set, which needs the scale extra: pip install 'termgrove[scale]'"
+            f"{name} is set, which needs the scale extra: in the checkout, pip install '.[scale]'"
         )
 
 

@@ -1,9 +1,9 @@
 """What to do while the database or the search engine does not answer."""
 
 import logging
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic, sleep
 from typing import TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
@@ -45,14 +45,14 @@ class Breaker:
 
     @contextmanager
     def guard(self) -> Iterator[None]:
-        started = time.monotonic()
+        started = monotonic()
         if started < self._until:
             raise self._failure(*self._arguments)
         try:
             yield
         except self._failure as error:
-            if time.monotonic() - started > 1:  # a prompt refusal holds nobody up
-                self._arguments, self._until = error.args, time.monotonic() + REST_SECONDS
+            if monotonic() - started > 1:  # a prompt refusal holds nobody up
+                self._arguments, self._until = error.args, monotonic() + REST_SECONDS
             raise
 
 
@@ -60,20 +60,20 @@ def outlast(work: Callable[[], T]) -> T:
     """Repeat a command's work, which must be safe to repeat, while a server restarts."""
     first_failure, last_problem = 0.0, ""
     while True:
-        started = time.monotonic()
+        started = monotonic()
         try:
             return work()
         except (StoreDown, *DATABASE_ERRORS) as error:
             is_server = isinstance(error, StoreDown) or connection.vendor != "sqlite"
-            if not first_failure or time.monotonic() - started > COMMAND_WAIT_SECONDS:
-                first_failure = time.monotonic()
-            if not is_server or time.monotonic() - first_failure > COMMAND_WAIT_SECONDS:
+            if not first_failure or monotonic() - started > COMMAND_WAIT_SECONDS:
+                first_failure = monotonic()
+            if not is_server or monotonic() - first_failure > COMMAND_WAIT_SECONDS:
                 raise
             if (problem := _first_line(error)) != last_problem:
                 logger.warning("Waiting up to %d s to go on. %s", COMMAND_WAIT_SECONDS, problem)
             last_problem = problem
         connection.close()
-        time.sleep(REST_SECONDS)
+        sleep(REST_SECONDS)
 
 
 def _first_line(error: BaseException) -> str:

@@ -36,7 +36,7 @@ if PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 if _url.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_REDIRECT_EXEMPT = ["(^|/)healthz$"]  # probes skip the proxy; a prefix may come first
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains and preloading bind hosts that this site does not own.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -44,6 +44,7 @@ if _url.scheme == "https":
 # Storage
 
 OPENSEARCH_URL = environment.opensearch_url()
+OPENSEARCH_PREFIX = environment.index_prefix()
 _given_key = environment.text("TERMGROVE_SECRET_KEY")
 _cache_options = {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIES": 600}}
 SECRET_KEY: Any

@@ -5,12 +5,12 @@ A frozen server's machine keeps its connections open, so neither TCP nor the ser
 """
 
 import time
-from collections.abc import Generator
 from types import SimpleNamespace
 from typing import Any, Self
 
 import psycopg
 from django.db.backends.postgresql import base
+from psycopg.abc import RV, PQGen
 from psycopg.errors import ConnectionTimeout
 
 from searchui.outages import ANSWER_SECONDS, Breaker
@@ -33,10 +33,10 @@ class WatchedConnection(psycopg.Connection):
         opened._parameters = parameters
         return opened
 
-    def wait(self, gen: Generator, *args: Any, **kwargs: Any) -> Any:
+    def wait(self, gen: PQGen[RV], *args: Any, **kwargs: Any) -> RV:
         return super().wait(self._watched(gen), *args, **kwargs)
 
-    def _watched(self, exchange: Generator) -> Generator:
+    def _watched(self, exchange: PQGen[RV]) -> PQGen[RV]:
         """Pass an exchange through. Psycopg resumes it several times a second, even in silence."""
         heard = time.monotonic()
         try:
@@ -62,7 +62,7 @@ class WatchedConnection(psycopg.Connection):
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    Database = SimpleNamespace(**{**vars(psycopg), "connect": WatchedConnection.open})
+    Database: Any = SimpleNamespace(**{**vars(psycopg), "connect": WatchedConnection.open})
 
     def init_connection_state(self) -> None:
         super().init_connection_state()

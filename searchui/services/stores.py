@@ -26,7 +26,7 @@ def opensearch() -> "Cluster":
     user, password = environment.text("OPENSEARCH_USER"), environment.text("OPENSEARCH_PASSWORD")
     ca_file = environment.text("OPENSEARCH_CA_FILE")
     try:
-        return Cluster(settings.OPENSEARCH_URL, user, password, ca_file)
+        return Cluster(settings.OPENSEARCH_URL, settings.OPENSEARCH_PREFIX, user, password, ca_file)
     except OSError as error:
         message = f"OPENSEARCH_CA_FILE must name a file of PEM certificates: {ca_file} is not one."
         raise ImproperlyConfigured(message) from error

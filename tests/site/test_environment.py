@@ -13,8 +13,8 @@ from searchui.outages import Breaker, StoreDown
 @pytest.mark.parametrize(
     ("name", "value", "message"),
     [
-        ("DATABASE_URL", "postgresql://u:hush@127.0.0.1/site", r"termgrove\[scale\]"),
-        ("OPENSEARCH_URL", "https://u:hush@127.0.0.1:9200", r"termgrove\[scale\]"),
+        ("DATABASE_URL", "postgresql://u:hush@127.0.0.1/site", r"\.\[scale\]"),
+        ("OPENSEARCH_URL", "https://u:hush@127.0.0.1:9200", r"\.\[scale\]"),
         ("DATABASE_URL", "mysql://u:hush@127.0.0.1/site", "must look like postgresql://"),
         ("DATABASE_URL", "postgresql://u:hush@127.0.0.1", "must look like"),
         ("DATABASE_URL", "postgresql://u:hush@127.0.0.1:port/site", "must look like"),

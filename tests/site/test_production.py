@@ -24,8 +24,8 @@ class Proxied(Visitor):
     def __init__(self, site, strip_prefix=False):
         super().__init__(site)
         self.dropped = PUBLIC if strip_prefix else ORIGIN
-        self.headers |= {"Origin": ORIGIN, "X-Forwarded-Proto": "https"}
-        self.headers |= {"Host": urlsplit(ORIGIN).netloc, "X-Forwarded-For": "192.0.2.7"}
+        self.headers.update({"Origin": ORIGIN, "Host": urlsplit(ORIGIN).netloc})
+        self.headers["X-Forwarded-Proto"] = "https"
 
     def send(self, request, **options):
         public = request.url

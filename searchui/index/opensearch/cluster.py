@@ -28,9 +28,12 @@ _TROUBLES = {
 
 
 class Cluster:
-    """One for each process, shared by its threads."""
+    """One for each process, shared by its threads. The site's indexes start with `prefix`."""
 
-    def __init__(self, url: str, user: str = "", password: str = "", ca_file: str = "") -> None:
+    def __init__(
+        self, url: str, prefix: str, user: str = "", password: str = "", ca_file: str = ""
+    ) -> None:
+        self.prefix = prefix
         secure = url.startswith("https:")
         self._client = OpenSearch(
             url,
@@ -47,11 +50,11 @@ class Cluster:
     def ask(self, path: str, **params: str) -> Json:
         """Make a trivial request, which a cluster that is up answers at once."""
         with self._breaker.guard():
-            return self.request("GET", path, seconds=ANSWER_SECONDS, **params)
+            return self.request("GET", path, None, seconds=ANSWER_SECONDS, **params)
 
     def check(self) -> None:
         """Raise StoreDown unless the cluster can search."""
-        self.ask("/termgrove-*/_count", terminate_after="1")
+        self.ask(f"/{self.prefix}-*/_count", terminate_after="1")
 
     def request(
         self,

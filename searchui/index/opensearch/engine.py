@@ -19,7 +19,7 @@ class OpenSearchEngine:
         self, cluster: Cluster, name: str, lock: Callable[[], AbstractContextManager[object]]
     ) -> None:
         self._cluster, self._lock = cluster, lock
-        self.alias = f"termgrove-{name}"
+        self.alias = f"{cluster.prefix}-{name}"
 
     def reader(self) -> ClusterReader:
         return ClusterReader(self._cluster, self.alias, self._last_commit())

@@ -1,6 +1,7 @@
 """Our queries in OpenSearch's language."""
 
 from collections.abc import Callable, Iterator
+from itertools import count
 
 from searchui.index.opensearch.cluster import Json
 from searchui.index.tree import All, AnyOf, Fixed, Phrase, Query, Range
@@ -27,20 +28,27 @@ def matching(query: Query) -> Json:
 
 
 def scoring(query: Query, statistics: Statistics) -> Json:
-    match query:
-        case Phrase(_, terms, weight):
-            idf, mean_length = statistics(query)
-            # A scripted similarity runs once for each term of a phrase, and the runs are summed.
-            factor = weight * idf / len(terms)
-            return {"function_score": {"query": _phrase(query, mean_length), "weight": factor}}
-        case Range() | Fixed():
-            score = query.score if isinstance(query, Fixed) else 0
-            return {"constant_score": {"filter": matching(query), "boost": score}}
-        case AnyOf(options):
-            return _either([scoring(option, statistics) for option in options])
-        case All(required, optional, excluded):
-            must = [scoring(part, statistics) for part in required]
-            return _all(excluded, must=must, should=[scoring(p, statistics) for p in optional])
+    # Lucene merges equal clauses by adding up their boosts, which here are lengths. A cap that is
+    # never reached, and differs for each, keeps them apart.
+    caps = count(1_000_000)
+
+    def translate(part: Query) -> Json:
+        match part:
+            case Phrase(_, terms, weight):
+                idf, mean_length = statistics(part)
+                # A scripted similarity runs once for each term of a phrase, and sums the runs.
+                factor = {"weight": weight * idf / len(terms), "max_boost": next(caps)}
+                return {"function_score": {"query": _phrase(part, mean_length), **factor}}
+            case Range() | Fixed():
+                score = part.score if isinstance(part, Fixed) else 0
+                return {"constant_score": {"filter": matching(part), "boost": score}}
+            case AnyOf(options):
+                return _either(list(map(translate, options)))
+            case All(required, optional, excluded):
+                must, should = list(map(translate, required)), list(map(translate, optional))
+                return _all(excluded, must=must, should=should)
+
+    return translate(query)
 
 
 def scored_phrases(query: Query) -> Iterator[Phrase]:

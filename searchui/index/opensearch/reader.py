@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from searchui.index.engine import Hits, NoIndexError, Order, Stamp, Tally
+from searchui.index.engine import Hits, NoIndexError, Order, Tally
 from searchui.index.fields import Field
 from searchui.index.opensearch.cluster import (
     SEARCH_SECONDS,
@@ -33,7 +33,7 @@ Term = tuple[Field, str]
 
 
 @lru_cache(maxsize=16)
-def _known_frequencies(index: str, stamp: Stamp) -> dict[Term, int]:
+def _known_frequencies(commit_id: str) -> dict[Term, int]:
     """Return what this process has counted so far in one commit."""
     return {}
 
@@ -100,7 +100,7 @@ class ClusterReader:
 
     def _count(self, terms: Iterable[Term]) -> dict[Term, int]:
         """Count by searching, since the index's own figures include deleted documents."""
-        known = _known_frequencies(self._commit.index, self.stamp)
+        known = _known_frequencies(self._commit.id)
         counts = {term: known.get(term, -1) for term in terms}
         missing = [term for term, count in counts.items() if count < 0]
         totals = self._totals([{"term": {field: term}} for field, term in missing])

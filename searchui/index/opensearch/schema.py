@@ -1,6 +1,6 @@
 """How an index is laid out, and what it remembers of its last commit."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from searchui.index.engine import Stamp
 from searchui.index.fields import Field
@@ -39,17 +39,19 @@ LAYOUT: Json = {
 }
 
 
-class Commit(NamedTuple):
+@dataclass(frozen=True)
+class Commit:
     """`lengths` gives for each scored field how many documents have it, and its mean length."""
 
     index: str
+    id: str
     stamp: Stamp
     lengths: dict[str, tuple[int, float]]
 
     @classmethod
     def read(cls, index: str, mappings: Json) -> "Commit":
         meta = mappings["_meta"]
-        return cls(index, Stamp(*meta["stamp"]), meta["lengths"])
+        return cls(index, meta["id"], Stamp(*meta["stamp"]), meta["lengths"])
 
     def as_mappings(self) -> Json:
-        return {"_meta": {"stamp": self.stamp, "lengths": self.lengths}}
+        return {"_meta": {"id": self.id, "stamp": self.stamp, "lengths": self.lengths}}

@@ -52,7 +52,7 @@ class BulkWriter:
         """OpenSearch has synced each request to its log before answering it."""
         self._wait()
         self._cluster.request("POST", f"/{self._index}/_refresh")
-        commit = Commit(self._index, stamp, self._lengths())
+        commit = Commit(self._index, uuid.uuid4().hex, stamp, self._lengths())
         self._cluster.request("PUT", f"/{self._index}/_mapping", commit.as_mappings())
         if self._is_new:
             self._move_alias()

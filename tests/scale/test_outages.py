@@ -1,0 +1,110 @@
+"""Each server frozen, and each killed during loads. The site is never restarted."""
+
+import json
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psycopg
+import pytest
+
+from tests.corpus import records
+from tests.running import Site, wait_for
+from tests.scale.sites import finished, queue_load, total
+from tests.visitor import Visitor
+
+STORES = {"opensearch": ("index", "search engine"), "postgresql": ("database", "database")}
+PAGE, CALL = "/c/mercury/?q=planet", "/api/collections/mercury/search?q=planet"
+
+
+@pytest.fixture(scope="module")
+def site(servers, tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("outages"), **servers.new_site())
+    site.load("mercury", records(), "--public", "--no-terms")
+    with site.serving("--processes", 1):
+        yield site
+    assert "Traceback" not in site.log.read_text()
+
+
+@pytest.fixture(scope="module")
+def admin(site):
+    admin = Visitor(site)
+    admin.become_admin(site.setup_link())
+    return admin
+
+
+def assert_all_say_so(admin, store):
+    """With more callers at once than the site has threads."""
+    part, name = STORES[store]
+    with ThreadPoolExecutor(14) as pool:
+        command = pool.submit(admin.site.run, "search", "mercury", "planet", check=False)
+        health, call, *pages = pool.map(admin.get, ["/healthz", CALL, *[PAGE] * 10])
+    assert {response.status_code for response in (health, call, *pages)} == {503}
+    assert health.json() == {"database": "ok", "index": "ok", "status": "down", part: "down"}
+    for text in (call.json()["message"], *(page.text for page in pages)):
+        assert f"The {name} is not answering." in text
+    assert command.result().returncode == 1
+    assert f"The {name} " in command.result().stderr
+    assert "Traceback" not in command.result().stderr
+
+
+def assert_recovers(admin):
+    wait_for(lambda: admin.get("/healthz").ok and admin.get(PAGE).ok)
+    assert total(admin, "mercury") == 240
+
+
+@pytest.mark.parametrize("store", STORES)
+def test_a_frozen_server(servers, admin, store):
+    assert_recovers(admin)
+    with getattr(servers, store).frozen():
+        assert_all_say_so(admin, store)
+    assert_recovers(admin)
+
+
+def test_a_document_sent_while_the_index_is_frozen_is_kept(servers, admin):
+    admin.json("/api/collections", "POST", name="inbox")
+    with servers.opensearch.frozen():
+        response = admin.put("/api/collections/inbox/documents/a", json={"text": "A quasar."})
+        assert response.status_code == 202
+    job = finished(admin, f"/api/collections/inbox/jobs/{response.json()['job']['id']}")
+    assert (job["state"], total(admin, "inbox", "quasar")) == ("done", 1)
+
+
+def test_a_busy_database_fails_a_page_but_a_command_waits_for_it(site, admin):
+    with closing(psycopg.connect(site.environment["DATABASE_URL"])) as rival:
+        rival.execute("LOCK searchui_document")
+        command = site.start("search", "mercury", "planet", stdout=subprocess.PIPE)
+        assert admin.get(PAGE).status_code == 503
+    assert "results" in command.communicate()[0]
+    assert_recovers(admin)
+
+
+@pytest.mark.parametrize("store", STORES)
+def test_loads_finish_when_a_server_is_killed_under_them(servers, site, admin, store):
+    rows, names = records(3000), [f"{store}-by-worker", f"{store}-by-command"]
+    path, log = site.folder / "many.jsonl", site.folder / "load.log"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    with log.open("w") as errors:
+        command = site.start("load", names[1], path, "--no-terms", stderr=errors)
+
+    def has_begun():
+        jobs = admin.get(f"/api/collections/{names[1]}/jobs").text
+        return ("Indexing" if store == "opensearch" else "Reading") in jobs
+
+    try:
+        wait_for(has_begun)
+        command.send_signal(signal.SIGSTOP)  # or it might finish while the other load is set up
+        job = queue_load(admin, names[0], rows[:5000])
+        with getattr(servers, store).killed():
+            command.send_signal(signal.SIGCONT)
+            assert_all_say_so(admin, store)
+            wait_for(lambda: "Waiting up to" in log.read_text())
+        assert command.wait(180) == 0, log.read_text()
+    finally:
+        command.kill()
+    assert_recovers(admin)
+    assert finished(admin, job)["state"] == "done"
+    for name, size in zip(names, (5000, len(rows)), strict=True):
+        assert admin.json(f"/api/collections/{name}")["size"] == total(admin, name) == size
+        assert total(admin, name, "mercury") == sum("Mercury" in row["text"] for row in rows[:size])
