@@ -3,10 +3,11 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from clustering.text import Gap, Language, Tokens
 from searchui.index.fields import (
@@ -26,6 +27,9 @@ NO_DATE = 0
 SHORT_TITLE_WORDS = 8
 # No query holds this term, so a phrase cannot run from one value of a field into the next.
 SEPARATOR = "|"
+
+# A document's row in its batch, the name of a field, and one of its values.
+Value = tuple[int, str, str]
 
 
 class Entry(NamedTuple):
@@ -55,6 +59,12 @@ class Stream:
         """Make a stream from the document that each id belongs to, in rising order."""
         return cls(terms, ids, np.searchsorted(owners, np.arange(size + 1)))
 
+    @classmethod
+    def gather(cls, terms: Sequence[str], owners: ArrayLike, size: int) -> "Stream":
+        """Make a stream from terms in any order, and the document that each belongs to."""
+        order = np.argsort(owners, kind="stable")
+        return cls.of(terms, order, np.asarray(owners)[order], size)
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -71,9 +81,9 @@ def spread(keys: np.ndarray) -> np.ndarray:
 def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     """Analyse documents, whose keys must differ."""
     size = len(entries)
-    values = [list(_values(entry)) for entry in entries]
-    value_owners = np.repeat(np.arange(size), list(map(len, values)))
-    names, value_texts = zip(*chain(*values), strict=True) if any(values) else ((), ())
+    values = list(_values(entries))
+    value_owners = np.array([row for row, _, _ in values], np.intp)
+    names, value_texts = [name for _, name, _ in values], [text for _, _, text in values]
     texts = [entry.title for entry in entries] + [entry.text for entry in entries]
     tokens = language.scan([*texts, *value_texts])
     forms, stems = forms_and_stems(tokens.forms(), language)
@@ -99,13 +109,12 @@ def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     return Batch(keys, days.astype(np.int32), streams)
 
 
-def _values(entry: Entry) -> Iterator[tuple[str, str]]:
-    if entry.id:
-        yield "id", entry.id
-    for name, value in entry.fields.items():
-        for item in value if isinstance(value, list) else [value]:
-            if item is not None and item != "":
-                yield name, str(item)
+def _values(entries: Sequence[Entry]) -> Iterator[Value]:
+    for row, entry in enumerate(entries):
+        for name, value in (("id", entry.id), *entry.fields.items()):
+            for item in value if isinstance(value, list) else [value]:
+                if item is not None and item != "":
+                    yield row, name, str(item).encode(errors="replace").decode()  # no surrogates
 
 
 def _part(stems: list[str], tokens: Tokens, first: int, end: int) -> Stream:
@@ -125,16 +134,17 @@ def _wholes(forms: list[str], tokens: Tokens, owners: np.ndarray, titles: Stream
         *map(joined_term, _runs(forms, tokens.form, starts, ends)),
         *map(title_term, _runs(titles.terms, titles.ids, *titles.bounds[[short, short + 1]])),
     ]
-    holders = np.r_[owners[starts], short]
-    order = np.argsort(holders, kind="stable")
-    return Stream.of(terms, order, holders[order], len(lengths))
+    return Stream.gather(terms, np.r_[owners[starts], short], len(lengths))
 
 
 def _runs(
     terms: Sequence[str], ids: np.ndarray, starts: np.ndarray, ends: np.ndarray
 ) -> Iterator[list[str]]:
-    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-        yield [terms[row] for row in ids[start:end].tolist()]
+    """Yield the terms of `ids[start:end]` for each start and end."""
+    bounds = np.r_[0, np.cumsum(ends - starts)]
+    places = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(ends - starts)
+    picked = [terms[row] for row in ids[places].tolist()]
+    return (picked[start:end] for start, end in pairwise(bounds.tolist()))
 
 
 def _field_words(
@@ -157,25 +167,21 @@ def _field_words(
     }
 
 
-def _field_values(
-    entries: Sequence[Entry], values: list[list[tuple[str, str]]]
-) -> dict[Field, Stream]:
+def _field_values(entries: Sequence[Entry], values: list[Value]) -> dict[Field, Stream]:
     """Go by the look of each value, since a field's type may change as more is loaded."""
-    exact: list[list[str]] = [[] for _ in entries]
-    ordered: list[list[str]] = [[] for _ in entries]
-    for row, entry in enumerate(entries):
-        dated = [("date", entry.date.isoformat())] if entry.date else []
-        for name, value in values[row] + dated:
-            if name != "id" and ISO_DATE.match(value):
-                ordered[row].append(date_term(name, value[:10]))
-                exact[row].append(tag(name) + value[:4])
-            elif len(value.encode(errors="replace")) <= MAX_VALUE_BYTES:
-                exact[row].append(tag(name) + value)
-                if name != "id" and (number := parse_number(value)) is not None:
-                    ordered[row].append(number_term(name, number))
-    return {Field.VALUES: _listed(exact), Field.ORDERED: _listed(ordered)}
-
-
-def _listed(rows: list[list[str]]) -> Stream:
-    terms = list(chain.from_iterable(rows))
-    return Stream(terms, np.arange(len(terms)), np.cumsum([0, *map(len, rows)]))
+    dates = [
+        (row, "date", entry.date.isoformat()) for row, entry in enumerate(entries) if entry.date
+    ]
+    exact, ordered = [], []
+    for row, name, value in values + dates:
+        if name != "id" and ISO_DATE.match(value):
+            ordered.append((row, date_term(name, value[:10])))
+            exact.append((row, tag(name) + value[:4]))
+        elif len(value.encode()) <= MAX_VALUE_BYTES:
+            exact.append((row, tag(name) + value))
+            if name != "id" and (number := parse_number(value)) is not None:
+                ordered.append((row, number_term(name, number)))
+    return {
+        field: Stream.gather([term for _, term in held], [row for row, _ in held], len(entries))
+        for field, held in ((Field.VALUES, exact), (Field.ORDERED, ordered))
+    }

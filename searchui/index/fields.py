@@ -18,6 +18,7 @@ from clustering.text import Language, fold
 FORMAT_VERSION = 2
 
 MAX_WORD_BYTES = 64
+_SHORT = MAX_WORD_BYTES // 4  # characters that are sure to fit
 MAX_VALUE_BYTES = 120
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
@@ -55,15 +56,19 @@ def tag(name: str) -> str:
 
 def clip(word: str) -> str:
     """Make a folded word a term: short, not empty, and without spaces."""
-    if len(word) > MAX_WORD_BYTES // 4:
+    if len(word) > _SHORT:
         word = word.encode()[:MAX_WORD_BYTES].decode(errors="ignore")
     return word.replace(" ", "_") or "_"
 
 
 def forms_and_stems(words: Sequence[str], language: Language) -> tuple[list[str], list[str]]:
     """Return each word's term in FORMS, and its term in the fields with positions."""
-    forms = [clip(fold(word)) for word in words]
-    return forms, list(map(clip, language.stems(forms)))
+    forms = _clip_all(list(map(fold, words)))
+    return forms, _clip_all(language.stems(forms))
+
+
+def _clip_all(words: list[str]) -> list[str]:
+    return [word if len(word) <= _SHORT and word.isalnum() else clip(word) for word in words]
 
 
 def joined_term(forms: Sequence[str]) -> str:

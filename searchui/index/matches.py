@@ -1,20 +1,19 @@
 """Find a query's words and phrases in texts, whatever their case, accents and endings."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain
+from functools import cache, lru_cache
+from itertools import chain, islice
 
 import numpy as np
 
-from clustering.text import Gap, Language, Tokens, hash_words
+from clustering.text import Gap, Language, Tokens, fold, hash_words
 from searchui.index.fields import forms_and_stems
 from searchui.index.profile import Stems
 
 # Start, end, the number of the word or phrase, and the start of its sentence.
 Match = tuple[int, int, int, int]
-
-_REMEMBERED_STEMS = 2**19
 
 
 def find_matches(
@@ -25,7 +24,11 @@ def find_matches(
     if not texts or not targets:
         return found
     tokens = language.scan(texts)
-    firsts, lasts, numbers = _occurrences(tokens, _stem_hashes(tokens, language), targets)
+    # Stemming is the slow part, so it is kept to the words that could match.
+    likely = _alike_forms(texts, tokens, targets) if _keeps_initials(language) else slice(None)
+    stems = np.zeros(len(tokens.form_hashes), np.uint64)
+    stems[likely] = hash_words(forms_and_stems(tokens.forms(likely), language)[1])
+    firsts, lasts, numbers = _occurrences(tokens, stems, targets)
     owners = np.asarray(tokens.bounds.searchsorted(firsts, "right")) - 1
     stops = np.flatnonzero(tokens.gap == Gap.STOP.value)
     sentences = tokens.start[stops[stops.searchsorted(firsts, "right") - 1]]
@@ -76,21 +79,27 @@ def _occurrences(tokens: Tokens, stems: np.ndarray, targets: Sequence[Stems]) ->
     return np.concatenate(found, axis=1)
 
 
-def _stem_hashes(tokens: Tokens, language: Language) -> np.ndarray:
-    """Return the hash of each form's stem. Stemming is the slow part, so stems are remembered.
-
-    A slot holds the stem, and the form XOR the stem: one half written by another thread then reads
-    as a miss, and no lock is needed.
-    """
-    memory, forms = _stem_memory(language), tokens.form_hashes
-    slots = (forms >> 20).astype(np.intp) % len(memory)
-    stems, checks = memory.take(slots, axis=0).T
-    missed = np.flatnonzero(stems ^ checks != forms)
-    stems[missed] = hash_words(forms_and_stems(tokens.forms(missed), language)[1])
-    memory[slots[missed]] = np.column_stack((stems[missed], stems[missed] ^ forms[missed]))
-    return stems
+def _alike_forms(texts: Sequence[str], tokens: Tokens, targets: Sequence[Stems]) -> np.ndarray:
+    """Return the forms that begin with the same letter as a word of the targets."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
+    origins = np.cumsum([0, *map(len, texts[:-1])]).repeat(np.diff(tokens.bounds))
+    initials = np.empty(len(tokens.form_hashes), np.intp)
+    initials[tokens.form] = codes[origins + tokens.start]
+    wanted = {_initial(stem[0]) for stem in chain(*targets)}
+    is_wanted = np.bincount(initials, minlength=1) > 0
+    for code in np.flatnonzero(is_wanted).tolist():
+        is_wanted[code] = _initial(chr(code)) in wanted
+    return np.flatnonzero(is_wanted[initials])
 
 
-@lru_cache(maxsize=4)
-def _stem_memory(language: Language) -> np.ndarray:
-    return np.zeros((_REMEMBERED_STEMS, 2), np.uint64)
+@lru_cache(maxsize=20_000)
+def _initial(letter: str) -> str:
+    return unicodedata.normalize("NFD", fold(letter))[:1]
+
+
+@cache
+def _keeps_initials(language: Language) -> bool:
+    """Whether stems begin as their words do. In Arabic and Indonesian they may not."""
+    common = [word for word in islice(language.frequencies, 3000) if word.isalpha()]
+    pairs = zip(*forms_and_stems(common, language), strict=True)
+    return bool(common) and all(_initial(form[0]) == _initial(stem[0]) for form, stem in pairs)

@@ -14,7 +14,6 @@ LEAD_IN = 90
 REACH = 500_000
 ELLIPSIS = "…"
 _GUESSED_TARGETS = 8
-_LONGEST_GUESS = 5000
 _SLACK = 30  # about a word
 
 Pieces = list[tuple[str, str]]
@@ -73,13 +72,16 @@ class Highlighter:
         return [Scout(target, self._language) for target in self._targets[:_GUESSED_TARGETS]]
 
     def _guess(self, text: str) -> tuple[int, int]:
-        """Return a stretch that seems to hold the first match of each target."""
+        """Return the stretch in which the most targets make their first appearance."""
         hits = [hit for scout in self._scouts if (hit := scout.find(text, REACH)) is not None]
         if not hits:
             return 0, 0
-        first = min(hits)
+        # Of two words far apart, the later is likely the rarer, and has the other near it again.
+        near = ([other for other in hits if 0 <= other - hit < SNIPPET_LENGTH] for hit in hits)
+        together = max(near, key=lambda group: (len(group), min(group))) if hits[1:] else hits
+        first = min(together)
         start = text.rfind(" ", 0, first - LEAD_IN) + 1 if first > SNIPPET_LENGTH else 0
-        return start, min(max(hits), first + _LONGEST_GUESS) + SNIPPET_LENGTH + _SLACK
+        return start, max(together) + SNIPPET_LENGTH + _SLACK
 
     def _cut(self, text: str, matches: list[Match], start: int, offset: int) -> Marked:
         end = start + SNIPPET_LENGTH

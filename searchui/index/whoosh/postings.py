@@ -89,7 +89,7 @@ def _followed_by(beginnings: np.ndarray, places: np.ndarray, offset: int) -> np.
 
 def invert(stream: Stream, has_positions: bool) -> Postings:
     used = np.flatnonzero(np.bincount(stream.ids, minlength=len(stream.terms)))
-    terms = np.array([encode(stream.terms[row]) for row in used.tolist()], "S")
+    terms = np.array([stream.terms[row].encode() for row in used.tolist()], "S")
     rows = np.zeros(len(stream.terms), np.int32)
     terms, rows[used] = np.unique(terms, return_inverse=True)
     lengths = np.diff(stream.bounds)

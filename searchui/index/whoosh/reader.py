@@ -29,7 +29,7 @@ class SnapshotReader:
         found = np.flatnonzero(mask)
         keys, scores = self._snapshot.keys[found], np.zeros(len(mask))
         if order == Order.RELEVANCE:
-            self._score(query, mask, scores)
+            self._score_matches(query, mask, scores)
             ranks = -scores[found]
         elif order == Order.SPREAD:
             ranks = spread(keys)
@@ -85,8 +85,16 @@ class SnapshotReader:
             case AnyOf(options):
                 for option in options:
                     self._score(option, mask, scores)
-            case All(required, optional):
-                self._score(AnyOf(required + optional), mask & self._matches(query), scores)
+            case All():
+                self._score_matches(query, mask & self._matches(query), scores)
+
+    def _score_matches(self, query: Query, mask: np.ndarray, scores: np.ndarray) -> None:
+        """Do as `_score`, where every marked document is known to match."""
+        if isinstance(query, All):
+            for part in query.required:
+                self._score_matches(part, mask, scores)
+            query = AnyOf(query.optional)
+        self._score(query, mask, scores)
 
     def _score_phrase(self, phrase: Phrase, mask: np.ndarray, scores: np.ndarray) -> None:
         documents, counts = self._find(phrase.field, phrase.terms)
