@@ -27,6 +27,15 @@ def count_pairs(row: np.ndarray, column: np.ndarray, shape: tuple[int, int]) -> 
     return sparse.csr_array((np.ones(len(row), np.float32), places), shape)
 
 
+def values_at(matrix: sparse.csr_array, row: np.ndarray, column: np.ndarray) -> np.ndarray:
+    """Return `matrix[row, column]`, where places outside the matrix hold 0."""
+    values = np.zeros(len(row), np.float32)
+    inside = np.maximum(row, column) < matrix.shape[0]
+    if inside.any():
+        values[inside] = matrix[row[inside], column[inside]]
+    return values
+
+
 def standardize(counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
     """Return Z and m such that the columns' correlations are ZᵀZ - mmᵀ. Z stays sparse."""
     rows, columns = counts.shape

@@ -18,6 +18,13 @@ class Mentions(NamedTuple):
     start: np.ndarray
     length: np.ndarray
 
+    def renumbered(self, kept: np.ndarray, size: int) -> "Mentions":
+        """Of `size` terms keep those in `kept`, numbered by their place there."""
+        number = np.full(size, -1, np.int32)
+        number[kept] = np.arange(len(kept))
+        term = number[self.term]
+        return Mentions(*(column[term >= 0] for column in (term, self.start, self.length)))
+
 
 @dataclass(frozen=True)
 class Lexicon:

@@ -1,23 +1,17 @@
-"""Weigh the evidence for each link, and put the links in order.
-
-Coverage says that two terms belong together, but little about which is the broader, or whether
-one is a kind of the other. The collection's statements and counts say more.
-"""
+"""Gather the evidence for each link, and put the links in order."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit
 
-from clustering.text import fold
 from hierarchy.concepts import Concepts
-from hierarchy.correlation import count_pairs
+from hierarchy.correlation import count_pairs, values_at
+from hierarchy.scores import score_links
 from hierarchy.stability import Bootstrap
 from hierarchy.statements import Reason, Span, Statement
 from hierarchy.terms import Terms
-from hierarchy.words import ADJECTIVE, NAME, NOUN, Words
+from hierarchy.words import NAME, NOUN, Words
 
 LINK = np.dtype(
     [
@@ -33,15 +27,6 @@ LINK = np.dtype(
     ]
 )
 ADDED = 1.0  # the score of an editor's link; no other reaches it
-# Log odds that the first statement of each kind adds.
-_STATED = {
-    Reason.TITLE: 4.0,
-    Reason.ASIDE: 2.0,
-    Reason.SENTENCE: 2.0,
-    Reason.EXAMPLE: 1.5,
-    Reason.FIELD: 3.0,
-    Reason.HEAD: 3.5,
-}
 
 
 def gather_links(
@@ -77,18 +62,9 @@ def rank_links(links: np.ndarray, words: Words, terms: Terms, rounds: Bootstrap)
         swept = links[links["coverage"] > 0]
         held = values_at(rounds.held, swept["term"], swept["concept"])
         links["stability"][links["coverage"] > 0] = held / rounds.rounds
-    links["score"] = 0.9999 * expit(_log_odds(links, words, terms, rounds.rounds > 0))
+    links["score"] = score_links(links, words, terms, bootstrapped=rounds.rounds > 0)
     links = links[np.argsort(-links["score"], kind="stable")]
     return links[without_cycles(links["term"], links["concept"])]
-
-
-def values_at(matrix: sparse.csr_array, row: np.ndarray, column: np.ndarray) -> np.ndarray:
-    """Return `matrix[row, column]`, where places outside the matrix hold 0."""
-    values = np.zeros(len(row), np.float32)
-    inside = np.maximum(row, column) < matrix.shape[0]
-    if inside.any():
-        values[inside] = matrix[row[inside], column[inside]]
-    return values
 
 
 def without_cycles(term: np.ndarray, concept: np.ndarray) -> np.ndarray:
@@ -109,49 +85,6 @@ def without_cycles(term: np.ndarray, concept: np.ndarray) -> np.ndarray:
         elif not above[low, high // 8] & 1 << high % 8:
             above[np.flatnonzero(above[:, low // 8] & 1 << low % 8)] |= above[high]
     return keep
-
-
-def _log_odds(links: np.ndarray, words: Words, terms: Terms, bootstrapped: bool) -> np.ndarray:
-    term, concept, size = links["term"], links["concept"], len(terms.names)
-    stated = np.log2(1 + links["reasons"]) @ np.array([_STATED[reason] for reason in Reason])
-    stated = 7 * np.tanh(stated / 7)
-    against = values_at(sparse.csr_array((stated, (concept, term)), (size, size)), term, concept)
-    # A noun that many things are said to be is likely to be a class. What is not said to be
-    # one of them is then merely associated with it, as "valley" is with "city".
-    members = np.bincount(concept, links["reasons"][:, : Reason.HEAD].any(axis=1), size)
-    is_class = np.minimum(np.log1p(members) / 3, 1)
-
-    spread = terms.documents
-    expected = spread[term] * spread[concept] / len(words.text.wholes)
-    # P(concept | term) beyond chance, damped where the term is rare.
-    contained = np.maximum(links["together"] - expected, 0) / (spread[term] + 2)
-    swept = np.sqrt(links["coverage"]) * (links["stability"] if bootstrapped else 0.7)
-    # A wrong link misplaces all of a class, and one sentence may define a rare sense of it: most
-    # rulers are no instruments. So the link of a class needs the two terms to meet often.
-    doubt = is_class[term] * np.clip(1 - contained / 0.2, 0.4, 1) + is_class[term] * (stated == 0)
-
-    vague = set(map(fold, words.grammar.vague.split()))
-    is_vague = np.array([fold(name) in vague for name in terms.names])
-    # "Ottoman" goes with "Ottoman Empire" only because it is a word of it.
-    pairs = links[["term", "concept"]].tolist()
-    is_part = np.array([set(terms.lemmas[t]) < set(terms.lemmas[c]) for t, c in pairs], bool)
-    return (
-        -5.0
-        + stated
-        - against / 2
-        + 1.5 * is_class[concept] * np.where(stated > 0, 1, -0.75)
-        + 3.0 * contained
-        + 3.5 * swept
-        - 2.0 * doubt
-        + np.clip(np.log(spread[concept] / spread[term]) - 0.7, -3, 0)
-        + 0.3 * np.minimum(np.log(spread[term]), 3)
-        - 4.0 * is_part
-        - 3.5 * is_vague[concept]
-        - 2.0 * is_vague[term]
-        - 4.0 * (terms.kind[concept] == ADJECTIVE)
-        - 2.5 * (terms.kind[term] == ADJECTIVE) * (links["reasons"][:, Reason.TITLE] == 0)
-        - 2.0 * (terms.kind[concept] == NAME)
-    )
 
 
 def _stated(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.text import Analysis
+from hierarchy.phrases import count_documents
 from hierarchy.statements import Reason
-from hierarchy.terms import count_documents
 from hierarchy.tree import Tree
 
 MAX_NEIGHBOURS = 8

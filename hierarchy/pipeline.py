@@ -10,10 +10,11 @@ from clustering.text import Document, get_language
 from hierarchy.concepts import decompose, find_concepts
 from hierarchy.correlation import Similarity, checked, count_pairs, cut_passages, pearson
 from hierarchy.links import gather_links, rank_links
+from hierarchy.phrases import MIN_DOCUMENTS
 from hierarchy.result import Hierarchy
 from hierarchy.stability import Bootstrap, bootstrap, choose_guide
 from hierarchy.statements import Reason, find_statements
-from hierarchy.terms import MIN_DOCUMENTS, Terms, choose_terms
+from hierarchy.terms import Terms, choose_terms
 from hierarchy.text import Text, read_text
 from hierarchy.words import read_words
 

@@ -126,8 +126,7 @@ def _spell_out(words: Words) -> tuple[str, np.ndarray]:
     grammar, text = words.grammar, words.text
     letter = words.kind.copy()
     if grammar.head_last:  # "water-soluble" and "world's" only describe the noun that follows
-        owns = np.array([word.endswith("'s") for word in words.folded], bool)[text.form]
-        describes = shifted(text.gap == Gap.JOINED, 1) | owns & (letter != FUNCTION)
+        describes = shifted(text.gap == Gap.JOINED, 1) | words.possessive & (letter != FUNCTION)
         letter[describes] = ADJECTIVE
     of = words.among(grammar.of)
     plain = letter != ADJECTIVE

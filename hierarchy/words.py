@@ -54,6 +54,10 @@ class Words:
         has_mark = text.start > shifted(text.start + text.length, -1)
         return (text.gap == Gap.JOINED) & has_mark & (shifted(self.kind, -1) != FUNCTION)
 
+    @cached_property
+    def possessive(self) -> np.ndarray:
+        return np.array([word.endswith("'s") for word in self.folded], bool)[self.text.form]
+
     def among(self, cues: str) -> np.ndarray:
         """Tell which words belong to one of a Grammar's cues."""
         return _among(self.text, self.folded, cues)

@@ -21,7 +21,7 @@ from searchui.services.words import analyzer_of
 
 # A larger collection is sampled, and each document gets an equal share of the words.
 MAX_DOCUMENTS = 150_000
-MAX_WORDS = 8_000_000
+MAX_WORDS = 6_000_000
 _CHARACTERS_A_WORD = 8
 _BATCH = 500
 

@@ -1,0 +1,70 @@
+"""Find the nouns, adjectives and noun phrases that several documents use."""
+
+import numpy as np
+
+from clustering.text import Gap
+from clustering.text.tokens import number_distinct
+from hierarchy.text import is_joined, shifted
+from hierarchy.words import ADJECTIVE, NAME, NOUN, PARTICIPLE, Words
+
+MIN_DOCUMENTS = 3
+MAX_PHRASE = 3
+MIN_COHESION = 0.05  # a phrase's share of the uses of its rarest word
+
+
+def count_documents(item: np.ndarray, document: np.ndarray, size: int) -> np.ndarray:
+    """Count the documents that each item occurs in."""
+    _, first = number_distinct(item.astype(np.uint64) << np.uint64(32) | document.astype(np.uint64))
+    return np.bincount(item[first], minlength=size)
+
+
+def common_phrases(words: Words) -> list[tuple[int, ...]]:
+    """Return the lemmas of the words and noun phrases that several documents use."""
+    kind, lemma = words.kind, words.lemma
+    noun, joined = np.isin(kind, (NOUN, NAME)), is_joined(words.text.gap)
+    telling = ~words.forms_of(words.grammar.fillers) & ~words.among(words.grammar.fillers)
+    content = (noun | (kind == ADJECTIVE)) & telling
+    modifier = content | (kind == PARTICIPLE) & telling
+    begins, ends = ~words.glued, ~shifted(words.glued, 1)
+    uses = np.bincount(lemma)
+    # "Return" may be a noun now and then; a term is one as a rule.
+    mostly_content = np.bincount(lemma, content) >= 0.5 * uses
+    single = content & mostly_content[lemma] & begins & ends
+    found = _frequent(words, np.flatnonzero(single), 1, uses)
+    opens, closes = (modifier, noun) if words.grammar.head_last else (noun, content)
+    if words.grammar.head_last and words.grammar.copulas:  # "Andes mountain" needs its "range"
+        ends &= ~shifted((kind == NOUN) & joined, 1)
+        opens = opens & (noun | shifted(telling, -1, True))  # "most populous city"
+    inner = content if words.grammar.head_last else content | words.among(words.grammar.of)
+    for length in range(2, MAX_PHRASE + 1):
+        fits = opens & begins & shifted(closes & ends & joined, length - 1)
+        for step in range(1, length - 1):
+            fits &= shifted(inner & joined, step)
+        found += _frequent(words, np.flatnonzero(fits), length, uses)
+    return found
+
+
+def _frequent(
+    words: Words, starts: np.ndarray, length: int, uses: np.ndarray
+) -> list[tuple[int, ...]]:
+    """Of the phrases at `starts`, return those that are widespread and hold together."""
+    key = np.zeros(len(starts), np.uint64)
+    for step in range(length):
+        key = key * np.uint64(len(uses)) + words.lemma[starts + step].astype(np.uint64)
+    phrase, first = number_distinct(key)
+    lemmas = words.lemma[starts[first, None] + np.arange(length)]
+    spread = count_documents(phrase, words.text.document[starts], len(first))
+    keep = spread >= MIN_DOCUMENTS
+    if length > 1:
+        count = np.bincount(phrase, minlength=len(first))
+        keep &= (spread > MIN_DOCUMENTS) & (count >= MIN_COHESION * uses[lemmas].min(axis=1))
+        # "York City" is no term, for it never stands without "New".
+        for step, gap_at in ((-1, 0), (length, length)):
+            beside = np.clip(starts + step, 0, len(words.lemma) - 1)
+            bound = np.isin(words.kind[beside], (NOUN, NAME, ADJECTIVE))
+            bound &= is_joined(shifted(words.text.gap, gap_at, Gap.STOP)[starts])
+            pair = phrase[bound].astype(np.uint64) << np.uint64(32)
+            company, seen = number_distinct(pair | words.lemma[beside[bound]].astype(np.uint64))
+            owner = phrase[bound][seen]
+            keep[owner[np.bincount(company, minlength=len(seen)) > 0.8 * count[owner]]] = False
+    return list(map(tuple, lemmas[keep].tolist()))
