@@ -64,6 +64,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='embedding', serialize=False, to='searchui.document')),
                 ('version', models.BigIntegerField()),
+                ('length', models.IntegerField()),
                 ('vector', models.BinaryField()),
             ],
         ),
