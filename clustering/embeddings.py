@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from importlib.util import find_spec
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,11 @@ from clustering.model_files import ModelError
 from clustering.options import Vectors
 from clustering.text import Document
 
-__all__ = ["WEIGHT", "Model", "ModelError", "embed", "unit"]
+__all__ = ["Model", "ModelError", "embed", "unit", "weight_for"]
 
-# The vectors' share of the similarity.
-WEIGHT = 0.6
+# The vectors' share of the similarity for texts of so many characters. Long texts on one subject
+# share enough words to need less help.
+WEIGHTS = {250: 0.7, 900: 0.3}
 # A text's opening tells its subject, and attention costs the square of the length.
 MAX_TOKENS = 256
 MAX_CHARACTERS = 8 * MAX_TOKENS
@@ -68,7 +70,13 @@ class Model:
 
 def embed(documents: Sequence[Document], model: str) -> Vectors:
     """Return the documents' vectors as `cluster` takes them. The model stays loaded."""
-    return Vectors(_opened(model).encode(documents), WEIGHT)
+    lengths = [len(document.whole()) for document in documents]
+    return Vectors(_opened(model).encode(documents), weight_for(lengths))
+
+
+def weight_for(lengths: Sequence[int]) -> float:
+    """Return the vectors' share of the similarity among texts of these lengths."""
+    return float(np.interp(median(lengths or [0]), list(WEIGHTS), list(WEIGHTS.values())))
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -99,9 +107,9 @@ def _load(folder: str, fingerprint: str) -> Any:
         device="cpu",
         local_files_only=True,
         trust_remote_code=False,
-        model_kwargs={"use_safetensors": True},
+        model_kwargs={"use_safetensors": True, "dtype": torch.float32},
     )
     network.max_seq_length = min(network.max_seq_length or MAX_TOKENS, MAX_TOKENS)
     # Half precision is much faster where the processor has it, and much slower elsewhere.
     halves = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
-    return network.to(torch.bfloat16 if halves else torch.float32)
+    return network.to(torch.bfloat16) if halves else network

@@ -29,6 +29,8 @@ class Embedding(models.Model):
     )
     # The vector is out of date once its document has another version.
     version = models.BigIntegerField()
+    # Of the text that was embedded.
+    length = models.IntegerField()
     # A signed byte a dimension. Only the direction matters.
     vector = models.BinaryField()
 

@@ -6,7 +6,7 @@ import numpy as np
 from django.db import connection
 
 from clustering import Vectors
-from clustering.embeddings import WEIGHT, unit
+from clustering.embeddings import unit, weight_for
 from searchui.models import Collection, Document
 from searchui.models.embeddings import Embedder, Embedding
 from searchui.services import retrieval
@@ -14,12 +14,12 @@ from searchui.services import retrieval
 # With fewer vectors than this, results would be told apart by whether they have one yet.
 MIN_COVERAGE = 0.8
 # How many of the documents that share most words with one are compared with it by meaning.
-CANDIDATES = 200
+CANDIDATES = 100
 
 # One statement sees one model's vectors, whatever a job does meanwhile. The ORM would take longer
 # to write it than the database takes to answer it.
 _SELECT = f"""
-    SELECT document.key, embedding.vector
+    SELECT document.key, embedding.length, embedding.vector
     FROM {Document._meta.db_table} document
     JOIN {Embedding._meta.db_table} embedding
         ON embedding.document_id = document.id AND embedding.version = document.version
@@ -36,12 +36,13 @@ def vectors(collection: Collection, keys: Sequence[int]) -> Vectors | None:
     with connection.cursor() as cursor:
         listed = ",".join(f"{key:d}" for key in keys)
         cursor.execute(f"{_SELECT} ({listed})", [collection.pk, collection.pk, collection.model])
-        stored = dict(cursor.fetchall())
-    if len(stored) < MIN_COVERAGE * len(keys):
+        rows = cursor.fetchall()
+    if len(rows) < MIN_COVERAGE * len(keys):
         return None
-    unknown = bytes(len(next(iter(stored.values()))))
-    joined = b"".join([stored.get(key, unknown) for key in keys])
-    return Vectors(unit(np.frombuffer(joined, np.int8).reshape(len(keys), -1)), WEIGHT)
+    found, lengths, packed = zip(*rows, strict=True)
+    stored, unknown = dict(zip(found, packed, strict=True)), bytes(len(packed[0]))
+    values = np.frombuffer(b"".join([stored.get(key, unknown) for key in keys]), np.int8)
+    return Vectors(unit(values.reshape(len(keys), -1)), weight_for(lengths))
 
 
 def similar(collection: Collection, document: Document, n: int) -> list[int] | None:

@@ -115,20 +115,22 @@ def _embed(embedder: Embedder, model: Model, ids: "array[int]") -> bool:
     """Store some documents' vectors. Returns False if the collection has left this model."""
     documents = Document.objects.filter(pk__in=ids)
     rows = list(documents.values_list("pk", "version", "title", Left("text", LEAD_LENGTH)))
-    vectors = _to_bytes(model.encode([lead_of(title, text) for _, _, title, text in rows]))
+    leads = [lead_of(title, text) for _, _, title, text in rows]
+    made = [
+        Embedding(document_id=pk, version=version, length=len(lead.whole()), vector=vector)
+        for (pk, version, _, _), lead, vector in zip(
+            rows, leads, _to_bytes(model.encode(leads)), strict=True
+        )
+    ]
     with _holding(embedder) as row:
         if not row.exists():
             return False
         remaining = set(documents.values_list("pk", flat=True))
         Embedding.objects.bulk_create(
-            (
-                Embedding(document_id=pk, version=version, vector=vector)
-                for (pk, version, _, _), vector in zip(rows, vectors, strict=True)
-                if pk in remaining
-            ),
+            [embedding for embedding in made if embedding.pk in remaining],
             update_conflicts=True,
             unique_fields=["document"],
-            update_fields=["version", "vector"],
+            update_fields=["version", "length", "vector"],
         )
     return True
 

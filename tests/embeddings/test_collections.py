@@ -61,8 +61,9 @@ def keys_of(collection):
 
 def assert_embedded_by(collection, model):
     leads = [document.lead() for document in collection.documents.order_by("-key")]
-    stored = embeddings.vectors(collection, keys_of(collection)).values
-    assert (stored * embed(leads, model).values).sum(axis=1).min() > 0.999
+    stored, fresh = embeddings.vectors(collection, keys_of(collection)), embed(leads, model)
+    assert (stored.values * fresh.values).sum(axis=1).min() > 0.999
+    assert stored.weight == fresh.weight
 
 
 def change_weights(folder):
@@ -101,6 +102,13 @@ def test_only_new_and_changed_documents_are_embedded(harvest, load, minilm):
     assert embed_all(harvest) == 2
     assert_embedded_by(harvest, minilm)
     assert embed_all(harvest) == 0
+
+
+def test_vectors_count_for_less_among_long_texts(load, minilm):
+    collection = load([{"text": "A comet"}, {"text": "The harvest was late. " * 30}], model=minilm)
+    embed_all(collection)
+    assert embeddings.vectors(collection, [1]).weight > embeddings.vectors(collection, [2]).weight
+    assert_embedded_by(collection, minilm)
 
 
 def test_work_that_was_stopped_resumes(harvest, minilm):
