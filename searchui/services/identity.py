@@ -72,6 +72,7 @@ class Identities:
     def __init__(self, collection: Collection, global_ids: bool) -> None:
         self._collection, self._global_ids = collection, global_ids
         self._namesakes: defaultdict[str, _Namesakes] = defaultdict(_Namesakes)
+        self._last_ids: set[str] = set()
         self._file = ""
         # The documents that rows of the current file stand for: a bit for each key.
         self._claimed: defaultdict[int, int] = defaultdict(int)
@@ -79,15 +80,12 @@ class Identities:
 
     def look_up(self, entries: Iterable[Entry], *, afresh: bool = False) -> None:
         """Fetch what `match` needs for these entries. `afresh` is for when others have written."""
-        crowds = {
-            id_: namesakes
-            for id_, namesakes in self._namesakes.items()
-            if len(namesakes.by_key) >= CROWD and not afresh
-        }
-        self._namesakes = defaultdict(_Namesakes, crowds)
-        self._replaceable = {id_: keys for id_, keys in self._replaceable.items() if id_ in crowds}
-        ids = {entry.id for entry in entries if entry.id not in crowds}
-        stored = self._collection.documents.filter(record_id__in=ids)
+        for id_ in list(self._namesakes) if afresh else self._last_ids:
+            if afresh or len(self._namesakes[id_].by_key) < CROWD:
+                del self._namesakes[id_]
+                self._replaceable.pop(id_, None)
+        self._last_ids = {entry.id for entry in entries if entry.id not in self._namesakes}
+        stored = self._collection.documents.filter(record_id__in=self._last_ids)
         for key, id_, source, digest in sorted(
             stored.values_list("key", "record_id", "source", "digest")
         ):

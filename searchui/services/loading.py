@@ -115,10 +115,7 @@ def _changing(collection: Collection) -> Iterator[bool]:
         stored = row.values(*_COUNTERS, "language").first()
         if stored is None:
             raise UserError("The collection has been deleted.")
-        changed = (collection.version, collection.language) != (
-            stored["version"],
-            stored["language"],
-        )
+        changed = any(getattr(collection, name) != stored[name] for name in ("version", "language"))
         vars(collection).update(stored)
         yield changed
         if collection.version != stored["version"]:
