@@ -28,7 +28,7 @@ class Caller(HttpAuthBase):
             request.user = token.user
         else:
             throttle.count(request, request.user)
-            request.POST = QueryDict()  # type: ignore[assignment]  # or the check would read files
+            request.POST = QueryDict()  # or the CSRF check would read a form's files
             if request.user.is_authenticated and check_csrf(request):
                 raise _forbidden("A signed-in browser must send its CSRF token.", "X-CSRFToken")
         self.admit(request)

@@ -18,6 +18,7 @@ from tests.running import Site
 QUERIES = """war river cell music king island language water city light church energy game plant
 star empire law film animal system state century world people""".split()  # noqa: SIM905
 WIKI = "/api/collections/wiki"
+SIZES = (100, 1000, 5000, 50_000)
 
 
 class Timer:
@@ -65,7 +66,7 @@ def time_clustering(timer, data):
         for result in listed["results"]
     ]
     print("| Snippets | Library, ms | /api/cluster | /service/cluster |\n|---|---|---|---|")
-    for size in (100, 1000, 5000, 50_000):
+    for size in SIZES:
         results = list(islice(cycle(pool), size))
         library = time_library([clustering.Document(**result) for result in results])
         served = [

@@ -126,9 +126,7 @@ def checked(value: Any, rule: Any, path: str = "parameters") -> Any:
     """Return the value without its nulls, which stand for the defaults."""
     if isinstance(rule, Number):
         return _checked_number(value, rule, path)
-    kind = rule if rule in (str, bool, list, dict) else _KINDS[type(rule)]
-    if type(value) is not kind:
-        raise _wrong(path, _TYPE_NAMES[kind])
+    _check_type(value, _KINDS.get(type(rule), rule), path)
     if isinstance(rule, set) and value not in rule:
         raise _wrong(path, f"one of {', '.join(sorted(rule))}")
     if isinstance(rule, list):
@@ -140,6 +138,11 @@ def checked(value: Any, rule: Any, path: str = "parameters") -> Any:
         given = {key: item for key, item in value.items() if item is not None}
         return {key: checked(item, rules[key], f"{path}.{key}") for key, item in given.items()}
     return value
+
+
+def _check_type(value: Any, kind: type, path: str) -> None:
+    if type(value) is not kind:
+        raise _wrong(path, _TYPE_NAMES[kind])
 
 
 def _checked_number(value: Any, rule: Number, path: str) -> float:
