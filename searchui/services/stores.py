@@ -7,16 +7,19 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
 
 from searchui import environment
 from searchui.errors import UserError
 from searchui.locks import exclusive
-from searchui.models import Collection
+from searchui.models import Collection, Document
 from searchui.outages import DATABASE_ERRORS
 
 if TYPE_CHECKING:
     from searchui.index.engine import Engine
     from searchui.index.opensearch import Cluster
+
+_NOTABLE_SIZE = 1024
 
 
 @cache
@@ -40,6 +43,19 @@ def opensearch_engine(name: str) -> "Engine":
     from searchui.index.opensearch import OpenSearchEngine
 
     return OpenSearchEngine(opensearch(), name, partial(exclusive, f"index-{name}"))
+
+
+def note_growth(before: int, after: int) -> None:
+    """Renew PostgreSQL's statistics each time that a collection of some size doubles.
+
+    By itself it waits until the whole table has grown by a tenth. Until then it takes a new
+    collection for empty, and reads all of it for each lookup.
+    """
+    has_doubled = after.bit_length() > before.bit_length()
+    if connection.vendor == "postgresql" and has_doubled and after >= _NOTABLE_SIZE:
+        columns = "collection_id, key, record_id, version, analyzer"
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {Document._meta.db_table} ({columns})")
 
 
 def check_settings() -> None:
