@@ -36,12 +36,17 @@ def values_at(matrix: sparse.csr_array, row: np.ndarray, column: np.ndarray) -> 
     return values
 
 
-def standardize(counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
-    """Return Z and m such that the columns' correlations are ZᵀZ - mmᵀ. Z stays sparse."""
+def standardize(
+    counts: sparse.csr_array, damping: float = 0
+) -> tuple[sparse.csr_array, np.ndarray]:
+    """Return Z and m such that the columns' correlations are ZᵀZ - mmᵀ. Z stays sparse.
+
+    `damping` is added to each column's sum of squares, which weakens those of rare terms.
+    """
     rows, columns = counts.shape
     values = counts.data.astype(np.float64)
     sums = np.bincount(counts.indices, values, columns)
-    scatter = np.bincount(counts.indices, values**2, columns) - sums**2 / rows
+    scatter = np.bincount(counts.indices, values**2, columns) - sums**2 / rows + damping
     scale = np.divide(1, np.sqrt(np.abs(scatter)), np.zeros(columns), where=scatter > 1e-9)
     scaled = (values * scale[counts.indices]).astype(np.float32)
     offset = (sums * scale / np.sqrt(rows)).astype(np.float32)

@@ -1,7 +1,8 @@
 """Documents in the space of the collection's concepts, where related words lie close.
 
 Section 2 of the paper extends a document d to dᵀ√S(k). Categories need the rare words that the
-tree leaves out, so S is here taken over all stems, and only its leading axes are found.
+tree leaves out, so S is here taken over all stems, and only its leading axes are found. They
+count equally, since the largest tell a text's genre more than its subject.
 """
 
 from dataclasses import dataclass
@@ -21,7 +22,11 @@ AXES = 128
 MAX_STEMS = 30_000
 MAX_PASSAGES = 100_000
 MIN_PASSAGES = 3
-_ITERATIONS = 4
+MIN_WEIGHT, MAX_WEIGHT = 0.05, 0.8
+SHORT_TEXT = 15  # words, without stop words
+_ITERATIONS = 5
+# Three rare words that happen to meet would otherwise take an axis for themselves.
+_DAMPING = 100
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,8 @@ class ConceptSpace:
         spread = np.bincount(counts.indices, minlength=len(stems))
         kept = np.sort(np.argsort(-spread, kind="stable")[:MAX_STEMS])
         kept = kept[spread[kept] >= MIN_PASSAGES]
-        return cls(stems[kept], _principal_axes(counts[:, kept]))
+        holds = counts[:, kept].sign()
+        return cls(stems[kept], _weigh(holds, _principal_axes(holds)))
 
     def dump(self) -> bytes:
         """Return an .npz file for `load`."""
@@ -52,18 +58,28 @@ class ConceptSpace:
         return cls(arrays["stems"], arrays["coordinates"].astype(np.float32))
 
     def place(self, analysis: Analysis) -> np.ndarray:
-        """Return a vector for each document, of zeros if none of its words is known."""
+        """Return a unit vector for each document, of zeros if none of its words is known."""
         row = look_up(self.stems, analysis.words["stem"])
         known = (row >= 0) & ~analysis.words["stop"]
         bounds = np.concatenate(([0], np.cumsum(known)))[analysis.bounds]
         weights = np.ones(bounds[-1], np.float32)
         shape = (len(analysis), len(self.stems))
-        return sparse.csr_array((weights, row[known], bounds), shape) @ self.coordinates
+        return _unit(sparse.csr_array((weights, row[known], bounds), shape) @ self.coordinates)
+
+
+def concept_weight(analysis: Analysis) -> float:
+    """Return the concepts' share of the similarity of some results.
+
+    The chance that two texts share a word grows with the square of their length. Long ones need
+    no help to meet, and concepts would only split their subjects too finely.
+    """
+    words = np.count_nonzero(~analysis.words["stop"]) / max(len(analysis), 1)
+    return max(MAX_WEIGHT * (SHORT_TEXT / max(float(words), SHORT_TEXT)) ** 2, MIN_WEIGHT)
 
 
 def _principal_axes(counts: sparse.csr_array) -> np.ndarray:
-    """Return V√Σ of the correlation matrix by subspace iteration, without forming the matrix."""
-    scaled, offset = standardize(counts)
+    """Return the leading eigenvectors of the correlation matrix, without forming the matrix."""
+    scaled, offset = standardize(counts, _DAMPING)
     # With as many axes as words, no two words would share one.
     axes = min(AXES, max(counts.shape[1] // 5, 1))
     width = min(axes + 32, counts.shape[1])
@@ -71,5 +87,23 @@ def _principal_axes(counts: sparse.csr_array) -> np.ndarray:
     for _ in range(_ITERATIONS):
         basis = scipy.linalg.qr(image, mode="economic", check_finite=False)[0]
         image = scaled.T @ (scaled @ basis) - np.outer(offset, offset @ basis)
-    values, turn = scipy.linalg.eigh(basis.T @ image)
-    return np.ascontiguousarray((basis @ turn * np.sqrt(values.clip(0)))[:, ::-1][:, :axes])
+    return basis @ scipy.linalg.eigh(basis.T @ image)[1][:, -axes:]
+
+
+def _weigh(holds: sparse.csr_array, axes: np.ndarray) -> np.ndarray:
+    """Give each word the direction of its row, and a length that says how much it tells.
+
+    A word tells much if it is rare and the passages that hold it are alike: "goalkeeper" does,
+    and "welcome" does not.
+    """
+    spread = np.bincount(holds.indices).astype(np.float32)
+    words = _unit(axes) * np.log(holds.shape[0] / spread)[:, None]
+    passages = _unit(holds @ words)
+    sums = holds.T @ _unit(passages - passages.mean(axis=0))
+    # The mean cosine of two passages that hold the word, shrunk where they are few.
+    likeness = (np.einsum("ij,ij->i", sums, sums) - spread) / ((spread - 1) * (spread + 5))
+    return words * likeness.clip(0)[:, None]
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1e-12)[:, None]

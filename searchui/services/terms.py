@@ -9,7 +9,7 @@ from hierarchy import Hierarchy
 from hierarchy.edits import Edits, apply_edits
 from hierarchy.panel import TermPanel, make_panel
 from hierarchy.tree import Tree
-from hierarchy.vectors import ConceptSpace
+from hierarchy.vectors import ConceptSpace, concept_weight
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.models.terms import TermEdit, TermTree
@@ -27,7 +27,6 @@ __all__ = [
     "tree_of",
 ]
 
-CONCEPT_WEIGHT = 0.5
 MAX_NARROWER = 40
 _KEPT = 8  # trees in a process's memory
 
@@ -51,7 +50,7 @@ def concept_vectors(collection: Collection, analysis: Analysis) -> Vectors | Non
     """Place results among the collection's concepts, for `clustering.cluster`."""
     stamp = _stamp(collection.uid, collection.revision)
     space = _space(collection.uid, stamp) if stamp else None
-    return Vectors(space.place(analysis), CONCEPT_WEIGHT) if space else None
+    return Vectors(space.place(analysis), concept_weight(analysis)) if space else None
 
 
 def around(collection: Collection, query: str, analysis: Analysis) -> TermPanel | None:

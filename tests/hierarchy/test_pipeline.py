@@ -15,7 +15,7 @@ from hierarchy.links import without_cycles
 from hierarchy.pipeline import grow
 from hierarchy.text import read_text
 from hierarchy.tree import Tree
-from hierarchy.vectors import ConceptSpace
+from hierarchy.vectors import ConceptSpace, concept_weight
 from tests.hierarchy.corpus import KINDS, SUBJECTS, documents, named_links
 
 ENGLISH = get_language("en")
@@ -114,10 +114,14 @@ def test_concepts_bring_together_texts_with_no_word_in_common():
     space = ConceptSpace.load(ConceptSpace.of(read_text(documents(), ENGLISH)).dump())
     texts = ["putter, caddie", "fairway, bunker", "yeast, crust", "the xylophone"]
     putter, fairway, yeast, unknown = space.place(analyze(list(map(Document, texts)), ENGLISH))
-    scale = np.linalg.norm(putter)
-    assert putter @ fairway / scale / np.linalg.norm(fairway) > 0.3
-    assert putter @ yeast / scale / np.linalg.norm(yeast) < 0.1
+    assert putter @ fairway > 0.5
+    assert putter @ yeast < 0.1
     assert not unknown.any()
+
+
+def test_concepts_count_for_less_the_longer_the_texts():
+    lists = ([Document("cat " * words)] for words in (0, 15, 30, 500))
+    assert [concept_weight(analyze(each, ENGLISH)) for each in lists] == [0.8, 0.8, 0.2, 0.05]
 
 
 def test_the_examples_in_docstrings():
