@@ -20,8 +20,9 @@ LINK = np.dtype(
         ("score", "<f4"),  # 0 to 1
         ("coverage", "<f4"),  # 0 for a link that only the text gives
         ("stability", "<f4"),
-        ("together", "<i4"),  # documents that mention both
-        ("reasons", "<i4", len(Reason)),  # documents that state the link, by Reason
+        ("together", "<i4"),  # sections that mention both
+        ("sections", "<i4"),  # that mention the term
+        ("reasons", "<i4", len(Reason)),  # sections that state the link, by Reason
         ("document", "<i8"),  # one that shows the link, or -1
         ("offset", "<i4"),  # where in its title and text
     ]
@@ -42,10 +43,11 @@ def gather_links(
     links = np.zeros(len(pairs), LINK)
     links["term"], links["concept"] = np.divmod(pairs, size)
     links["coverage"][row[len(term) :]] = concepts.coverage
-    # A document counts once, for its best statement.
-    once = np.unique(row[: len(term)] * len(text.wholes) + text.document[place], return_index=True)
+    # A section counts once, for its best statement.
+    once = np.unique(row[: len(term)] * text.sections + text.section[place], return_index=True)
     np.add.at(links["reasons"], (row[once[1]], reason[once[1]]), 1)
 
+    links["sections"] = terms.sections[links["term"]]
     links["together"], example = _meetings(words, terms, links)
     quoted = np.flatnonzero(first < len(term))
     quoted = quoted[reason[first[quoted]] != Reason.HEAD]
@@ -122,11 +124,11 @@ def _stated(
 
 
 def _meetings(words: Words, terms: Terms, links: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Count the documents that mention both ends of each link; find where they stand closest."""
+    """Count the sections that mention both ends of each link; find where they stand closest."""
     mentions, size = terms.mentions, len(terms.names)
-    document = words.text.document[mentions.start]
+    section = words.text.section[mentions.start]
     order = np.lexsort((mentions.start, mentions.term))
-    start, document = mentions.start[order], document[order]
+    start, section = mentions.start[order], section[order]
     edges = np.searchsorted(mentions.term[order], np.arange(size + 1)).tolist()
     together, example = np.zeros(len(links), int), np.full(len(links), -1)
     by_concept = np.argsort(links["concept"], kind="stable")
@@ -137,10 +139,10 @@ def _meetings(words: Words, terms: Terms, links: np.ndarray) -> tuple[np.ndarray
         mine, link = np.concatenate(spans), np.repeat(rows, list(map(len, spans)))
         following = np.searchsorted(start[theirs], start[mine]) + theirs.start
         sides = np.clip([following - 1, following], theirs.start, theirs.stop - 1)
-        apart = np.where(document[sides] == document[mine], abs(start[sides] - start[mine]), 2**30)
+        apart = np.where(section[sides] == section[mine], abs(start[sides] - start[mine]), 2**30)
         met = apart.min(axis=0) < 2**30
         mine, link, apart = mine[met], link[met], apart.min(axis=0)[met]
-        is_new = np.diff(link * len(words.text.wholes) + document[mine], prepend=-1) != 0
+        is_new = np.diff(link * words.text.sections + section[mine], prepend=-1) != 0
         np.add.at(together, link[is_new], 1)
         farthest_first = np.argsort(-apart, kind="stable")
         example[link[farthest_first]] = start[mine[farthest_first]]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.text import Analysis
-from hierarchy.phrases import count_documents
+from hierarchy.phrases import count_spread
 from hierarchy.statements import Reason
 from hierarchy.tree import Tree
 
@@ -43,7 +43,7 @@ def make_panel(tree: Tree, term: int | None, results: Analysis) -> TermPanel:
     hierarchy = tree.hierarchy
     mentions = hierarchy.lexicon.scan(results)
     document = np.repeat(np.arange(len(results)), np.diff(results.bounds))[mentions.start]
-    counts = count_documents(mentions.term, document, len(hierarchy.names))
+    counts = count_spread(mentions.term, document, len(hierarchy.names))
 
     def branch(number: int, children: Iterable[int] = ()) -> Branch:
         return Branch(hierarchy.names[number], int(counts[number]), tuple(map(branch, children)))

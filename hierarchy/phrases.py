@@ -1,4 +1,4 @@
-"""Find the nouns, adjectives and noun phrases that several documents use."""
+"""Find the nouns, adjectives and noun phrases that several sections of a text use."""
 
 import numpy as np
 
@@ -7,19 +7,19 @@ from clustering.text.tokens import number_distinct
 from hierarchy.text import is_joined, shifted
 from hierarchy.words import ADJECTIVE, NAME, NOUN, PARTICIPLE, Words
 
-MIN_DOCUMENTS = 3
+MIN_SECTIONS = 3
 MAX_PHRASE = 3
 MIN_COHESION = 0.05  # a phrase's share of the uses of its rarest word
 
 
-def count_documents(item: np.ndarray, document: np.ndarray, size: int) -> np.ndarray:
-    """Count the documents that each item occurs in."""
-    _, first = number_distinct(item.astype(np.uint64) << np.uint64(32) | document.astype(np.uint64))
+def count_spread(item: np.ndarray, place: np.ndarray, size: int) -> np.ndarray:
+    """Count the places, such as documents, that each item occurs in."""
+    _, first = number_distinct(item.astype(np.uint64) << np.uint64(32) | place.astype(np.uint64))
     return np.bincount(item[first], minlength=size)
 
 
 def common_phrases(words: Words) -> list[tuple[int, ...]]:
-    """Return the lemmas of the words and noun phrases that several documents use."""
+    """Return the lemmas of the words and noun phrases that several sections use."""
     kind, lemma = words.kind, words.lemma
     noun, joined = np.isin(kind, (NOUN, NAME)), is_joined(words.text.gap)
     telling = ~words.forms_of(words.grammar.fillers) & ~words.among(words.grammar.fillers)
@@ -53,11 +53,11 @@ def _frequent(
         key = key * np.uint64(len(uses)) + words.lemma[starts + step].astype(np.uint64)
     phrase, first = number_distinct(key)
     lemmas = words.lemma[starts[first, None] + np.arange(length)]
-    spread = count_documents(phrase, words.text.document[starts], len(first))
-    keep = spread >= MIN_DOCUMENTS
+    spread = count_spread(phrase, words.text.section[starts], len(first))
+    keep = spread >= MIN_SECTIONS
     if length > 1:
         count = np.bincount(phrase, minlength=len(first))
-        keep &= (spread > MIN_DOCUMENTS) & (count >= MIN_COHESION * uses[lemmas].min(axis=1))
+        keep &= (spread > MIN_SECTIONS) & (count >= MIN_COHESION * uses[lemmas].min(axis=1))
         # "York City" is no term, for it never stands without "New".
         for step, gap_at in ((-1, 0), (length, length)):
             beside = np.clip(starts + step, 0, len(words.lemma) - 1)

@@ -10,7 +10,7 @@ from clustering.text import Document, get_language
 from hierarchy.concepts import decompose, find_concepts
 from hierarchy.correlation import Similarity, checked, count_pairs, cut_passages, pearson
 from hierarchy.links import gather_links, rank_links
-from hierarchy.phrases import MIN_DOCUMENTS
+from hierarchy.phrases import MIN_SECTIONS
 from hierarchy.result import Hierarchy
 from hierarchy.stability import Bootstrap, bootstrap, choose_guide
 from hierarchy.statements import Reason, find_statements
@@ -30,7 +30,7 @@ class TooSmallError(ValueError):
     def __init__(self) -> None:
         super().__init__(
             f"The collection is too small for a term tree, which needs {MIN_PASSAGES} passages"
-            f" and {MIN_TERMS} terms that occur in {MIN_DOCUMENTS} documents or more."
+            f" and {MIN_TERMS} terms that occur in {MIN_SECTIONS} places or more."
         )
 
 
@@ -66,7 +66,7 @@ def grow(
     statements = find_statements(words)
     defined = (each.narrower for each in statements if each.reason in (Reason.TITLE, Reason.FIELD))
     terms = choose_terms(words, defined)
-    counts, document = passage_counts(text, terms, options.terms)
+    counts, section = passage_counts(text, terms, options.terms)
 
     progress("Finding concepts", 0, 2)
     coordinates = decompose(checked(options.similarity(counts), counts.shape[1]))
@@ -95,19 +95,17 @@ def grow(
 
     yield hierarchy(Bootstrap.empty(len(concepts.ranks)))
     if options.rounds:
-        yield hierarchy(
-            bootstrap(counts, document, options.rounds, guide, options.similarity, tick)
-        )
+        yield hierarchy(bootstrap(counts, section, options.rounds, guide, options.similarity, tick))
 
 
 def passage_counts(text: Text, terms: Terms, limit: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """Count the `limit` commonest terms in each passage. Also return each passage's document."""
-    size = min(limit, int(np.sum(terms.documents >= MIN_DOCUMENTS)))
+    """Count the `limit` commonest terms in each passage. Also return each passage's section."""
+    size = min(limit, int(np.sum(terms.sections >= MIN_SECTIONS)))
     used = np.flatnonzero(terms.outermost & (terms.mentions.term < size))
     used = used[np.argsort(terms.mentions.start[used], kind="stable")]
-    document = text.document[terms.mentions.start[used]]
-    passage = cut_passages(document)
+    section = text.section[terms.mentions.start[used]]
+    passage = cut_passages(section)
     firsts = np.flatnonzero(np.diff(passage, prepend=-1))
     if size < MIN_TERMS or len(firsts) < MIN_PASSAGES:
         raise TooSmallError
-    return count_pairs(passage, terms.mentions.term[used], (len(firsts), size)), document[firsts]
+    return count_pairs(passage, terms.mentions.term[used], (len(firsts), size)), section[firsts]

@@ -34,8 +34,8 @@ def score_links(links: np.ndarray, words: Words, terms: Terms, bootstrapped: boo
     against = values_at(sparse.csr_array((stated, (concept, term)), (size, size)), term, concept)
     swept = np.sqrt(links["coverage"]) * (links["stability"] if bootstrapped else 0.7)
 
-    spread = terms.documents
-    expected = spread[term] * spread[concept] / len(words.text.wholes)
+    spread = terms.sections
+    expected = spread[term] * spread[concept] / words.text.sections
     # P(concept | term) beyond chance, damped where the term is rare.
     contained = np.maximum(links["together"] - expected, 0) / (spread[term] + 2)
     odds = (
@@ -81,6 +81,6 @@ def _word_odds(links: np.ndarray, words: Words, terms: Terms) -> np.ndarray:
     pairs = links[["term", "concept"]].tolist()
     is_part = np.array([set(terms.lemmas[t]) < set(terms.lemmas[c]) for t, c in pairs], bool)
     as_concept = 3.5 * is_vague + 4.0 * is_adjective + 2.0 * (terms.kind == NAME)
-    as_term = 2.0 * is_vague + 3.0 * (terms.is_fragment & (terms.documents >= 10))
+    as_term = 2.0 * is_vague + 3.0 * (terms.is_fragment & (terms.sections >= 10))
     undefined_adjective = is_adjective[term] & (links["reasons"][:, Reason.TITLE] == 0)
     return -(as_concept[concept] + as_term[term] + 2.5 * undefined_adjective + 4.0 * is_part)

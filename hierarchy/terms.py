@@ -10,11 +10,11 @@ import numpy as np
 
 from clustering.text import Gap, fold
 from hierarchy.lexicon import Lexicon, Mentions
-from hierarchy.phrases import common_phrases, count_documents
+from hierarchy.phrases import common_phrases, count_spread
 from hierarchy.text import form_keys, is_joined, shifted
 from hierarchy.words import ADJECTIVE, FUNCTION, NAME, NOUN, Words
 
-MAX_SHARE = 0.6  # of the documents; a commoner word says nothing about any of them
+MAX_SHARE = 0.6  # of the sections; a commoner word says nothing about any of them
 MAX_COMMON = 30_000
 MAX_TITLES = 20_000
 _SPELLING_SAMPLES = 9
@@ -27,7 +27,8 @@ class Terms:
 
     names: list[str]
     lemmas: list[tuple[int, ...]]
-    documents: np.ndarray  # (terms,) how many mention it
+    sections: np.ndarray  # (terms,) how many mention it
+    documents: np.ndarray  # (terms,)
     kind: np.ndarray  # (terms,) NOUN, NAME or ADJECTIVE
     has_head: np.ndarray  # (terms,) whether it is a phrase such as "solar system"
     is_fragment: np.ndarray  # (terms,) whether it is nearly always part of a name, as "San" is
@@ -43,11 +44,11 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     candidates = list(dict.fromkeys([*common, *defined]))
     keys = form_keys(words.text.forms)
     mentions = Lexicon.of(candidates, keys, words.form_lemma).find(words.lemma, words.text.gap)
-    spread = count_documents(mentions.term, words.text.document[mentions.start], len(candidates))
+    spread = count_spread(mentions.term, words.text.section[mentions.start], len(candidates))
     # A film may be called "Her" or "2012", but those words seldom mean the film.
     is_word = np.isin(words.kind[_heads(words, mentions)], (NOUN, NAME, ADJECTIVE))
     wanted = _share(mentions, is_word | (mentions.length > 1), len(candidates)) > 0.5
-    wanted &= spread <= MAX_SHARE * len(words.text.wholes)
+    wanted &= spread <= MAX_SHARE * words.text.sections
 
     order = np.argsort(-spread, kind="stable")
     order = order[wanted[order]]
@@ -65,7 +66,8 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     return Terms(
         names=[names[row] for row in kept],
         lemmas=lemmas,
-        documents=spread[order[kept]],
+        sections=spread[order[kept]],
+        documents=count_spread(mentions.term, words.text.document[mentions.start], len(kept)),
         kind=_kinds(words, mentions, len(kept)),
         has_head=_share(mentions, _has_head(words, mentions), len(kept)) > 0.5,
         is_fragment=_share(mentions, _is_in_name(words, mentions), len(kept)) > 0.8,

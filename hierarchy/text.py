@@ -10,6 +10,7 @@ import regex
 from clustering.text import Analysis, Document, Gap, Language, analyze
 from clustering.text.tokens import number_distinct
 
+SECTION_WORDS = 400
 _BATCH_CHARACTERS = 2_000_000
 # Brackets and quotes would part a subject from its definition: 'The "Nile" (6,650 km) is a river'.
 _ASIDE = regex.compile(r"""\((?:[^()]|\([^()]{0,200}\)){0,400}+\)|["“”«»„]""")
@@ -37,6 +38,16 @@ class Text:
     def document(self) -> np.ndarray:
         """The document of each word."""
         return np.repeat(np.arange(len(self.wholes), dtype=np.int32), np.diff(self.bounds))
+
+    @cached_property
+    def section(self) -> np.ndarray:
+        """The section of each word. A short document is one section, and a book is many."""
+        opens = (np.arange(len(self.form)) - self.bounds[self.document]) % SECTION_WORDS == 0
+        return np.cumsum(opens, dtype=np.int32) - 1
+
+    @property
+    def sections(self) -> int:
+        return int(self.section[-1]) + 1
 
     @cached_property
     def capital(self) -> np.ndarray:

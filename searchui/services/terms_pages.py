@@ -60,7 +60,7 @@ class Explanation:
     coverage: float
     stability: float
     together: int
-    documents: int  # that mention the term
+    sections: int  # that mention the term
     reasons: list[str]
     passage: Passage | None
 
@@ -146,7 +146,7 @@ class TermPage:
             coverage=float(link["coverage"]),
             stability=float(link["stability"]),
             together=int(link["together"]),
-            documents=int(self.hierarchy.documents[link["term"]]),
+            sections=int(link["sections"]),
             reasons=_reasons(link),
             passage=self._quote(int(link["document"]), int(link["offset"]), term, concept),
         )

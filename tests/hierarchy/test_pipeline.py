@@ -55,6 +55,14 @@ def test_counts_and_examples_are_true_of_the_documents(built):
     assert texts[link["document"]][link["offset"] :].startswith("putter with the golf")
 
 
+def test_one_long_document_gives_a_tree():
+    padding = " And so on." * 60
+    book = padding.join(document.text for document in documents())
+    found = hierarchy.build([book], options=Options(rounds=2))
+    assert found.documents[found.find("golf")] == 1
+    assert len(PLANTED & set(named_links(found))) >= 10
+
+
 def test_a_first_tree_comes_before_the_bootstrap():
     stages = []
     trees = grow(read_text(documents(), ENGLISH), progress=lambda stage, *_: stages.append(stage))
