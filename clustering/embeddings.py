@@ -109,7 +109,8 @@ def _load(folder: str, fingerprint: str) -> Any:
         trust_remote_code=False,
         model_kwargs={"use_safetensors": True, "dtype": torch.float32},
     )
-    network.max_seq_length = min(network.max_seq_length or MAX_TOKENS, MAX_TOKENS)
+    if MAX_TOKENS < (network.max_seq_length or 0) < np.inf:  # a static model has no limit to set
+        network.max_seq_length = MAX_TOKENS
     # Half precision is much faster where the processor has it, and much slower elsewhere.
     halves = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
     return network.to(torch.bfloat16) if halves else network
