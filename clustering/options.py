@@ -28,6 +28,7 @@ class Options:
     similarity: str = "hybrid"
     algorithm: str = "majorclust"
     paper: bool = False
+    exact: bool = False
     hybrid_lambda: float = 0.5
     granularity: int = 0
     max_clusters: int | None = None

@@ -3,14 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from clustering.category import Category
+from clustering.content import Content, select_content
+from clustering.labels import Labeller
 from clustering.options import Options, Vectors
-from clustering.text import Analysis, Document, Gap, analyze, get_language
-from clustering.text.analysis import RARITY_STEPS
+from clustering.splitting import Splitter
+from clustering.suffix_tree import suffix_tree
+from clustering.text import Analysis, Document, analyze, get_language
+from clustering.text.lexicon import lexicon_of
+from clustering.text.segmentation import scan_words
+from clustering.word_rules import apply_word_rules
 
 DEFAULTS = Options()
+MAX_RESULTS = 50_000
+MAX_WORDS = 1000  # of each result
+
+_Labelled = tuple[np.ndarray, list[int]]  # rows, and the places of their phrases
 
 
 def cluster(
@@ -22,75 +31,110 @@ def cluster(
     vectors: Sequence[Vectors] = (),
     model: str | None = None,
 ) -> list[Category]:
-    """Sort results into labelled categories, largest first."""
-    if not isinstance(documents, Analysis):
-        results = [Document("", d) if isinstance(d, str) else d for d in documents]
-        documents = analyze(results, get_language(language))
-    counts, rarity, first, _ = _count(documents, query)
-    if len(documents) < 3 or not counts.nnz:
+    """Sort results into labelled categories, largest first. A result may be in none.
+
+    An Analysis brings its own language. `vectors`, and those of the embedding `model`, join the
+    words in deciding which results are alike.
+
+    >>> results = ["a big cat", "a wild cat", "a fast car", "a used car"]
+    >>> sorted((c.labels[0], sorted(c.documents)) for c in cluster(results))
+    [('car', [2, 3]), ('cat', [0, 1])]
+    """
+    analysis = _analysis(documents, language)
+    content = select_content(apply_word_rules(analysis, options), query)
+    if len(content) < 3:
         return []
-    frequency = (counts > 0).sum(axis=0)
-    weights = counts.copy()
-    weights.data = 1 + np.log(weights.data)
-    weights = weights * (np.sqrt(np.log((len(documents) + 1) / frequency)) * rarity)
-    weights = weights / np.sqrt((weights * weights).sum(axis=1) + 1e-9)[:, None]
-    weights = weights.tocsr()[:, frequency > 1].astype(np.float32)
-    groups = _majorclust((weights @ weights.T).toarray() ** 1.25)
-    categories = []
-    for group in np.unique(groups):
-        members = np.flatnonzero(groups == group)
-        inside = (counts[members] > 0).sum(axis=0)
-        merit = inside * (inside - 1) / frequency * rarity
-        if merit.max() > 0:
-            best = np.argsort(-merit)[:4]
-            labels = tuple(_written(documents, first[term]) for term in best if merit[term])
-            categories.append(Category(labels, tuple(members.tolist()), (), float(len(members))))
-    return sorted(categories, key=lambda category: -category.score)[: options.max_clusters]
+    if model:
+        from clustering.embeddings import embed
+
+        vectors = [*vectors, embed(analysis.documents, model)]
+    tree = suffix_tree(content)
+    edges = suffix_tree(content, paper=True).edges if options.paper else tree.edges
+    splitter = Splitter(content, edges, _rows_of(vectors, content), options)
+    labeller = Labeller(content, tree, options)
+
+    tops = _label(labeller, splitter.categories(), lenient=bool(vectors))[: options.max_clusters]
+    taken = [places[0] for _, places in tops]
+    parts = [_label(labeller, splitter.subcategories(rows), taken) for rows, _ in tops]
+    return _describe(labeller, tops, parts)
 
 
 def shared_phrases(
     analysis: Analysis, position: int, category_positions: Sequence[int], query: str = ""
 ) -> list[str]:
     """Return the phrases that one result shares with the rest of its category, best first."""
-    counts, rarity, first, _ = _count(analysis, query)
-    others = [other for other in category_positions if other != position]
-    merit = (counts[others] > 0).sum(axis=0) * (counts[[position]] > 0).sum(axis=0) * rarity
-    return [_written(analysis, first[term]) for term in np.argsort(-merit)[:5] if merit[term]]
+    content = select_content(analysis, query)
+    tree = suffix_tree(content)
+    inside = np.isin(content.positions, content.originals[[position, *category_positions]])
+    labeller = Labeller(content, tree, DEFAULTS)
+    labeller.keep_to(int((content.positions == content.originals[position]).argmax()), tree)
+    places, _ = labeller.choose([np.flatnonzero(inside), np.flatnonzero(~inside)])
+    return labeller.texts(places)
 
 
 def warm_up() -> None:
-    """Compile every kernel, so that no search waits for the compiler."""
-    cluster(["red apple", "green apple", "blue sky", "grey sky"])
+    """Load English and compile every kernel, so that no search waits for either."""
+    # Long enough for a sample to be drawn, and varied enough to have subcategories.
+    results = [f"cat{n % 3} dog{n % 7} owl{n % 11} elk{n % 13}" for n in range(450)]
+    cluster(results, "cat0")
+    scan_words([""], lexicon_of(get_language("en")), MAX_WORDS)
 
 
-def _count(analysis: Analysis, query: str) -> tuple:
-    words = analysis.words
-    asked = analyze([Document(query)], analysis.language).words["stem"]
-    kept = np.flatnonzero(~words["stop"] & ~np.isin(words["stem"], asked))
-    stems, first, terms = np.unique(words["stem"][kept], return_index=True, return_inverse=True)
-    rows = np.searchsorted(analysis.bounds, kept, side="right") - 1
-    counts = sparse.csr_array((np.ones(len(kept)), (rows, terms)), (len(analysis), len(stems)))
-    return counts, words["rarity"][kept[first]] / RARITY_STEPS, kept[first], Gap
+def _analysis(documents: Sequence[Document | str] | Analysis, language: str) -> Analysis:
+    if isinstance(documents, str):
+        raise TypeError("Give a list of results, not one string.")
+    if len(documents) > MAX_RESULTS:
+        raise ValueError(f"A list may have {MAX_RESULTS:,} results, not {len(documents):,}.")
+    if isinstance(documents, Analysis):
+        return documents
+    results = [Document("", each) if isinstance(each, str) else each for each in documents]
+    if not all(isinstance(result, Document) for result in results):
+        raise TypeError("Each result must be a string or a clustering.Document.")
+    return analyze(results, get_language(language), MAX_WORDS)
 
 
-def _written(analysis: Analysis, at: int) -> str:
-    text = analysis.documents[int(np.searchsorted(analysis.bounds, at, side="right")) - 1].whole()
-    start = int(analysis.words["start"][at])
-    return text[start : start + int(analysis.words["length"][at])]
+def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:
+    """Check the caller's vectors, and return those of the content's rows."""
+    checked = []
+    for given, weight in vectors:
+        values = np.asarray(given, np.float32)
+        if values.ndim != 2 or len(values) != len(content.analysis):
+            raise ValueError("Vectors must have one row for each result.")
+        if not (0 <= weight <= 1 and np.isfinite(values).all()):
+            raise ValueError("Vectors must be finite, and their weight between 0 and 1.")
+        if weight:
+            checked.append(Vectors(values[content.positions], weight))
+    return checked
 
 
-def _majorclust(graph: np.ndarray) -> np.ndarray:
-    np.fill_diagonal(graph, 0)
-    scale = 1 / np.sqrt(graph.sum(axis=1) + 1e-9)
-    graph = graph * scale * scale[:, None]
-    graph = graph @ graph
-    np.fill_diagonal(graph, 0)
-    degree = graph.sum(axis=1)
-    graph -= np.outer(degree, degree / (degree.sum() + 1e-9))
-    np.fill_diagonal(graph, 0)
-    groups = np.arange(len(graph))
-    for _ in range(8):
-        for node in range(len(graph)):
-            if degree[node]:
-                groups[node] = np.bincount(groups, graph[node]).argmax()
-    return groups
+def _label(
+    labeller: Labeller, groups: list[np.ndarray], taken: Sequence[int] = (), lenient: bool = False
+) -> list[_Labelled]:
+    """Drop the groups that no phrase describes. Those held by vectors need share no word."""
+    chosen = labeller.choose(groups, taken) if groups else []
+    if lenient and not all(chosen):
+        labels = [places[0] for places in chosen if places]
+        fallbacks = labeller.choose(groups, labels, lenient=True)
+        chosen = [places or fallback for places, fallback in zip(chosen, fallbacks, strict=True)]
+    return [(rows, places) for rows, places in zip(groups, chosen, strict=True) if places]
+
+
+def _describe(
+    labeller: Labeller, tops: list[_Labelled], parts: list[list[_Labelled]]
+) -> list[Category]:
+    places = [place for level in (tops, *parts) for _, chosen in level for place in chosen]
+    text = dict(zip(places, labeller.texts(places), strict=True))
+    positions, copies = labeller.content.positions, labeller.content.copies
+
+    def category(rows: np.ndarray, chosen: list[int], below: Sequence[_Labelled] = ()) -> Category:
+        documents = positions[rows].tolist()
+        documents += [copy for at in documents if at in copies for copy in copies[at]]
+        clusters = _largest_first([category(*part) for part in below]) if len(below) > 1 else []
+        labels = [text[place] for place in chosen]
+        return Category(tuple(labels), tuple(documents), tuple(clusters), float(len(rows)))
+
+    return _largest_first([category(*top, below) for top, below in zip(tops, parts, strict=True)])
+
+
+def _largest_first(categories: list[Category]) -> list[Category]:
+    return sorted(categories, key=lambda category: -len(category.documents))

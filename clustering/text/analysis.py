@@ -2,22 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
+from numba import njit
 
-from clustering.text.folding import fold
-from clustering.text.languages import MAX_RARITY, Language
-from clustering.text.tokens import hash_words
+from clustering.text.languages import Language
+from clustering.text.lexicon import FOREIGN, lexicon_of
+from clustering.text.segmentation import SEGMENTED, scan_words
+from clustering.text.tokens import ALL_CAPITALS, CAPITAL, NO_LIMIT, NUMERIC, Gap
+from clustering.text.word_classes import (
+    ADJECTIVE,
+    ARTICLE,
+    FUNCTION,
+    NAME,
+    NOUN,
+    NUMBER,
+    OF,
+    UNKNOWN,
+    VERB,
+)
 
-# Raise this when the same text would get other words or stems: stored analyses are then redone.
-ANALYZER_VERSION = 1
+# Raise this when the same text would get another analysis: stored ones are then redone.
+ANALYZER_VERSION = 2
 
-RARITY_STEPS = 60
-_MEANING = np.dtype([("stem", "<u8"), ("rarity", "u1"), ("stop", "?")])
-WORD = np.dtype([*_MEANING.descr, ("gap", "u1"), ("length", "u1"), ("start", "<u4")])
+IN_TITLE = 128
+WORD = np.dtype(
+    [
+        ("stem", "<u8"),
+        ("start", "<u4"),
+        ("length", "u1"),
+        ("gap", "u1"),
+        ("rarity", "u1"),  # in units of 1 / RARITY_STEPS
+        ("stop", "?"),
+        ("kind", "u1"),  # one of word_classes
+        ("marks", "<u2"),  # the bits of Tokens.shape, those of the lexicon, and IN_TITLE
+    ]
+)
 
 
 class Document(NamedTuple):
@@ -36,7 +58,7 @@ class Analysis:
     """The words of document i are `words[bounds[i]:bounds[i + 1]]`, with the fields of WORD.
 
     A stem's id is its hash, so analyses made apart can be joined without a shared vocabulary.
-    Stop words are marked, not removed. `rarity` is in units of 1 / RARITY_STEPS.
+    Stop words are marked, not removed.
     """
 
     documents: Sequence[Document]
@@ -46,6 +68,15 @@ class Analysis:
 
     def __len__(self) -> int:
         return len(self.documents)
+
+    def written(self, first: np.ndarray, last: np.ndarray) -> list[str]:
+        """Return the text from each word of `first` through the matching word of `last`."""
+        holders = self.bounds.searchsorted(first, side="right") - 1
+        starts = self.words["start"]
+        ends = starts[last] + self.words["length"][last]
+        spans = zip(holders.tolist(), starts[first].tolist(), ends.tolist(), strict=True)
+        documents = self.documents
+        return [" ".join(documents[row].whole()[start:end].split()) for row, start, end in spans]
 
     def dump(self) -> list[bytes]:
         """Return each document's words as bytes, for `load`."""
@@ -57,40 +88,88 @@ class Analysis:
     ) -> Self:
         """Join stored analyses. A text need only reach as far as its last stored word."""
         bounds = np.cumsum([0, *map(len, dumps)]) // WORD.itemsize
-        return cls(documents, language, bounds, np.frombuffer(b"".join(dumps), WORD))
+        return cls(documents, language, bounds, np.frombuffer(bytearray().join(dumps), WORD))
 
 
-def analyze(documents: Sequence[Document], language: Language, limit: int = 2**31 - 1) -> Analysis:
+def analyze(documents: Sequence[Document], language: Language, limit: int = NO_LIMIT) -> Analysis:
     """Analyse the first `limit` words of each document."""
-    tokens = language.scan([document.whole() for document in documents], limit)
-    known_hashes, known = _lexicon(language)
-    rows = np.searchsorted(known_hashes[:-1], tokens.form_hashes)
-    meanings = known[rows]
-    unknown = np.flatnonzero(known_hashes[rows] != tokens.form_hashes)
-    meanings[unknown] = _describe(tokens.forms(unknown), language)
-
+    lexicon, texts = lexicon_of(language), [document.whole() for document in documents]
+    segmented = language.code in SEGMENTED
+    tokens = scan_words(texts, lexicon, limit) if segmented else language.scan(texts, limit)
+    meanings = lexicon.describe(tokens)
+    title_ends = np.array([len(document.title) for document in documents], np.int64)
     words = np.empty(len(tokens.form), WORD)
-    for field in ("stem", "rarity", "stop"):
-        words[field] = meanings[field][tokens.form]
-    words["gap"], words["start"] = tokens.gap, tokens.start
-    words["length"] = np.minimum(tokens.end - tokens.start, 255)
+    places = (tokens.start, tokens.end, tokens.gap, tokens.shape)
+    _fill(words, tokens.bounds, title_ends, tokens.form, meanings, *places)
+    _settle_classes(words, tokens.form, meanings, capitals_mark_names=language.code != "de")
+    _mark_foreign(words, tokens.bounds, tokens.form, meanings)
     return Analysis(documents, language, tokens.bounds, words)
 
 
-def _describe(forms: Sequence[str], language: Language) -> np.ndarray:
-    folded = list(map(fold, forms))
-    rarities, stop_words = language.rarities, language.stop_words
-    meanings = np.empty(len(forms), _MEANING)
-    meanings["stem"] = hash_words(language.stems(folded))
-    meanings["rarity"] = [round(rarities.get(word, MAX_RARITY) * RARITY_STEPS) for word in folded]
-    meanings["stop"] = [word in stop_words for word in folded]
-    return meanings
+@njit(cache=True, nogil=True)
+def _fill(
+    words: np.ndarray,
+    bounds: np.ndarray,
+    title_ends: np.ndarray,
+    form: np.ndarray,
+    meanings: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+    gap: np.ndarray,
+    shape: np.ndarray,
+) -> None:
+    for document in range(len(title_ends)):
+        for at in range(bounds[document], bounds[document + 1]):
+            word, meaning = words[at], meanings[form[at]]
+            word.stem, word.rarity, word.stop = meaning.stem, meaning.rarity, meaning.stop
+            word.start, word.length, word.gap = start[at], min(end[at] - start[at], 255), gap[at]
+            word.kind = NUMBER if shape[at] & NUMERIC else meaning.kind
+            word.marks = shape[at] | meaning.marks | IN_TITLE * (start[at] < title_ends[document])
 
 
-@cache
-def _lexicon(language: Language) -> tuple[np.ndarray, np.ndarray]:
-    """Describe the language's common words once, sorted by hash."""
-    forms = ["", *language.frequencies]
-    hashes = hash_words(forms)
-    order = np.argsort(hashes)
-    return hashes[order], _describe(forms, language)[order]
+@njit(cache=True, nogil=True)
+def _settle_classes(
+    words: np.ndarray, form: np.ndarray, meanings: np.ndarray, capitals_mark_names: bool
+) -> None:
+    """Choose between a word's two classes by its neighbours: "a play", but "play the piano"."""
+    for at in range(len(words)):
+        word, second = words[at], meanings[form[at]].second_kind
+        if word.kind != second or second == UNKNOWN:
+            before = words[at - 1].kind if word.gap <= Gap.SPACE else FUNCTION
+            joined = at + 1 < len(words) and words[at + 1].gap <= Gap.SPACE
+            after = words[at + 1].kind if joined else FUNCTION
+            opened = before in (ARTICLE, OF) or (before == ADJECTIVE and second == NOUN)
+            if word.kind == NOUN:
+                if after == ARTICLE and not opened and capitals_mark_names:
+                    word.kind = second
+            elif opened and after != NOUN and after != NAME and word.kind not in (NAME, NUMBER):
+                word.kind = NOUN
+        elif word.kind == FUNCTION and word.marks & ALL_CAPITALS and not word.stop:
+            word.kind = NUMBER if word.length == 1 else NAME  # "vitamin C", "US"
+        # Titles and the starts of sentences have capitals anyway.
+        capital = word.marks & (CAPITAL | ALL_CAPITALS | IN_TITLE) == CAPITAL
+        capital &= capitals_mark_names and word.gap < Gap.STOP
+        if capital and word.kind in (NOUN, UNKNOWN, VERB, NUMBER):
+            word.kind = NAME
+
+
+@njit(cache=True, nogil=True)
+def _mark_foreign(
+    words: np.ndarray, bounds: np.ndarray, form: np.ndarray, meanings: np.ndarray
+) -> None:
+    """Where another language's stop words outnumber the own, class them as function words."""
+    votes = np.zeros(len(FOREIGN), np.int64)
+    for document in range(len(bounds) - 1):
+        own = 0
+        votes[:] = 0
+        for at in range(bounds[document], bounds[document + 1]):
+            foreign = meanings[form[at]].foreign
+            if foreign and not words[at].marks & CAPITAL:
+                for language in range(len(FOREIGN)):
+                    votes[language] += foreign >> language & 1
+            own += words[at].stop
+        for language in range(len(FOREIGN)):
+            if votes[language] > max(own, 1):
+                for at in range(bounds[document], bounds[document + 1]):
+                    if meanings[form[at]].foreign >> language & 1:
+                        words[at].kind = FUNCTION

@@ -1,6 +1,7 @@
 """One plain spelling for all the ways a word is typed."""
 
 import unicodedata
+from collections.abc import Sequence
 
 import regex
 
@@ -26,3 +27,8 @@ def fold(word: str) -> str:
         return word.lower().replace("`", "'")
     apart = unicodedata.normalize("NFKD", word.translate(_APOSTROPHES)).casefold()
     return unicodedata.normalize("NFC", _OPTIONAL.sub("", apart).translate(_LETTERS))
+
+
+def fold_all(words: Sequence[str]) -> list[str]:
+    """Fold many words, faster than one by one."""
+    return [word.lower() if word.isascii() and "`" not in word else fold(word) for word in words]

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 
 import Stemmer
 
-from clustering.text.folding import fold
-from clustering.text.tokens import Tokens, scan
+from clustering.text.folding import fold, fold_all
+from clustering.text.tokens import NO_LIMIT, Tokens, scan
 
 MAX_RARITY = 4.0
 
@@ -28,6 +28,7 @@ LANGUAGES = {
         """.split()  # noqa: SIM905
     )
 }
+_STEMMERS = frozenset(Stemmer.algorithms())
 _WORDFREQ_CODES = {"hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 
 
@@ -42,8 +43,8 @@ class Language:
         self.code, self.name = code, LANGUAGES[code]
         self._local = threading.local()  # a Snowball stemmer is not thread-safe
 
-    def scan(self, texts: Sequence[str], limit: int = 2**31 - 1) -> Tokens:
-        """Find the first `limit` words of each text."""
+    def scan(self, texts: Sequence[str], limit: int = NO_LIMIT) -> Tokens:
+        """Find the first `limit` words of each text, a word per character in unspaced scripts."""
         return scan(texts, elides=self.code in ("ca", "fr", "it"), limit=limit)
 
     def stems(self, folded_words: Iterable[str]) -> list[str]:
@@ -52,14 +53,16 @@ class Language:
         Stemmers read accents, so a word first gets back its usual ones. "cafe" and "café" thus
         share a stem, and so do "organización" and "organizaciones".
         """
-        if self.name.lower() not in Stemmer.algorithms():
+        if self.name.lower() not in _STEMMERS:
             return list(folded_words)
         if not hasattr(self._local, "stemmer"):
             self._local.stemmer = Stemmer.Stemmer(self.name.lower(), 0)
-        usual = self._usual_spellings
-        words = [usual.get(word, word) for word in folded_words]
+        usual = self.usual_spellings
+        words = [usual.get(word, word) for word in folded_words] if usual else list(folded_words)
         stems = self._local.stemmer.stemWords(words)
-        return [fold(stem or word) for stem, word in zip(stems, words, strict=True)]
+        if not all(stems):
+            stems = [stem or word for stem, word in zip(stems, words, strict=True)]
+        return fold_all(stems)
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -68,7 +71,10 @@ class Language:
         import stopwordsiso
 
         words = stop_words.safe_get_stop_words(self.name.lower())
-        return frozenset(map(fold, words or stopwordsiso.stopwords(self.code)))
+        words = words or stopwordsiso.stopwords(self.code)
+        # Where there is no list, a word used once in 500 is as good as a function word.
+        words = words or [word for word, share in self.frequencies.items() if share > 0.002]
+        return frozenset(map(fold, words))
 
     @cached_property
     def rarities(self) -> dict[str, float]:
@@ -84,11 +90,13 @@ class Language:
         import wordfreq
 
         code = _WORDFREQ_CODES.get(self.code, self.code)
-        known = code in wordfreq.available_languages("small")
-        return wordfreq.get_frequency_dict(code, "small") if known else {}
+        if code not in wordfreq.available_languages("small"):
+            return {}
+        return wordfreq.get_frequency_dict(code, "small")
 
     @cached_property
-    def _usual_spellings(self) -> dict[str, str]:
+    def usual_spellings(self) -> dict[str, str]:
+        """The commonest spelling of each folded word, with its accents."""
         if self.code == "en":  # its stemmer reads no accents
             return {}
         return {fold(word): word for word in reversed(self.frequencies)}

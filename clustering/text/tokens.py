@@ -1,6 +1,6 @@
 """Cut texts into words, many texts at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -8,6 +8,10 @@ from functools import cache
 import numpy as np
 import regex
 from numba import njit
+
+from clustering.text.hashing import hash_each, hash_span, number_distinct
+
+NO_LIMIT = 2**31 - 1
 
 
 class Gap(IntEnum):
@@ -19,21 +23,28 @@ class Gap(IntEnum):
     STOP = 3  # the end of a sentence or a paragraph, or the start of the text
 
 
-_OTHER, _BLANK, _NEWLINE, _ENDING, _DOT, _JOINER, _APOSTROPHE, _PLUS, _SHARP = range(9)
-_SINGLE, _DIGIT, _LETTER, _MARK = range(9, 13)
+# How a word is written, as bits. A dash counts if it, or a bar, stands free before the word.
+CAPITAL, ALL_CAPITALS, AFTER_DASH, UNSPACED, NUMERIC = 1, 2, 4, 8, 16
+
+_OTHER, _BLANK, _NEWLINE, _ENDING, _BAR, _DOT, _JOINER, _DASH, _APOSTROPHE = range(9)
+_PLUS, _SHARP, _RULE, _SINGLE, _DIGIT, _LETTER, _UPPER, _MARK = range(9, 17)
 
 # Later patterns win. Scripts written without spaces give a word per character, so a phrase
 # search finds any stretch of them.
 _PATTERNS = {
     _BLANK: r"[\s\u200b]",
     _NEWLINE: r"\n",
-    _ENDING: r"[\p{Sentence_Terminal}…|]",
+    _ENDING: r"[\p{Sentence_Terminal}…]",
+    _BAR: r"[|｜]",
     _DOT: r"[.．]",
-    _JOINER: r"[-‐‑–_/@&:－＿／＠＆]",
+    _JOINER: r"[_/@&:＿／＠＆]",
+    _DASH: r"[-‐‑–－]",
+    _RULE: r"[—·•»]",
     _PLUS: r"[+＋]",
     _SHARP: r"[#＃♯]",
     _DIGIT: r"\p{N}",
     _LETTER: r"\p{L}",
+    _UPPER: r"\p{Lu}",
     _APOSTROPHE: r"['’‘ʼ＇´`′]",
     _SINGLE: r"[\p{L}&&[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Line_Break=SA}ーｰ]]",
     # With accents go soft hyphens, zero-width joiners and the later parts of a syllable.
@@ -64,35 +75,48 @@ class Tokens:
     start: np.ndarray  # (words,) offset in the word's own text
     end: np.ndarray  # (words,)
     gap: np.ndarray  # (words,) a Gap
+    shape: np.ndarray  # (words,) bits such as CAPITAL
     form: np.ndarray  # (words,) a row of form_hashes
     form_hashes: np.ndarray  # (forms,)
-    _form_spans: np.ndarray  # (forms, 2) first place in _joined
+    _first: np.ndarray  # (forms,) the word where each first stands
+    _origins: np.ndarray  # (texts + 1,) offsets in _joined
     _joined: str
 
     def forms(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
         """Return the forms, each as it was first written."""
-        joined = self._joined
-        return [joined[start:end] for start, end in self._form_spans[rows].tolist()]
+        joined, first = self._joined, self._first[rows]
+        origins = self._origins[self.bounds.searchsorted(first, side="right") - 1]
+        starts, ends = (origins + self.start[first]).tolist(), (origins + self.end[first]).tolist()
+        return [joined[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
-def scan(texts: Sequence[str], *, elides: bool = False, limit: int = 2**31 - 1) -> Tokens:
+def scan(
+    texts: Sequence[str],
+    *,
+    elides: bool = False,
+    limit: int = NO_LIMIT,
+    join: Callable[..., tuple[np.ndarray, ...]] | None = None,
+) -> Tokens:
     """Find the first `limit` words of each text. With `elides`, "l'eau" is two words.
+
+    `join` may join single characters into words, as `segmentation.join_characters` does.
 
     >>> scan(["C++ isn't W-2."]).forms()
     ['C++', "isn't", 'W', '2']
     """
     joined, codes, edges = _encode(texts)
-    bounds, start, end, gap, hashes = _split(codes, edges, _character_kinds(), elides, limit)
+    *words, hashes = _split(codes, edges, _character_kinds(), elides, limit)
+    if join:
+        *words, hashes = join(codes, edges, *words, hashes)
+    bounds, start, end, gap, shape = words
     form, first = number_distinct(hashes)
-    origins = edges[np.searchsorted(bounds, first, side="right") - 1]
-    spans = np.column_stack((origins + start[first], origins + end[first]))
-    return Tokens(bounds, start, end, gap, form, hashes[first], spans, joined)
+    return Tokens(bounds, start, end, gap, shape, form, hashes[first], first, edges, joined)
 
 
 def hash_words(words: Sequence[str]) -> np.ndarray:
     """Return a 64-bit id for each word, the same in every process and on every machine."""
     _, codes, edges = _encode(words)
-    return _hash_each(codes, edges)
+    return hash_each(codes, edges)
 
 
 def _encode(texts: Sequence[str]) -> tuple[str, np.ndarray, np.ndarray]:
@@ -103,94 +127,66 @@ def _encode(texts: Sequence[str]) -> tuple[str, np.ndarray, np.ndarray]:
 
 
 @njit(cache=True, nogil=True)
-def _hash(codes: np.ndarray, start: int, end: int) -> np.uint64:
-    """FNV-1a over code points, blind to ASCII case."""
-    value = np.uint64(0xCBF29CE484222325)
-    for at in range(start, end):
-        code = codes[at] + 32 if 65 <= codes[at] <= 90 else codes[at] + 0
-        value = (value ^ np.uint64(code)) * np.uint64(0x100000001B3)
-    return value
-
-
-@njit(cache=True, nogil=True)
-def _hash_each(codes: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    hashes = np.empty(len(edges) - 1, np.uint64)
-    for row in range(len(hashes)):
-        hashes[row] = _hash(codes, edges[row], edges[row + 1])
-    return hashes
-
-
-@njit(cache=True, nogil=True, inline="always")
 def _kind(codes: np.ndarray, kinds: np.ndarray, at: int, stop: int) -> int:
-    return kinds[min(codes[at], _LAST_CODE)] if at < stop else _BLANK
+    return kinds[min(codes[np.uint64(at)], np.uint32(_LAST_CODE))] if at < stop else _BLANK
 
 
 @njit(cache=True, nogil=True)
 def _split(
     codes: np.ndarray, edges: np.ndarray, kinds: np.ndarray, elides: bool, limit: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, ...]:
     bounds = np.zeros(len(edges), np.int64)
-    starts, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
-    gaps, hashes = np.empty(len(codes), np.uint8), np.empty(len(codes), np.uint64)
-    count = 0
+    room = min(len(codes), limit * len(edges))
+    starts, ends = np.empty(room, np.int32), np.empty(room, np.int32)
+    gaps, shapes = np.empty(room, np.uint8), np.empty(room, np.uint8)
+    hashes = np.empty(room, np.uint64)
+    count, initial = 0, False
     for text in range(len(edges) - 1):
         origin, stop = edges[text], edges[text + 1]
-        at, last_end, gap, newlines = origin, origin - 2, Gap.STOP.value, 0
+        at, last_end, gap, shape, newlines = origin, origin - 2, Gap.STOP.value, 0, 0
         while at < stop and count - bounds[text] < limit:
             kind = _kind(codes, kinds, at, stop)
             start, at = at, at + 1
             if kind < _SINGLE or kind == _MARK:
                 newlines += kind == _NEWLINE  # a single one may be mere line wrapping
-                if kind == _ENDING or kind == _DOT or newlines > 1:  # noqa: SIM109
+                if kind == _DOT and start == last_end and initial:  # "John F. Kennedy" goes on
+                    kind = _BLANK
+                if _ENDING <= kind <= _DOT or newlines > 1:
                     gap = Gap.STOP.value
+                elif _BLANK <= kind <= _NEWLINE:
+                    gap = max(gap, Gap.SPACE.value)
                 else:
-                    gap = max(
-                        gap, Gap.SPACE.value if _BLANK <= kind <= _NEWLINE else Gap.PAUSE.value
-                    )
+                    gap = max(gap, Gap.PAUSE.value)
+                if kind == _BAR or (start > last_end and kind in (_DASH, _RULE)):
+                    shape = AFTER_DASH
                 continue
-            continues = _MARK if kind == _SINGLE else _DIGIT
+
+            continues, lower = _MARK if kind == _SINGLE else _DIGIT, kind == _LETTER
             while True:
                 following = _kind(codes, kinds, at, stop)
                 if following < continues and (
                     following != _APOSTROPHE
                     or elides
                     or kind == _SINGLE
-                    or _kind(codes, kinds, at + 1, stop) != _LETTER
+                    or not _LETTER <= _kind(codes, kinds, at + 1, stop) <= _UPPER
                 ):
                     break
+                lower |= following == _LETTER
                 at += 1
-            if kind == _LETTER and at == start + 1:  # C# and C++ are not C
+            if kind >= _LETTER and at == start + 1:  # C# and C++ are not C
                 after = _kind(codes, kinds, at + 1, stop)
-                if following == _SHARP and after != _LETTER:
+                if following == _SHARP and not _LETTER <= after <= _UPPER:
                     at += 1
                 elif following == _PLUS and after == _PLUS:
                     at += 2
             if start == last_end + 1 and _DOT <= _kind(codes, kinds, last_end, stop) <= _APOSTROPHE:
                 gap = Gap.JOINED.value
+
+            shape |= (kind == _UPPER) * (CAPITAL if lower else CAPITAL | ALL_CAPITALS)
+            shape |= (kind == _SINGLE) * UNSPACED | (kind == _DIGIT) * NUMERIC
             starts[count], ends[count] = start - origin, at - origin
-            gaps[count], hashes[count] = gap, _hash(codes, start, at)
-            count += 1
-            last_end, gap, newlines = at, Gap.JOINED.value, 0
+            gaps[count], shapes[count], hashes[count] = gap, shape, hash_span(codes, start, at)
+            count, initial = count + 1, kind == _UPPER and at == start + 1
+            last_end, gap, shape, newlines = at, Gap.JOINED.value, 0, 0
         bounds[text + 1] = count
-    return bounds, starts[:count], ends[:count], gaps[:count], hashes[:count]
-
-
-@njit(cache=True, nogil=True)
-def number_distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Number uint64 keys in order of appearance; also return where each number first stands."""
-    bits = 4
-    while 1 << bits < 2 * len(keys):
-        bits += 1
-    slots = np.zeros(1 << bits, np.int32)
-    numbers, first = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
-    count = 0
-    for at in range(len(keys)):
-        slot = np.int64((keys[at] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits))
-        while slots[slot] and keys[first[slots[slot] - 1]] != keys[at]:
-            slot = (slot + 1) & (len(slots) - 1)
-        if not slots[slot]:
-            first[count] = at
-            count += 1
-            slots[slot] = count
-        numbers[at] = slots[slot] - 1
-    return numbers, first[:count]
+    return bounds, starts[:count], ends[:count], gaps[:count], shapes[:count], hashes[:count]

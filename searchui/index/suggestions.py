@@ -119,4 +119,4 @@ def complete(typed: str, profile: Profile, reader: Reader) -> list[str]:
 
 def _spelt(form: str, profile: Profile) -> str:
     """Give a folded word back its usual accents."""
-    return profile.language._usual_spellings.get(form, form)
+    return profile.language.usual_spellings.get(form, form)

@@ -1,0 +1,113 @@
+"""The words that count: those of each distinct result, in an order that is not the caller's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numba import njit
+
+from clustering.repeats import find_content, find_originals
+from clustering.text import Analysis, Gap
+from clustering.text.hashing import find_slot, index_keys
+from clustering.text.lexicon import FILLER
+from clustering.text.word_classes import NUMBER
+from clustering.word_rules import stems_of
+
+# A word that nearly all results hold is as good as a word of the query.
+UBIQUITY, UBIQUITY_RESULTS = 0.9, 10
+# Why a word is muted. It stays in phrases, but ties and labels nothing by itself.
+ASKED, EMPTY = 1, 2
+
+
+@dataclass(frozen=True)
+class Content:
+    """Row i is the result at `positions[i]`, and has the words `bounds[i]:bounds[i + 1]`."""
+
+    analysis: Analysis
+    positions: np.ndarray  # (rows,)
+    originals: np.ndarray  # (results,) the position of the result that stands for each
+    bounds: np.ndarray  # (rows + 1,)
+    at: np.ndarray  # (words,) place in analysis.words
+    term: np.ndarray  # (words,) the stem, numbered from 0
+    opens: np.ndarray  # (words,) whether punctuation stands before it
+    muted: np.ndarray  # (words,) 0, ASKED or EMPTY
+    terms: int
+    searched: bool  # whether most rows hold one word of the query, and so have meanings of it
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def copies(self) -> dict[int, list[int]]:
+        """The positions of the near copies of each result that has any."""
+        found: dict[int, list[int]] = {}
+        for position in np.flatnonzero(self.originals != np.arange(len(self.originals))).tolist():
+            found.setdefault(int(self.originals[position]), []).append(position)
+        return found
+
+
+def select_content(analysis: Analysis, query: str) -> Content:
+    """Drop function words, boilerplate and copies, and mute the query's words."""
+    asked = stems_of([query], analysis.language)[0] if query else np.empty(0, np.uint64)
+    words, bounds = analysis.words, analysis.bounds
+    order = np.array(sorted(range(len(analysis)), key=analysis.documents.__getitem__), np.int64)
+    is_content = find_content(words, bounds)
+    originals = find_originals(words, bounds, is_content, order)
+    positions = order[originals[order] == order]
+    row_bounds, at, stems, opens = _gather(words, bounds, is_content, positions)
+    slots, term, first = index_keys(stems)
+    muted, searched = _mute(words, row_bounds, at, term, len(first), slots, stems, asked)
+    return Content(
+        analysis, positions, originals, row_bounds, at, term, opens, muted, len(first), searched
+    )
+
+
+@njit(cache=True, nogil=True)
+def _gather(
+    words: np.ndarray, bounds: np.ndarray, is_content: np.ndarray, positions: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    row_bounds = np.zeros(len(positions) + 1, np.int64)
+    places, stems = np.empty(len(words), np.int32), np.empty(len(words), np.uint64)
+    opens = np.empty(len(words), np.uint8)
+    count, paused = 0, True
+    for row in range(len(positions)):
+        for at in range(bounds[positions[row]], bounds[positions[row] + 1]):
+            paused |= words[at].gap >= Gap.PAUSE
+            places[count], stems[count], opens[count] = at, words[at].stem, paused
+            count += is_content[at]
+            paused &= not is_content[at]
+        row_bounds[row + 1] = count
+    return row_bounds, places[:count], stems[:count], opens[:count]
+
+
+@njit(cache=True, nogil=True)
+def _mute(
+    words: np.ndarray,
+    bounds: np.ndarray,
+    at: np.ndarray,
+    term: np.ndarray,
+    terms: int,
+    slots: np.ndarray,
+    stems: np.ndarray,
+    asked: np.ndarray,
+) -> tuple[np.ndarray, bool]:
+    rows = len(bounds) - 1
+    holders, last_holder = np.zeros(terms, np.int32), np.zeros(terms, np.int32)
+    for row in range(rows):
+        for word in range(bounds[row], bounds[row + 1]):
+            holders[term[word]] += last_holder[term[word]] <= row
+            last_holder[term[word]] = row + 1
+    most = max(int(UBIQUITY * rows), UBIQUITY_RESULTS)
+    searched = False
+    for stem in asked:
+        found = slots[find_slot(slots, stems, stem)]
+        if found:
+            searched |= rows < 2 * holders[term[found - 1]] <= 2 * rows
+            holders[term[found - 1]] = most + rows
+
+    muted = np.empty(len(term), np.uint8)
+    for word in range(len(term)):
+        empty = words[at[word]].marks & FILLER or words[at[word]].kind == NUMBER
+        muted[word] = ASKED if holders[term[word]] >= most else EMPTY if empty else 0
+        searched |= muted[word] == ASKED and holders[term[word]] <= rows
+    return muted, searched

@@ -1,0 +1,174 @@
+"""Part some rows into groups: exactly for a short list, and from a sample for a long one."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from clustering.group_average import group_average
+from clustering.majorclust import majorclust, renumber, shuffled, two_step
+from clustering.merging import attraction_of, merge_attracted, merge_meanings
+from clustering.options import Options, Vectors
+from clustering.similarity import blend, directions, similarity_graph, unit_weights
+from clustering.suffix_tree import Edges
+
+EXACT_ROWS, PAPER_ROWS, MAX_SAMPLE = 400, 1000, 2000
+SETTLING_ROUNDS, SPREADING_ROUNDS = 2, 3
+STRAY = 0.15  # a row with less than this of its group's mean attraction is in no group
+
+
+class Grouping(NamedTuple):
+    """For each row, its group (from 0, or -1 for none) and how strongly that attracts it."""
+
+    groups: np.ndarray
+    fit: np.ndarray
+
+
+def sample_size(rows: int, options: Options) -> int:
+    """Return how many rows are compared pair by pair. The pairs grow as the list does."""
+    least = PAPER_ROWS if options.paper else EXACT_ROWS
+    return rows if options.exact else min(rows, max(least, int(10 * math.sqrt(rows))), MAX_SAMPLE)
+
+
+def group_rows(
+    edges: Edges,
+    vectors: Sequence[Vectors],
+    options: Options,
+    *,
+    meanings: bool = False,
+    share: float = 1,
+) -> Grouping:
+    """Find the groups, and then merge them until only `share` of them remain.
+
+    With `meanings`, the rows answer one query, and the facets of each meaning are kept together.
+    """
+    rows = len(edges.size)
+    size = sample_size(rows, options)
+    if size == rows:
+        return _group_exactly(edges, vectors, options, meanings, share)
+    sample = shuffled(rows)[:size]
+    groups = np.full(rows, -1)
+    groups[sample] = _group_exactly(
+        edges.take(sample), take(vectors, sample), options, meanings, share
+    ).groups
+    return _spread(edges, vectors, groups, options)
+
+
+def take(vectors: Sequence[Vectors], rows: np.ndarray) -> list[Vectors]:
+    """Return some rows of each set of vectors."""
+    return [Vectors(values[rows], weight) for values, weight in vectors]
+
+
+def _group_exactly(
+    edges: Edges, vectors: Sequence[Vectors], options: Options, meanings: bool, share: float
+) -> Grouping:
+    graph = similarity_graph(edges, vectors, options)
+    ties = graph if options.paper else two_step(graph)
+    if options.algorithm == "majorclust":
+        groups = majorclust(ties, centred=not options.paper)
+    else:
+        groups = group_average(ties)
+    if not options.paper:
+        groups = merge_attracted(ties, groups)
+        if meanings:
+            groups = merge_meanings(edges, vectors, groups)
+    if share < 1:
+        found = (np.bincount(groups) > 1).sum()
+        groups = merge_attracted(ties, groups, max(2, int(found * share)))
+    if options.paper:
+        return Grouping(groups, attraction_of(graph, groups)[groups, np.arange(len(groups))])
+    for _ in range(SETTLING_ROUNDS):
+        groups = renumber(_settle(attraction_of(graph, groups), groups))
+    return Grouping(*_drop_strays(attraction_of(graph, groups), groups))
+
+
+def _spread(
+    edges: Edges, vectors: Sequence[Vectors], groups: np.ndarray, options: Options
+) -> Grouping:
+    """Let all rows join the groups of a sample, and settle there.
+
+    A row's cosines with a group add up to one product with the group's sum, so the work grows
+    with the words of the list, not with its pairs.
+    """
+    rows = len(groups)
+    if groups.max() < 0:
+        return Grouping(groups, np.zeros(rows, np.float32))
+    holders = np.bincount(edges.edge, minlength=edges.edges)
+    unit = unit_weights(edges.bounds, edges.edge, edges.weight, holders, options.paper)
+    units = [Vectors(directions(values), weight) for values, weight in vectors]
+
+    def attraction(groups: np.ndarray) -> np.ndarray:
+        summed = _cosine_sums(edges.bounds, edges.edge, unit, edges.edges, groups)
+        for values, weight in units:
+            members = (groups == np.arange(len(summed))[:, None]).astype(np.float32)
+            # So scaled, the cube in `blend` grows with a group's size as a sum does.
+            centres = members @ values / np.maximum(members.sum(axis=1), 1)[:, None] ** (2 / 3)
+            blend(summed, centres @ values.T, weight)
+        return summed
+
+    for _ in range(SPREADING_ROUNDS):
+        last = attraction(groups)
+        groups = _settle(last, groups)
+    return Grouping(*_drop_strays(last, groups))
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _cosine_sums(
+    bounds: np.ndarray, edge: np.ndarray, unit: np.ndarray, edges: int, groups: np.ndarray
+) -> np.ndarray:
+    """Return the sum of each row's cosines with the other rows of each group, (groups, rows)."""
+    count = groups.max() + 1
+    width = (count + 15) // 16 * 16  # whole vector registers
+    sums = np.zeros((edges, width), np.float32)
+    for row, group in enumerate(groups):
+        if group >= 0:
+            for entry in range(bounds[row], bounds[row + 1]):
+                sums[edge[entry], group] += unit[entry]
+    result, line = np.empty((count, len(groups)), np.float32), np.empty(width, np.float32)
+    for row, group in enumerate(groups):
+        line[:] = 0
+        for entry in range(bounds[row], bounds[row + 1]):
+            weight = unit[entry]
+            if weight:
+                path = np.uint64(edge[entry])
+                for other in range(width):
+                    line[other] += weight * sums[path, other]
+                line[max(group, 0)] -= weight * weight * (group >= 0)
+        for other in range(count):
+            result[other, row] = line[other] if line[other] > 1e-4 else 0
+    return result
+
+
+@njit(cache=True, nogil=True)
+def _settle(attraction: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Move each row to the group whose centre is nearest by cosine, as kernel k-means does."""
+    squares, sizes = np.zeros(len(attraction), np.float32), np.zeros(len(attraction), np.int64)
+    for row, group in enumerate(groups):
+        if group >= 0:
+            squares[group] += attraction[group, row] + 0.5  # the diagonal, which is not stored
+            sizes[group] += 1
+    settled, nearest = groups.copy(), np.zeros(len(groups), np.float32)
+    for group in range(len(attraction)):
+        if sizes[group] > 1:
+            scale = np.float32(1 / np.sqrt(squares[group]))
+            for row in range(len(groups)):
+                cosine = attraction[group, row] * scale
+                settled[row] = group if cosine > nearest[row] else settled[row]
+                nearest[row] = max(cosine, nearest[row])
+    return settled
+
+
+@njit(cache=True, nogil=True)
+def _drop_strays(attraction: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    fit, kept = np.zeros(len(groups), np.float32), groups.copy()
+    sums, sizes = np.zeros(len(attraction), np.float32), np.zeros(len(attraction), np.int64)
+    for row, group in enumerate(groups):
+        if group >= 0:
+            fit[row] = attraction[group, row]
+            sums[group], sizes[group] = sums[group] + fit[row], sizes[group] + 1
+    for row, group in enumerate(groups):
+        if group >= 0 and fit[row] * sizes[group] <= STRAY * sums[group]:
+            kept[row] = -1
+    return renumber(kept), fit

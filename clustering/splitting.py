@@ -1,0 +1,75 @@
+"""Decide which groups are shown at each of the two levels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from clustering.content import Content
+from clustering.grouping import Grouping, group_rows, take
+from clustering.options import Options, Vectors
+from clustering.suffix_tree import Edges
+
+LARGE = 10  # distinct results in a category that gets subcategories
+ONE_MEANING = 0.92  # a group with more of the grouped results gives way to its facets
+STEP = 1.6  # the ratio of the numbers of categories at neighbouring granularities
+_FEW = 3
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """Makes groups, largest first. A group is an array of rows, most typical first."""
+
+    content: Content
+    edges: Edges
+    vectors: Sequence[Vectors]
+    options: Options
+
+    def categories(self) -> list[np.ndarray]:
+        """Return the top level."""
+        rows, ratio = np.arange(len(self.content)), STEP**self.options.granularity
+        grouping = group_rows(
+            self.edges, self.vectors, self.options, meanings=self.content.searched, share=ratio
+        )
+        groups = self._listed(rows, grouping)
+        if self.options.paper:
+            return self._split_largest(groups, len(groups) * ratio)
+        if groups and len(groups[0]) > ONE_MEANING * sum(map(len, groups)):
+            whole = groups[:1] if len(groups[0]) < len(rows) else []
+            groups = (self.facets(groups[0]) or whole) + groups[1:]
+        return self._split_largest(groups, len(groups) * ratio)
+
+    def subcategories(self, rows: np.ndarray) -> list[np.ndarray]:
+        """Return the parts of a category, if it is large."""
+        return self.facets(rows) if len(rows) >= LARGE else []
+
+    def facets(self, rows: np.ndarray) -> list[np.ndarray]:
+        """Group some rows as a list of their own, in which what they all share counts little."""
+        rows = np.sort(rows)
+        grouping = group_rows(self.edges.take(rows), take(self.vectors, rows), self.options)
+        parts = self._listed(rows, grouping)
+        return parts if len(parts) > 1 else []
+
+    def _split_largest(self, groups: list[np.ndarray], wanted: float) -> list[np.ndarray]:
+        whole: list[np.ndarray] = []
+        groups = sorted(groups, key=len, reverse=True)
+        while groups and len(groups) + len(whole) < wanted:
+            largest, *groups = groups
+            parts = self.facets(largest)
+            groups = sorted(groups + parts, key=len, reverse=True)
+            whole += [] if parts else [largest]
+        return sorted(whole + groups, key=len, reverse=True)
+
+    def _listed(self, rows: np.ndarray, grouping: Grouping) -> list[np.ndarray]:
+        in_order = rows[np.lexsort((-grouping.fit, grouping.groups))]
+        ends = np.bincount(grouping.groups + 1).cumsum().tolist()
+        least = max(self.options.min_size, 2)
+        groups = [in_order[start:end] for start, end in pairwise(ends) if end - start >= least]
+        groups = [group for group in groups if len(group) > _FEW or not self._one_story(group)]
+        return sorted(groups, key=len, reverse=True)
+
+    def _one_story(self, rows: np.ndarray) -> bool:
+        copies = self.content.copies
+        counts = [len(copies.get(at, ())) + 1 for at in self.content.positions[rows].tolist()]
+        return max(counts) > max(sum(counts) / 2, 2)

@@ -1,0 +1,105 @@
+"""What is known of a language's common words, worked out once and looked up by hash."""
+
+from functools import cache
+
+import numpy as np
+import stopwordsiso
+
+from clustering.text.filler import filler_words, offer_words
+from clustering.text.folding import fold_all
+from clustering.text.grammar import grammar_of
+from clustering.text.hashing import find_keys, index_keys
+from clustering.text.languages import MAX_RARITY, Language, get_language
+from clustering.text.tokens import Tokens, hash_words
+from clustering.text.word_classes import (
+    FUNCTION,
+    NOUN,
+    TAGGERS,
+    UNKNOWN,
+    plural_nouns,
+    usual_classes,
+)
+
+RARITY_STEPS = 60
+# Bits that join those of Tokens.shape. A vague word may tie results, but labels none by itself.
+FILLER, VAGUE, PLURAL = 32, 64, 256
+
+MEANING = np.dtype(
+    [
+        ("stem", "<u8"),
+        ("rarity", "u1"),
+        ("stop", "?"),
+        ("kind", "u1"),
+        ("second_kind", "u1"),
+        ("marks", "u2"),
+        ("foreign", "u1"),  # a bit for each of FOREIGN in which this is a stop word
+    ]
+)
+FOREIGN = ("en", "de", "es", "fr", "it", "nl", "pt", "sv")
+_RARE = 3.0
+
+
+class Lexicon:
+    """`meanings` has a row for each of `keys`, and a last one for every other word."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        classes = usual_classes(language)
+        filler, vague = filler_words(language), _vague_words(language)
+        foreign = _foreign_stop_words(language)
+        forms = [*dict.fromkeys([*language.frequencies, *language.rarities, *classes, *filler])]
+        forms += foreign.keys() - forms
+        folded = fold_all(forms)
+        rarities, plurals = language.rarities, plural_nouns(language)
+        default = (NOUN, NOUN) if language.code in TAGGERS else (UNKNOWN, UNKNOWN)
+        for word in foreign:
+            if word not in language.stop_words and rarities.get(word, MAX_RARITY) > _RARE:
+                classes[word] = FUNCTION, FUNCTION
+
+        self.keys = hash_words(forms)
+        self.slots = index_keys(self.keys)[0]
+        stems = hash_words(language.stems(folded)).tolist()
+        rows = [
+            (
+                stem,
+                round(rarities.get(word, MAX_RARITY) * RARITY_STEPS),
+                word in language.stop_words,
+                *classes.get(word, default),
+                FILLER * (word in filler) | VAGUE * (word in vague) | PLURAL * (word in plurals),
+                foreign.get(word, 0),
+            )
+            for word, stem in zip(folded, stems, strict=True)
+        ]
+        unknown = (0, round(MAX_RARITY * RARITY_STEPS), False, *default, 0, 0)
+        self.meanings = np.array([*rows, unknown], MEANING)
+
+    def describe(self, tokens: Tokens) -> np.ndarray:
+        """Return the MEANING of each form."""
+        rows = find_keys(self.slots, self.keys, tokens.form_hashes)
+        unknown = (rows < 0).nonzero()[0]
+        if not len(unknown):
+            return self.meanings.take(rows)
+        folded = fold_all(tokens.forms(unknown))
+        rows[unknown] = find_keys(self.slots, self.keys, hash_words(folded))
+        meanings = self.meanings.take(rows)
+        meanings["stem"][unknown] = hash_words(self.language.stems(folded))
+        return meanings
+
+
+lexicon_of = cache(Lexicon)
+
+
+def _vague_words(language: Language) -> set[str]:
+    words = grammar_of(language).vague.split() + offer_words(language)
+    if language.code not in TAGGERS:  # the long lists hold many verbs and adverbs
+        words += stopwordsiso.stopwords(language.code)
+    return {*fold_all(words), *fold_all([f"{word}s" for word in words])}
+
+
+def _foreign_stop_words(language: Language) -> dict[str, int]:
+    bits: dict[str, int] = {}
+    for place, code in enumerate(FOREIGN):
+        if code != language.code:
+            for word in get_language(code).stop_words:
+                bits[word] = bits.get(word, 0) | 1 << place
+    return bits

@@ -1,0 +1,122 @@
+import gzip
+import json
+import sys
+import zlib
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+import clustering
+from clustering import Document, Options
+from clustering.pipeline import MAX_WORDS
+from clustering.text import analyze, get_language
+from searchui.errors import UserError
+from searchui.management import base
+from searchui.models import Collection
+from searchui.services import terms
+
+
+class Command(base.Command):
+    needs_database = False  # unless --collection is given
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", metavar="FILE", help="JSON Lines, plain or .gz; - reads standard input")
+        add("--language", metavar="CODE", help="default: the collection's, or else en")
+        add("--collection", metavar="NAME", help="use its concepts, stop words and synonyms")
+        add("--similarity", choices=clustering.SIMILARITIES, default=Options.similarity)
+        add("--algorithm", choices=clustering.ALGORITHMS, default=Options.algorithm)
+        add("--paper", action="store_true", help="use the paper's own form of both")
+        add(
+            "--lambda",
+            dest="hybrid_lambda",
+            metavar="L",
+            type=float,
+            default=Options.hybrid_lambda,
+            help="the suffix tree's share of the hybrid (default: %(default)s)",
+        )
+        add(
+            "--granularity",
+            type=int,
+            choices=clustering.GRANULARITIES,
+            default=Options.granularity,
+            help="below 0 for fewer categories, above for more",
+        )
+        add("--model", help="an embedding model: a Hugging Face name or a folder")
+
+    def handle(self, file: str, **given: Any) -> None:
+        collection = None
+        if given["collection"]:
+            base.prepare_database()
+            collection = base.find_collection(given["collection"])
+        try:
+            code = given["language"] or (collection.language if collection else "en")
+            language, options = get_language(code), _options(given, collection)
+        except ValueError as error:
+            raise UserError(str(error)) from None
+        if collection and language is not get_language(collection.language):
+            raise UserError(f"{collection.name} is in {collection.language}, not in {code}.")
+
+        for number, line in enumerate(_lines(file), 1):
+            if not line.strip():
+                continue
+            try:
+                request = json.loads(line)
+                query, documents = _read_list(request)
+                analysis = analyze(documents, language, MAX_WORDS)
+                concepts = collection and terms.concept_vectors(collection, analysis)
+                categories = clustering.cluster(
+                    analysis,
+                    query,
+                    options=options,
+                    vectors=[concepts] if concepts else [],
+                    model=given["model"],
+                )
+            except (json.JSONDecodeError, RecursionError):
+                raise UserError(f"{file}, line {number}: This is not JSON.") from None
+            except ValueError as error:
+                raise UserError(f"{file}, line {number}: {error}") from None
+            clusters = [category.as_dict() for category in categories]
+            self.stdout.write(json.dumps({"id": request.get("id", number), "clusters": clusters}))
+
+
+def _options(given: dict[str, Any], collection: Collection | None) -> Options:
+    names = ("similarity", "algorithm", "paper", "hybrid_lambda", "granularity")
+    chosen = {name: given[name] for name in names}
+    if collection:
+        chosen["stop_words"] = collection.stop_word_list
+        chosen["banned_labels"] = collection.banned_label_list
+        chosen["synonyms"] = collection.synonym_groups
+    return Options(**chosen)
+
+
+def _lines(name: str) -> Iterator[bytes]:
+    if name == "-":
+        yield from sys.stdin.buffer
+        return
+    try:
+        with (gzip.open if name.lower().endswith(".gz") else open)(name, "rb") as file:
+            yield from file
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise UserError(f"{name} is not a whole gzip file.") from None
+
+
+def _read_list(request: Any) -> tuple[str, list[Document]]:
+    if not isinstance(request, dict) or not isinstance(request.get("results"), list):
+        raise ValueError('Each line must be an object with a list of "results".')
+    return _text(request, "query"), [_read_result(result) for result in request["results"]]
+
+
+def _read_result(result: Any) -> Document:
+    if isinstance(result, str):
+        return Document("", result)
+    if not isinstance(result, dict):
+        raise ValueError('A result must be text, or an object with a "title" and a "snippet".')
+    return Document(_text(result, "title"), _text(result, "snippet") or _text(result, "text"))
+
+
+def _text(holder: dict[str, Any], key: str) -> str:
+    value = holder.get(key)
+    if isinstance(value, list | dict):
+        raise ValueError(f'"{key}" must be text.')
+    return "" if value is None else str(value)
