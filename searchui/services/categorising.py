@@ -9,11 +9,14 @@ from clustering.text import analyze, get_language
 
 
 def categorise(
-    documents: Sequence[Document], query: str, language: str, options: Options, *, fill: bool
+    documents: Sequence[Document], query: str, language: str, options: Options, *, lean: int
 ) -> list[Category]:
-    """With `fill`, choose the granularity that comes nearest to `options.max_clusters`."""
+    """Return up to `options.max_clusters` categories.
+
+    A `lean` of 1 makes them finer while they are too few, and -1 coarser while they are too many.
+    """
     wish = options.max_clusters
-    if not (fill and wish):
+    if not (lean and wish):
         return clustering.cluster(documents, query, language, options)
     analysis = analyze(documents, get_language(language))
 
@@ -22,12 +25,10 @@ def categorise(
         return clustering.cluster(analysis, query, language, unlimited)
 
     best = attempt(0)
-    step = 1 if len(best) < wish else -1
-    for granularity in range(step, step * (max(GRANULARITIES) + 1), step):
-        if (wish - len(best)) * step <= 0:
+    for steps in range(1, max(GRANULARITIES) + 1):
+        if (wish - len(best)) * lean <= 0:
             break
         # Too many can be cut to the wish, but too few cannot be made up.
-        if len(found := attempt(granularity)) < wish and step < 0:
-            break
-        best = found
+        if len(found := attempt(lean * steps)) >= min(wish, len(best)):
+            best = found
     return best[:wish]

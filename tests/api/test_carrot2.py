@@ -72,7 +72,9 @@ def test_a_small_count_gives_fewer_clusters(clusters, algorithm, key):
 
 
 def test_a_large_count_gives_more_clusters(clusters):
-    assert len(clusters(desiredClusterCount=100)) > len(clusters(desiredClusterCount=30))
+    counts = [len(clusters(desiredClusterCount=wish)) for wish in (3, 10, 30, 100)]
+    assert counts == sorted(counts)
+    assert counts[-1] > counts[-2]
 
 
 def test_the_query_hint_is_no_label(clusters):

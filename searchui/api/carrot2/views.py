@@ -40,10 +40,11 @@ def cluster(request: HttpRequest) -> dict[str, Any]:
     count = parameters.get(algorithm.count_key, algorithm.default_count)
     # Clients send every default back, so only another count is a wish. STC's is a mere limit.
     wished = count != algorithm.default_count and algorithm.count_key != "maxClusters"
+    lean = 0 if not wished else 1 if count > algorithm.default_count else -1
     with errors.blame("parameters.dictionaries"):
         options = Options(max_clusters=count, **_filters(parameters.get("dictionaries", {})))
         categories = categorising.categorise(
-            documents, parameters.get("queryHint", ""), language, options, fill=wished
+            documents, parameters.get("queryHint", ""), language, options, lean=lean
         )
     answer: dict[str, Any] = {
         "clusters": [
