@@ -48,9 +48,11 @@ class Trial:
 
     def __init__(self, site, rows):
         from searchui.models import Collection
+        from searchui.services.terms_build import outdate_tree
 
         self.site, self.rows, self.wiki = site, rows, Collection.objects.get()
         self.path, self.edition = site.folder / "changing.jsonl", 0
+        outdate_tree(self.wiki, terms=1000)  # a small tree has the same stages
 
     def start(self, victim, terms):
         from searchui import tasks
