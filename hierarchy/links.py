@@ -112,11 +112,8 @@ def _stated(
         while not head_last and start < end - 1 and words.kind[start] not in (NOUN, NAME):
             start += 1
         found = heads(lemmas_of((start, end)))
-        place = (
-            start if narrower[0] < words.text.bodies[words.text.document[start]] else narrower[0]
-        )
         for concept in found[:1] if reason == Reason.FIELD else found:
-            yield term, concept, reason, min(place, start)
+            yield term, concept, reason, start
     if words.grammar.copulas:
         for term in np.flatnonzero(terms.has_head).tolist():
             for concept in heads(terms.lemmas[term])[1:2]:

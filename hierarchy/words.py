@@ -83,6 +83,8 @@ def read_words(text: Text) -> Words:
     form_kind = np.where(is_name, NAME, NOUN).astype(np.uint8)
     form_kind[[not word[:1].isalpha() or len(word) > MAX_WORD_LENGTH for word in folded]] = NUMBER
     form_kind[text.forms["stop"]] = FUNCTION
+    if text.language.code == "ja":  # endings and particles are written in hiragana
+        form_kind[["ぁ" <= word <= "ゟ" for word in folded]] = FUNCTION
     rows = np.flatnonzero(np.isin(form_kind, (NOUN, NAME)))
     rows = rows[np.argsort(-count[rows], kind="stable")[:MAX_TAGGED]]
     classify = _tag if text.language.code in _TAGGERS else _guess
@@ -133,9 +135,10 @@ def _tag(
     tagger, lemmas = _tagger(text.language.code), {}
     can_be_noun, can_be_verb = np.zeros((2, len(folded)), bool)
     count = np.bincount(text.form)
-    capitals_mark_names = text.language.code != "de"
     for row, word in usual.items():
-        is_name = form_kind[row] == NAME and capitals_mark_names
+        is_name = (
+            form_kind[row] == NAME and text.language.code != "de"
+        )  # there all nouns have capitals
         word = _without_possessive(word)
         # Unknown words take the tagger long, and it could only guess.
         known = folded[row] in text.language.rarities
@@ -156,18 +159,29 @@ def _tag(
             # The tagger finds endings in anything: "networkx" is no plural, nor is "GIS".
             if len(lemma) > 2 and (known or word.endswith(("s", "n", "e"))):
                 lemmas[row] = lemma
+    kind = form_kind[text.form]
+    _settle(text, grammar, folded, kind, can_be_noun[text.form], can_be_verb[text.form])
+    return kind, lemmas
 
-    kind, joined = form_kind[text.form], is_joined(text.gap)
+
+def _settle(
+    text: Text,
+    grammar: Grammar,
+    folded: list[str],
+    kind: np.ndarray,
+    can_be_noun: np.ndarray,
+    can_be_verb: np.ndarray,
+) -> None:
+    """Correct `kind` by each word's neighbours: "a play" is a noun, "Return the sum" a verb."""
+    joined = is_joined(text.gap)
     article = _among(text, folded, f"{grammar.definite} {grammar.indefinite}")
     opener = article | _among(text, folded, f"{grammar.of} {grammar.within}") | (kind == ADJECTIVE)
     in_phrase = shifted(opener, -1) & joined
     ends_phrase = ~shifted(np.isin(kind, (NOUN, NAME)) & joined, 1)
-    # "a play", "the study of"; but "Return the sum".
     verbal = (kind == VERB) | (kind == PARTICIPLE) & ends_phrase
-    kind[can_be_noun[text.form] & verbal & in_phrase] = NOUN
-    if capitals_mark_names:  # in German an article after a noun is a genitive
-        kind[can_be_verb[text.form] & shifted(article & joined, 1) & ~in_phrase] = VERB
-    return kind, lemmas
+    kind[can_be_noun & verbal & in_phrase] = NOUN
+    if text.language.code != "de":  # in German an article after a noun is a genitive
+        kind[can_be_verb & shifted(article & joined, 1) & ~in_phrase] = VERB
 
 
 def _without_possessive(word: str) -> str:

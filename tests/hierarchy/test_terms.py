@@ -62,6 +62,7 @@ def test_identifiers_are_no_terms():
         ("fr", ["Il mange avec l'école et les écoles."], {"école"}, {"écoles", "mange"}),
         ("ru", ["Это река.", "У реки."], {"река"}, {"реки", "Это"}),
         ("sw", ["Simba na tembo.", "Na simba."], {"simba", "tembo"}, {"na"}),
+        ("ja", ["データを削除してください"], {"削除"}, {"ください"}),
         ("zh", ["北京的大学", "在北京"], {"北京"}, {"北"}),
     ],
 )
