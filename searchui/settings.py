@@ -178,13 +178,19 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {
+        "not_503": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", None) != 503,
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "searchui": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
-        # Its warnings quote the paths of refused requests, and a path may hold a token.
-        "django.request": {"level": "ERROR"},
+        # It quotes the paths of refused requests, which may hold a token. Outages log their cause.
+        "django.request": {"level": "ERROR", "filters": ["not_503"]},
         # It logs a traceback for each failure, of which we log a line.
         "opensearch": {"level": "CRITICAL"},
     },

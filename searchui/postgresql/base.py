@@ -15,6 +15,8 @@ from psycopg.errors import ConnectionTimeout
 
 from searchui.outages import ANSWER_SECONDS, Breaker
 
+# How each end finds out that the other's machine has gone.
+_KEEPALIVES = {"keepalives_idle": 10, "keepalives_interval": 3, "keepalives_count": 5}
 _breaker = Breaker(ConnectionTimeout)
 
 
@@ -25,9 +27,7 @@ class WatchedConnection(psycopg.Connection):
 
     @classmethod
     def open(cls, **parameters: Any) -> Self:
-        parameters.setdefault("connect_timeout", ANSWER_SECONDS)
-        # For a server whose machine has gone, or whose address another has taken over.
-        parameters = {"keepalives_idle": 10, "keepalives_interval": 3, **parameters}
+        parameters = {"connect_timeout": ANSWER_SECONDS, **_KEEPALIVES, **parameters}
         with _breaker.guard():
             opened = cls.connect(**parameters)
         opened._parameters = parameters
@@ -66,5 +66,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def init_connection_state(self) -> None:
         super().init_connection_state()
+        # Or the server would keep the locks of a machine that has gone for two hours.
+        session = {f"tcp_{name}": value for name, value in _KEEPALIVES.items()}
         if seconds := self.settings_dict.get("STATEMENT_SECONDS"):
-            self.connection.execute(f"SET statement_timeout = '{seconds:d}s'")
+            session["statement_timeout"] = 1000 * seconds
+        self.connection.execute(";".join(f"SET {name} = {n}" for name, n in session.items()))

@@ -4,10 +4,11 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import psycopg
 import pytest
 
 from tests.corpus import records
-from tests.running import PASSWORD, Site
+from tests.running import PASSWORD, Site, wait_for
 from tests.scale.sites import finished, queue_load, total
 from tests.visitor import Visitor
 
@@ -67,6 +68,33 @@ def test_each_job_runs_once_wherever_its_upload_arrived(machines, admin):
         assert [total(Visitor(site), f"batch{number}") for site in machines] == [20, 20]
     logs = "".join(site.log.read_text() for site in machines)
     assert "WARNING" not in logs
+
+
+def test_another_machine_finishes_the_job_of_one_that_died(servers, tmp_path):
+    stores = servers.new_site()
+    doomed, other = (Site(tmp_path / name, **stores) for name in ("doomed", "other"))
+    doomed.load("many", records(1500), "--no-terms")
+    queue = (
+        "from searchui import tasks; tasks.enqueue(Collection.objects.get(), 'index', rebuild=1)"
+    )
+    doomed.run("shell", "-c", queue)
+    with ExitStack() as stack:
+        database = stack.enter_context(psycopg.connect(stores["DATABASE_URL"], autocommit=True))
+
+        def work_until(site, state):
+            worker = stack.enter_context(site.start("worker"))
+            stack.callback(worker.kill)
+            asked = "SELECT crashes FROM searchui_job WHERE kind = 'index' AND state = %s"
+            [crashes] = wait_for(lambda: database.execute(asked, [state]).fetchone())
+            worker.kill()
+            worker.wait()
+            return crashes
+
+        assert work_until(doomed, "running") == 0
+        # Spares the test the wait for its silence to be noticed.
+        database.execute("UPDATE searchui_job SET heartbeat = heartbeat - interval '30 s'")
+        assert work_until(other, "done") == 1
+    assert "4,500 results" in other.run("search", "many", "mercury").stdout
 
 
 def test_every_machine_sees_new_documents_a_new_tree_and_changed_access_at_once(machines, admin):

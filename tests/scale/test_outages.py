@@ -25,6 +25,7 @@ def site(servers, tmp_path_factory):
     with site.serving("--processes", 1):
         yield site
     assert "Traceback" not in site.log.read_text()
+    assert "/c/mercury" not in site.log.read_text()  # a path may hold a token
 
 
 @pytest.fixture(scope="module")
