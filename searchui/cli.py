@@ -3,6 +3,8 @@
 import os
 import sys
 
+from searchui import __version__
+
 COMMANDS = {
     "serve": "Start the site and its job worker.",
     "load": "Create or update a collection from files and folders.",
@@ -26,6 +28,10 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments in ([], ["-h"], ["--help"], ["help"]):
         print(usage())
+        return
+
+    if arguments == ["--version"]:
+        print(__version__)
         return
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "searchui.settings"

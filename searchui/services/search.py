@@ -11,12 +11,13 @@ from django.core.cache import cache
 from django.db.models.functions import Left
 
 import clustering
-from clustering.text import Analysis
+from hierarchy.panel import TermPanel
+from searchui import __version__
 from searchui.errors import UserError
 from searchui.index.snippets import Marked
-from searchui.models import Collection, Document
-from searchui.models.documents import LEAD_LENGTH
-from searchui.services import embeddings, retrieval, terms, words
+from searchui.models import Collection
+from searchui.services import embeddings, retrieval, terms
+from searchui.services.leads import Leads, read_leads, with_keys
 
 DEFAULT_LIMIT = 200
 MAX_LIMIT = 5000
@@ -24,6 +25,9 @@ MAX_LIMIT = 5000
 SNIPPET_REACH = 100_000
 
 T = TypeVar("T")
+_Categorised = tuple[
+    list[int], list[datetime.date | None], list[clustering.Category], TermPanel | None
+]
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Result:
 
 
 class Answer:
-    """A result list. Its other parts are worked out when first asked for, or read from the cache.
+    """A result list with its categories and terms, which any process may have cached.
 
     Positions count from 0 in the order of the list.
     """
@@ -87,44 +91,42 @@ class Answer:
             sort=question.sort,
             facets=facets,
         )
-        self.keys: list[int] = list(self.found.keys)
-        self._scores = dict(zip(self.keys, self.found.scores, strict=True))
+        self._scores = dict(zip(self.found.keys, self.found.scores, strict=True))
+        self._steps = [group[0] for group in question.within]
         # What every result has in common tells none of them apart.
-        self._asked = " ".join([*self.found.words, *(group[0] for group in question.within)])
-        self._leads: dict[int, Document] = {}
-        self.keys, self.dates, self.categories = self._cached(
-            self._categorise, self.keys, question.options
+        self._asked = " ".join([*self.found.words, *self._steps])
+        self.keys, self.dates, self.categories, self._terms = self._cached(
+            self._categorise, self.found.keys, question.options
         )
 
     @property
     def scores(self) -> list[float]:
         return [self._scores[key] for key in self.keys]
 
-    def terms(self, positions: Sequence[int]) -> "terms.TermPanel | None":
+    def terms(self, positions: Sequence[int]) -> TermPanel | None:
         """Return the query's neighbours, and the part of the tree that these results use."""
+        if len(positions) == len(self.keys):
+            return self._terms
         keys = [self.keys[position] for position in sorted(positions)]
-        subject = self._asked if not self.question.within else self.question.within[-1][0]
-        return self._cached(
-            lambda: terms.around(self.collection, subject, self._analyse(keys)), keys, "terms"
-        )
+        return self._cached(lambda: self._around(read_leads(self.collection, keys)), keys)
 
     def why(self, position: int, category: Sequence[int]) -> list[str]:
         """Return the phrases that a result shares with the others in its category."""
-        analysis = self._analyse(self.keys)
-        if len(analysis) != len(self.keys):
+        leads = read_leads(self.collection, self.keys)
+        if leads.keys != self.keys:
             return []
-        return clustering.shared_phrases(analysis, position, category, self._asked)
+        return clustering.shared_phrases(leads.analysis, position, category, self._asked)
 
     def results(self, positions: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
         """Return the results, with the query's words and `phrases` marked."""
         wanted = {self.keys[position]: position for position in positions}
-        stored = self.collection.documents.filter(key__in=wanted).values_list(
+        stored = with_keys(self.collection, wanted).values_list(
             "key", "record_id", "title", Left("text", SNIPPET_REACH), "url", "date", "fields"
         )
         by_key = {row[0]: row for row in stored}
         rows = [by_key[key] for key in wanted if key in by_key]
         text = self.question.text
-        phrases = [*phrases, *self.narrower, *(group[0] for group in self.question.within)]
+        phrases = [*phrases, *self.narrower, *self._steps]
         titles = retrieval.mark(self.collection, text, [row[2] for row in rows], phrases)
         snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows], phrases)
         return [
@@ -138,7 +140,7 @@ class Answer:
         """Return the object that the search API and `search --json` give."""
         results = self.results(range(len(self.keys)))
         if len(results) != len(self.keys):  # deleted this instant: the positions would be off
-            self.keys, self.dates, self.categories = self._categorise(again=True)
+            self.keys, self.dates, self.categories, self._terms = self._categorise()
             return self.as_json()
         return {
             "total": self.found.total,
@@ -147,56 +149,32 @@ class Answer:
             "clusters": [category.as_dict() for category in self.categories],
         }
 
-    def _categorise(
-        self, again: bool = False
-    ) -> tuple[list[int], list[datetime.date | None], list[clustering.Category]]:
-        if again:
-            self._leads.clear()
-        collection, analysis = self.collection, self._analyse(self.keys)
-        # The index may still list a document that has just been deleted.
-        keys = [key for key in self.keys if key in self._leads]
+    def _categorise(self) -> _Categorised:
+        collection = self.collection
+        keys, dates, analysis = leads = read_leads(collection, self.found.keys)
         options = replace(
             self.question.options,
             stop_words=collection.stop_word_list,
             banned_labels=collection.banned_label_list,
             synonyms=collection.synonym_groups,
         )
-        vectors = embeddings.vectors(collection, keys) or terms.concept_vectors(
-            collection, analysis
-        )
+        found = embeddings.vectors(collection, keys) or terms.concept_vectors(collection, analysis)
         categories = clustering.cluster(
-            analysis,
-            self._asked,
-            collection.language,
-            options,
-            vectors=[vectors] if vectors else [],
+            analysis, self._asked, options=options, vectors=[found] if found else []
         )
-        return keys, [self._leads[key].date for key in keys], categories
+        return keys, dates, categories, self._around(leads)
 
-    def _analyse(self, keys: Sequence[int]) -> Analysis:
-        """Join the words kept at load time."""
-        if missing := [key for key in keys if key not in self._leads]:
-            stored = self.collection.documents.filter(key__in=missing).values_list(
-                "key", "title", Left("text", LEAD_LENGTH), "words", "analyzer", "date"
-            )
-            for key, title, text, kept, analyzer, date in stored:
-                self._leads[key] = Document(
-                    title=title, text=text, words=kept, analyzer=analyzer, date=date
-                )
-        leads = [self._leads[key] for key in keys if key in self._leads]
-        return words.analysis_of(self.collection, leads)
+    def _around(self, leads: Leads) -> TermPanel | None:
+        subject = self._steps[-1] if self._steps else self._asked
+        return terms.around(self.collection, subject, leads.analysis)
 
     def _cached(self, compute: Callable[[], T], *inputs: object) -> T:
         collection = self.collection
-        state = (collection.uid, collection.version, collection.revision, self._asked, inputs)
-        name = f"search:{hashlib.blake2b(ascii(state).encode(), digest_size=20).hexdigest()}"
+        state = collection.uid, collection.version, collection.revision, self._asked, self._steps
+        name = f"search:{hashlib.blake2b(ascii([__version__, state, inputs]).encode(), digest_size=20).hexdigest()}"
         if (kept := cache.get(name)) is not None:
             return kept[0]
         value = compute()
         with suppress(OSError):  # a full disk must not stop searches
             cache.set(name, [value])
         return value
-
-
-def as_json(collection: Collection, question: Question) -> dict[str, Any]:
-    return Answer(collection, question).as_json()

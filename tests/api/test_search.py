@@ -1,6 +1,6 @@
 import pytest
 
-from searchui.services.search import Question, as_json
+from searchui.services.search import Answer, Question
 from tests.api.calls import refusal
 
 SEARCH = "/api/collections/mercury/search"
@@ -13,7 +13,7 @@ def search(client, mercury):
 
 def test_the_object_has_results_and_their_categories(client, mercury, search):
     found = search(limit=100)
-    assert found == as_json(mercury, Question("mercury", limit=100))
+    assert found == Answer(mercury, Question("mercury", limit=100)).as_json()
     assert found == client.get(f"{SEARCH}/?q=mercury&limit=100").json()
     assert (found["total"], len(found["results"])) == (180, 100)
     assert found["results"][0].keys() >= {"id", "title", "url", "snippet", "score"}
