@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from clustering.repeats import find_content, find_originals
 from clustering.text import Analysis, Gap
 from clustering.text.hashing import find_slot, index_keys
+from clustering.text.kernels import kernel
 from clustering.text.lexicon import FILLER
 from clustering.text.word_classes import NUMBER
 from clustering.word_rules import stems_of
@@ -62,7 +62,7 @@ def select_content(analysis: Analysis, query: str) -> Content:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _gather(
     words: np.ndarray, bounds: np.ndarray, is_content: np.ndarray, positions: np.ndarray
 ) -> tuple[np.ndarray, ...]:
@@ -80,7 +80,7 @@ def _gather(
     return row_bounds, places[:count], stems[:count], opens[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mute(
     words: np.ndarray,
     bounds: np.ndarray,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from clustering.group_average import group_average
 from clustering.majorclust import majorclust, renumber, shuffled, two_step
@@ -13,8 +12,9 @@ from clustering.merging import attraction_of, merge_attracted, merge_meanings
 from clustering.options import Options, Vectors
 from clustering.similarity import blend, directions, similarity_graph, unit_weights
 from clustering.suffix_tree import Edges
+from clustering.text.kernels import kernel
 
-EXACT_ROWS, PAPER_ROWS, MAX_SAMPLE = 400, 1000, 2000
+EXACT_ROWS, PAPER_ROWS, MAX_SAMPLE = 300, 1000, 2000
 SETTLING_ROUNDS, SPREADING_ROUNDS = 2, 3
 STRAY = 0.15  # a row with less than this of its group's mean attraction is in no group
 
@@ -114,7 +114,7 @@ def _spread(
     return Grouping(*_drop_strays(last, groups))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _cosine_sums(
     bounds: np.ndarray, edge: np.ndarray, unit: np.ndarray, edges: int, groups: np.ndarray
 ) -> np.ndarray:
@@ -141,7 +141,7 @@ def _cosine_sums(
     return result
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _settle(attraction: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Move each row to the group whose centre is nearest by cosine, as kernel k-means does."""
     squares, sizes = np.zeros(len(attraction), np.float32), np.zeros(len(attraction), np.int64)
@@ -160,7 +160,7 @@ def _settle(attraction: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return settled
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _drop_strays(attraction: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     fit, kept = np.zeros(len(groups), np.float32), groups.copy()
     sums, sizes = np.zeros(len(attraction), np.float32), np.zeros(len(attraction), np.int64)

@@ -8,11 +8,12 @@ worse it reads.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from clustering.phrases import POOR
+from clustering.text.kernels import kernel
 from clustering.text.lexicon import RARITY_STEPS, VAGUE
 
+WITNESSES = 64  # rows spread evenly over a larger group stand for it, each for `scale` rows
 COMMON = 2.0  # words of lower rarity are worth less
 FRAGMENT = 0.75  # a part that stands in the whole this often is no label of its own
 LEAST_MERIT = 0.15
@@ -23,12 +24,12 @@ OVERLAP = 0.6  # how far rows that hold the whole phrase count once, not for eac
 # What is counted of each edge. `latest` is 1 + its last place, from which `earlier` leads back.
 TALLY = np.dtype(
     [
-        ("holders", "u8"),  # a bit for each of 64 rows spread over the group
-        ("held", "i4"),  # rows of the group that hold it
-        ("everywhere", "i4"),  # rows of all the groups
+        ("holders", "u8"),  # a bit for each witness
+        ("held", "i4"),  # witnesses that hold it
+        ("everywhere", "f4"),  # for a term: rows of all the groups that hold it, estimated
         ("latest", "i4"),
         ("labelled", "i4"),  # for a term: 1 if a label has it
-        ("said", "i4"),  # 1 + the latest group that has it in a phrase
+        ("said", "i4"),  # 1 + the latest group that has it in a phrase, or ~ its latest row
         ("merit", "f4"),  # the sum over rows of its best merit in each
         ("worth", "f4"),
         ("score", "f4"),
@@ -36,13 +37,34 @@ TALLY = np.dtype(
 )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def clear(tally: Any) -> None:
     """Forget what was counted in one group."""
     tally.holders, tally.held, tally.latest, tally.merit, tally.worth = 0, 0, 0, 0, 0
 
 
-@njit(cache=True, nogil=True)
+@kernel
+def count_holders(
+    rows: np.ndarray,
+    scale: float,
+    bounds: np.ndarray,
+    places: np.ndarray,
+    tallies: np.ndarray,
+    found: np.ndarray,
+) -> int:
+    """Add `scale` to `everywhere` for each word of each row. List the new words in `found`."""
+    count = 0
+    for row in rows:
+        for place in range(bounds[row], bounds[row + 1]):
+            if places[place].size == 1:
+                tally = tallies[places[place].edge]
+                found[count] = places[place].edge
+                count += tally.everywhere == 0
+                tally.everywhere, tally.said = tally.everywhere + scale * (tally.said != ~row), ~row
+    return count
+
+
+@kernel
 def count_edges(
     rows: np.ndarray,
     bounds: np.ndarray,
@@ -55,9 +77,7 @@ def count_edges(
     """Count the rows' edges, list them in `found`, and return how many there are."""
     count = 0
     for number, row in enumerate(rows):
-        slot = number * 64 // max(len(rows), 64)
-        sampled = number == 0 or slot != (number - 1) * 64 // max(len(rows), 64)
-        bit = np.uint64(sampled) << np.uint64(slot)
+        bit = np.uint64(1) << np.uint64(number)
         for place in range(bounds[row], bounds[row + 1]):
             phrase = places[place]
             tally = tallies[phrase.edge]
@@ -76,7 +96,7 @@ def count_edges(
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def score_edges(
     found: np.ndarray,
     places: np.ndarray,
@@ -85,6 +105,7 @@ def score_edges(
     words: np.ndarray,
     at: np.ndarray,
     tallies: np.ndarray,
+    scale: float,
     least_held: int,
 ) -> int:
     """Score the counted edges. Move those that can be labels to the front, and count them."""
@@ -97,7 +118,8 @@ def score_edges(
             word = words[at[phrase.word]]
             telling = min(word.rarity / (RARITY_STEPS * COMMON), 1.0)
             telling *= POOR if word.marks & VAGUE else 1.0
-            tally.worth = (tally.worth + tally.held - 0.5) * tally.held / tally.everywhere * telling
+            exclusive = tally.held * scale / tally.everywhere
+            tally.worth = (tally.worth + tally.held - 0.5) * exclusive * telling
         elif tally.merit >= LEAST_MERIT * tally.held:
             for start in range(phrase.word, phrase.word + 2):
                 part = paths[start, phrase.size - 2]
@@ -122,17 +144,18 @@ def score_edges(
             widest, together = term if term.held > widest.held else widest, together & term.holders
         else:
             all_words = widest.held * _bits(together) / max(_bits(widest.holders), 1)
-            true = (max(all_words, tally.held) + BENEFIT_OF_DOUBT) / (
-                widest.held + BENEFIT_OF_DOUBT
-            )
-            usual = ((tally.held + 4) / (widest.held + 4)) ** 0.1  # of two orders, the commoner
-            tally.score = (worth + once) * true * usual * (tally.merit / tally.held) ** 0.75
+            doubt = BENEFIT_OF_DOUBT / scale
+            true = (max(all_words, tally.held) + doubt) / (widest.held + doubt)
+            usual = (tally.held + 4) / (widest.held + 4)  # tips it to the commoner wording
+            merit = tally.merit / tally.held
+            reads = np.sqrt(merit * np.sqrt(merit * np.sqrt(usual)))  # merit^¾ usual^⅛
+            tally.score = (worth + once) * true * reads
             found[index], found[count] = found[count], edge
             count += 1
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _bits(mask: np.uint64) -> int:
     count = 0
     while mask:

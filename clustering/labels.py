@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from clustering.content import Content
-from clustering.label_scores import TALLY, clear, count_edges, score_edges
+from clustering.label_scores import TALLY, WITNESSES, clear, count_edges, count_holders, score_edges
 from clustering.options import Options
 from clustering.phrases import find_phrases
 from clustering.spelling import spell, usual_place
 from clustering.suffix_tree import SuffixTree
+from clustering.text.kernels import kernel
 from clustering.word_rules import stems_of
 
 PHRASES = 4  # the label and the further phrases
@@ -81,7 +81,7 @@ class Labeller:
         places["merit"][np.isin(places["edge"], edges)] = 0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _choose(
     rows: np.ndarray,
     sizes: np.ndarray,
@@ -97,25 +97,28 @@ def _choose(
     least_held: int,
 ) -> np.ndarray:
     """`rows` holds the groups one after another. `tallies` is zero before and after."""
-    earlier, found = np.empty(len(places), np.int32), np.empty(len(tallies), np.int32)
-    everything = np.empty(len(tallies), np.int32)
-    everything = everything[
-        : count_edges(rows, bounds, places, kinds, tallies, earlier, everything)
-    ]
-    for edge in everything:
-        tallies[edge].everywhere = tallies[edge].held
-        clear(tallies[edge])
+    witnesses, start = np.empty((len(sizes), WITNESSES), np.int64), 0
+    everything, terms = np.empty(len(tallies) + 1, np.int32), 0
+    for group, size in enumerate(sizes):
+        seen = min(size, WITNESSES)
+        for number in range(seen):
+            witnesses[group, number] = rows[start + number * size // seen]
+        start, scale = start + size, size / seen
+        terms += count_holders(
+            witnesses[group, :seen], scale, bounds, places, tallies, everything[terms:]
+        )
     for place in taken:
-        _use(places[place], paths, tallies, True, -1)
+        _use(places[place], paths, tallies, True, 0)
 
-    chosen, start = np.empty((len(sizes), PHRASES + 1), np.int64), 0
+    earlier, found = np.empty(len(places), np.int32), np.empty(len(tallies), np.int32)
+    chosen = np.empty((len(sizes), PHRASES + 1), np.int64)
     chosen[:] = -1
     for group, size in enumerate(sizes):
-        count = count_edges(
-            rows[start : start + size], bounds, places, kinds, tallies, earlier, found
+        seen = min(size, WITNESSES)
+        count = count_edges(witnesses[group, :seen], bounds, places, kinds, tallies, earlier, found)
+        usable = score_edges(
+            found[:count], places, paths, muted, words, at, tallies, size / seen, least_held
         )
-        start += size
-        usable = score_edges(found[:count], places, paths, muted, words, at, tallies, least_held)
         for rank in range(PHRASES):
             best, most = -1, 0.0
             for edge in found[:usable]:
@@ -133,12 +136,12 @@ def _choose(
         for edge in found[:count]:
             clear(tallies[edge])
 
-    for edge in everything:
+    for edge in everything[:terms]:
         tallies[edge].everywhere = tallies[edge].labelled = tallies[edge].said = 0
     return chosen
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _use(phrase: Any, paths: np.ndarray, tallies: np.ndarray, is_label: bool, group: int) -> None:
     for word in range(phrase.word, phrase.word + phrase.size):
         term = tallies[paths[word, 0]]
@@ -146,7 +149,7 @@ def _use(phrase: Any, paths: np.ndarray, tallies: np.ndarray, is_label: bool, gr
             term.labelled, term.said = term.labelled | is_label, group
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _novelty(
     phrase: Any, paths: np.ndarray, muted: np.ndarray, tallies: np.ndarray, group: int
 ) -> float:

@@ -1,9 +1,9 @@
 """MajorClust (Stein and Niggemann, 1999): each node joins the cluster that attracts it most."""
 
 import numpy as np
-from numba import njit
 
 from clustering.text.hashing import MIX
+from clustering.text.kernels import kernel
 
 MAX_SWEEPS = 30
 OWN_TIE = 0.2  # of a node's strongest tie
@@ -15,27 +15,29 @@ def two_step(graph: np.ndarray) -> np.ndarray:
     It is A Aᵀ for A = D^-¾ W D^-½, which keeps hubs from tying everything together. Each node
     counts as a weak neighbour of itself, so that a pair with no third neighbour still holds.
     """
-    steps = _steps(graph, graph.max(axis=1))
+    steps = _steps(graph)
     result = steps @ steps.T
-    np.fill_diagonal(result, 0)
+    result.flat[:: len(result) + 1] = 0
     return result
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _steps(graph: np.ndarray, strongest: np.ndarray) -> np.ndarray:
+@kernel
+def _steps(graph: np.ndarray) -> np.ndarray:
     scale = degrees(graph)
     for node in range(len(graph)):
         scale[node] = 1 / np.sqrt(scale[node]) if scale[node] else 0
     steps = np.empty(graph.shape, np.float32)
     for node in range(len(graph)):
         own = scale[node] * np.sqrt(scale[node])
+        strongest = np.float32(0)
         for other in range(len(graph)):
             steps[node, other] = own * graph[node, other] * scale[other]
-        steps[node, node] = own * OWN_TIE * strongest[node] * scale[node]
+            strongest = max(strongest, graph[node, other])
+        steps[node, node] = own * OWN_TIE * strongest * scale[node]
     return steps
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def degrees(graph: np.ndarray) -> np.ndarray:
     """Return the sum of each row."""
     sums = np.empty(len(graph), np.float32)
@@ -66,7 +68,7 @@ def majorclust(graph: np.ndarray, *, centred: bool) -> np.ndarray:
     return renumber(_sweep(graph, shuffled(len(graph)), centred))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _sweep(graph: np.ndarray, order: np.ndarray, centred: bool) -> np.ndarray:
     nodes, degree = len(graph), degrees(graph)
     attraction = graph.copy()  # of each cluster, for each node
@@ -108,7 +110,7 @@ def _sweep(graph: np.ndarray, order: np.ndarray, centred: bool) -> np.ndarray:
     return group
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def add_row(target: np.ndarray, row: np.ndarray, times: float) -> None:
     """Add a multiple of `row` to `target`."""
     factor = np.float32(times)
@@ -116,7 +118,7 @@ def add_row(target: np.ndarray, row: np.ndarray, times: float) -> None:
         target[at] += factor * row[at]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def renumber(groups: np.ndarray) -> np.ndarray:
     """Number groups from 0, in order of appearance. -1, for no group, stays."""
     numbers, result = np.zeros(len(groups) + 1, np.int64), np.empty(len(groups), np.int64)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from clustering.majorclust import add_row, degrees, renumber
 from clustering.options import Vectors
 from clustering.similarity import directions
 from clustering.suffix_tree import Edges
+from clustering.text.kernels import kernel
 
 # Two clusters attract as wholes only if the ties between them are this strong beside those
 # within. Modularity alone would sweep a small, distinct meaning into a larger one.
@@ -19,7 +19,7 @@ SAME_MEANING = 0.003
 NEAR, STEEPNESS = 0.25, 5
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def attraction_of(graph: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Return the summed ties of each group with each node, shaped (groups, nodes)."""
     attraction = np.zeros((groups.max() + 1, len(groups)), np.float32)
@@ -28,7 +28,7 @@ def attraction_of(graph: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return attraction
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def ties_between(graph: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Return the summed ties between each two groups."""
     attraction = attraction_of(graph, groups)
@@ -72,7 +72,7 @@ def _apart(units: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.where(pairs, (within + within[:, None]) / 2 - dots / np.maximum(pairs, 1), NEAR)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _word_shares(
     bounds: np.ndarray, edge: np.ndarray, rarity: np.ndarray, edges: int, groups: np.ndarray
 ) -> np.ndarray:
@@ -87,7 +87,7 @@ def _word_shares(
     return shares
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _merge(
     groups: np.ndarray,
     ties: np.ndarray,

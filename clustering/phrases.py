@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from clustering.content import ASKED, EMPTY, Content
 from clustering.suffix_tree import PHRASE_WORDS, SuffixTree
 from clustering.text import Gap
 from clustering.text.analysis import IN_TITLE
 from clustering.text.grammar import grammar_of
+from clustering.text.kernels import kernel
 from clustering.text.lexicon import PLURAL, VAGUE
 from clustering.text.tokens import AFTER_DASH, CAPITAL, NUMERIC
 from clustering.text.word_classes import (
@@ -30,7 +30,7 @@ from clustering.text.word_classes import (
 )
 
 # A plain noun has the merit 1. These multiply it.
-FURTHER_WORD = 1.15
+FURTHER_WORD = 1.2
 FILLER_WORD = 0.7
 NAME_HEAD = 0.8  # a kind tells a reader more than a name
 UNSURE_HEAD = 0.4  # where no tagger says that it is a noun
@@ -74,7 +74,7 @@ def find_phrases(content: Content, tree: SuffixTree) -> Phrases:
     return Phrases(bounds, places[: bounds[-1]], edges, _find_kinds(words, at, muted))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _list(
     places: np.ndarray,
     paths: np.ndarray,
@@ -89,6 +89,9 @@ def _list(
 ) -> tuple[np.ndarray, int]:
     """Fill `places`. A phrase that stands only once gets a new edge, and must be flawless."""
     row_bounds, count = np.zeros(len(bounds), np.int64), 0
+    uses = np.zeros(edges, np.int32)
+    for word in range(len(paths)):
+        uses[paths[word, 0]] += 1 + (muted[word] > 0)
     for row in range(len(bounds) - 1):
         for word in range(bounds[row], bounds[row + 1]):
             first, before = words[at[word]], words[at[word] - 1]
@@ -97,6 +100,7 @@ def _list(
             may_be_lone = tagged and opens and not first.marks & IN_TITLE
             for level in range(min(reach[word], PHRASE_WORDS)):
                 last, edge = at[word + level], paths[word, level]
+                may_be_lone &= uses[paths[word + level, 0]] > 1
                 if edge < 0 and not (may_be_lone and merit):
                     break
                 if level:
@@ -126,12 +130,12 @@ def _list(
     return row_bounds, edges
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _one_name(left: Any, right: Any) -> bool:
     return left.marks & right.marks & CAPITAL > 0 and NAME in (left.kind, right.kind)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _opening(before: Any, first: Any) -> float:
     """Rate the start of a phrase, which should be no verb and cut no word or name."""
     if first.kind == VERB or first.marks & NUMERIC:
@@ -148,7 +152,7 @@ def _opening(before: Any, first: Any) -> float:
     return POOR if _one_name(before, first) else 1.0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _joint(first: Any, left: Any, right: Any, links: tuple, head_last: bool) -> float:
     """Rate two words as neighbours. `links` has the outer classes and number of words between."""
     named = first.marks & left.marks & right.marks & CAPITAL > 0
@@ -171,7 +175,7 @@ def _joint(first: Any, left: Any, right: Any, links: tuple, head_last: bool) -> 
     return POOR if ended and head_last and not named else 1.0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _closing(last: Any, after: Any) -> float:
     """Rate the end of a phrase, which should cut no word or name."""
     if after.gap == Gap.JOINED:
@@ -180,7 +184,7 @@ def _closing(last: Any, after: Any) -> float:
     return CUT_NAME if goes_on and _one_name(last, after) else 1.0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _head(first: Any, last: Any, alone: bool, head_last: bool) -> float:
     """Rate a phrase by the word that says what it is."""
     if last.kind == NUMBER:  # "Apollo 11"
@@ -198,7 +202,7 @@ def _head(first: Any, last: Any, alone: bool, head_last: bool) -> float:
     return POOR * (alone and kind == ADJECTIVE and first.marks & CAPITAL > 0)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_kinds(words: np.ndarray, at: np.ndarray, muted: np.ndarray) -> np.ndarray:
     """Weigh the words of "X is a rock band", and more so where X is the query.
 

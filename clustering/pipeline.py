@@ -87,9 +87,9 @@ def _analysis(documents: Sequence[Document | str] | Analysis, language: str) -> 
         raise ValueError(f"A list may have {MAX_RESULTS:,} results, not {len(documents):,}.")
     if isinstance(documents, Analysis):
         return documents
-    results = [Document("", each) if isinstance(each, str) else each for each in documents]
-    if not all(isinstance(result, Document) for result in results):
+    if not all(issubclass(kind, str | Document) for kind in set(map(type, documents))):
         raise TypeError("Each result must be a string or a clustering.Document.")
+    results = [Document("", each) if isinstance(each, str) else each for each in documents]
     return analyze(results, get_language(language), MAX_WORDS)
 
 

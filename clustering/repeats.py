@@ -1,26 +1,28 @@
 """Text that repeats for no reason of subject: boilerplate, and copies of one story."""
 
 import numpy as np
-from numba import njit
 
 from clustering.text import Gap
 from clustering.text.analysis import IN_TITLE
 from clustering.text.hashing import MIX, index_keys
+from clustering.text.kernels import kernel
 from clustering.text.tokens import AFTER_DASH
 from clustering.text.word_classes import FUNCTION_WORDS
 
 STOCK_SENTENCE_WORDS, STOCK_SENTENCE_HOLDERS = 4, 3
+FOOTER_SHARE = 0.25
 COPY_JACCARD = 0.6
 _BINS, _BANDS = 64, 4
 _EMPTY = np.uint32(2**32 - 1)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find_content(words: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """Tell which words are neither function words nor boilerplate.
 
     Boilerplate is a site's name after a dash in the title, or a sentence that several results
-    repeat. A result made mostly of such sentences is a copy, and keeps them.
+    repeat. A result made mostly of such sentences is a copy and keeps them, unless it has a text
+    of its own and they end much of the list.
     """
     starts, keys, first = _sentences(words, bounds)
     _, number, _ = index_keys(keys)
@@ -33,15 +35,18 @@ def find_content(words: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 
     content, stock = np.empty(len(words), np.uint8), np.empty(len(keys), np.uint8)
     for result in range(results):
-        own = bounds[result + 1] - bounds[result]
+        own, own_text = bounds[result + 1] - bounds[result], 0
         for sentence in range(first[result], first[result + 1]):
             size, held = starts[sentence + 1] - starts[sentence], holders[number[sentence]]
             stock[sentence] = size >= STOCK_SENTENCE_WORDS and held >= STOCK_SENTENCE_HOLDERS
             own -= size * stock[sentence]
+            own_text += size * (
+                not stock[sentence] and not words[starts[sentence]].marks & IN_TITLE
+            )
         mostly_own = 2 * own >= bounds[result + 1] - bounds[result]
         for sentence in range(first[result], first[result + 1]):
             held = holders[number[sentence]]
-            footer = 2 * held > results and own >= STOCK_SENTENCE_WORDS
+            footer = held > FOOTER_SHARE * results and own_text >= STOCK_SENTENCE_WORDS
             site = held > 1 and _follows_title_dash(words[starts[sentence]].marks)
             dropped = site or (stock[sentence] > 0 and (mostly_own or footer))
             for at in range(starts[sentence], starts[sentence + 1]):
@@ -49,12 +54,12 @@ def find_content(words: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return content
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _follows_title_dash(marks: int) -> bool:
     return marks & (AFTER_DASH | IN_TITLE) == AFTER_DASH | IN_TITLE
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sentences(words: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, ...]:
     """Return each sentence's first word and hash, and each result's first sentence."""
     starts, keys = np.empty(len(words) + 1, np.int64), np.empty(len(words), np.uint64)
@@ -71,7 +76,7 @@ def _sentences(words: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, ...]:
     return starts, keys[:count], first
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find_originals(
     words: np.ndarray, bounds: np.ndarray, content: np.ndarray, order: np.ndarray
 ) -> np.ndarray:

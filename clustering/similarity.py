@@ -9,10 +9,10 @@ With E the edges of the pair's own tree, and m(e) = min(n⁺(e), n⁻(e)) / max(
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from clustering.options import Options, Vectors
 from clustering.suffix_tree import Edges
+from clustering.text.kernels import kernel
 
 
 def similarities(edges: Edges, options: Options) -> np.ndarray:
@@ -31,7 +31,7 @@ def similarities(edges: Edges, options: Options) -> np.ndarray:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def unit_weights(
     bounds: np.ndarray, edge: np.ndarray, weight: np.ndarray, holders: np.ndarray, paper: bool
 ) -> np.ndarray:
@@ -56,7 +56,7 @@ def unit_weights(
     return unit
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _pairs(
     bounds: np.ndarray,
     edge: np.ndarray,
@@ -132,7 +132,7 @@ def similarity_graph(edges: Edges, vectors: Sequence[Vectors], options: Options)
     return graph
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _sharpen(weights: np.ndarray) -> None:
     """Raise to the power 1.25, so that one strong tie outweighs several chance ones."""
     for at in range(len(weights)):

@@ -2,11 +2,11 @@
 
 import numpy as np
 import regex
-from numba import njit
 
 from clustering.text import Analysis, Gap, fold
 from clustering.text.analysis import IN_TITLE
 from clustering.text.hashing import MIX
+from clustering.text.kernels import kernel
 from clustering.text.languages import MAX_RARITY
 from clustering.text.tokens import ALL_CAPITALS, CAPITAL
 
@@ -17,7 +17,7 @@ _WORD = regex.compile(r"\w[\w'’]+")
 _SPOKEN = regex.compile(r"(?=\w{3})\w*[AEIOUY\P{ASCII}]")
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def usual_place(
     place: int, earlier: np.ndarray, places: np.ndarray, words: np.ndarray, at: np.ndarray
 ) -> int:

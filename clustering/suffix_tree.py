@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from clustering.content import ASKED, Content
 from clustering.text.analysis import IN_TITLE
 from clustering.text.hashing import index_keys
+from clustering.text.kernels import kernel
 from clustering.text.lexicon import RARITY_STEPS
 
 PHRASE_WORDS = 4
@@ -64,7 +64,7 @@ def suffix_tree(content: Content, paper: bool = False) -> SuffixTree:
     return SuffixTree(paths, reach, Edges(*counts, edges))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _reach(bounds: np.ndarray, opens: np.ndarray, paper: bool) -> np.ndarray:
     """Return the length of the suffix at each word."""
     reach = np.empty(len(opens), np.int32)
@@ -76,7 +76,7 @@ def _reach(bounds: np.ndarray, opens: np.ndarray, paper: bool) -> np.ndarray:
     return reach
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number_paths(
     term: np.ndarray, terms: int, reach: np.ndarray, depth: int
 ) -> tuple[np.ndarray, int]:
@@ -111,7 +111,7 @@ def _number_paths(
     return paths, edges
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(
     paths: np.ndarray,
     edges: int,
@@ -162,7 +162,7 @@ def _count(
     return row_bounds, edge[:entries], count[:entries], weight[:entries], rarity[:entries], size
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _take(
     bounds: np.ndarray,
     edge: np.ndarray,

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 
+from clustering.text.kernels import kernel
 from clustering.text.languages import Language
 from clustering.text.lexicon import FOREIGN, lexicon_of
 from clustering.text.segmentation import SEGMENTED, scan_words
@@ -27,6 +27,7 @@ from clustering.text.word_classes import (
 # Raise this when the same text would get another analysis: stored ones are then redone.
 ANALYZER_VERSION = 2
 
+_BREAK = "\n\n"
 IN_TITLE = 128
 WORD = np.dtype(
     [
@@ -50,7 +51,7 @@ class Document(NamedTuple):
 
     def whole(self) -> str:
         """Return the text that an analysis's offsets point into."""
-        return f"{self.title}\n\n{self.text}"
+        return _BREAK.join(self)
 
 
 @dataclass(frozen=True)
@@ -93,11 +94,11 @@ class Analysis:
 
 def analyze(documents: Sequence[Document], language: Language, limit: int = NO_LIMIT) -> Analysis:
     """Analyse the first `limit` words of each document."""
-    lexicon, texts = lexicon_of(language), [document.whole() for document in documents]
+    lexicon, texts = lexicon_of(language), list(map(_BREAK.join, documents))
     segmented = language.code in SEGMENTED
     tokens = scan_words(texts, lexicon, limit) if segmented else language.scan(texts, limit)
     meanings = lexicon.describe(tokens)
-    title_ends = np.array([len(document.title) for document in documents], np.int64)
+    title_ends = np.array([len(title) for title, _ in documents], np.int64)
     words = np.empty(len(tokens.form), WORD)
     places = (tokens.start, tokens.end, tokens.gap, tokens.shape)
     _fill(words, tokens.bounds, title_ends, tokens.form, meanings, *places)
@@ -106,7 +107,7 @@ def analyze(documents: Sequence[Document], language: Language, limit: int = NO_L
     return Analysis(documents, language, tokens.bounds, words)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill(
     words: np.ndarray,
     bounds: np.ndarray,
@@ -127,7 +128,7 @@ def _fill(
             word.marks = shape[at] | meaning.marks | IN_TITLE * (start[at] < title_ends[document])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _settle_classes(
     words: np.ndarray, form: np.ndarray, meanings: np.ndarray, capitals_mark_names: bool
 ) -> None:
@@ -153,7 +154,7 @@ def _settle_classes(
             word.kind = NAME
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mark_foreign(
     words: np.ndarray, bounds: np.ndarray, form: np.ndarray, meanings: np.ndarray
 ) -> None:

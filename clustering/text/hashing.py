@@ -1,12 +1,13 @@
 """64-bit ids for words, and hash tables over such ids."""
 
 import numpy as np
-from numba import njit
+
+from clustering.text.kernels import kernel
 
 MIX = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio spreads any keys evenly
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def hash_span(codes: np.ndarray, start: int, end: int) -> np.uint64:
     """FNV-1a over code points, blind to ASCII case."""
     value = np.uint64(0xCBF29CE484222325)
@@ -16,7 +17,7 @@ def hash_span(codes: np.ndarray, start: int, end: int) -> np.uint64:
     return value
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def hash_each(codes: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """Hash the code points between each two edges."""
     hashes = np.empty(len(edges) - 1, np.uint64)
@@ -25,7 +26,7 @@ def hash_each(codes: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return hashes
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find_slot(slots: np.ndarray, keys: np.ndarray, key: np.uint64) -> np.uint64:
     """Return the slot that holds 1 + the key's row in `keys`, or else the free slot for it."""
     mask = np.uint64(len(slots) - 1)
@@ -35,7 +36,7 @@ def find_slot(slots: np.ndarray, keys: np.ndarray, key: np.uint64) -> np.uint64:
     return slot
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def index_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return a table for `find_slot`, and then what `number_distinct` does."""
     size = 16
@@ -59,7 +60,7 @@ def number_distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return index_keys(np.require(keys, np.uint64, "CW"))[1:]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find_keys(slots: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return the row in `keys` of each wanted key, or -1."""
     rows = np.empty(len(wanted), np.int32)

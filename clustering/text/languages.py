@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import Stemmer
 
-from clustering.text.folding import fold, fold_all
+from clustering.text.folding import fold
 from clustering.text.tokens import NO_LIMIT, Tokens, scan
 
 MAX_RARITY = 4.0
@@ -62,7 +62,7 @@ class Language:
         stems = self._local.stemmer.stemWords(words)
         if not all(stems):
             stems = [stem or word for stem, word in zip(stems, words, strict=True)]
-        return fold_all(stems)
+        return [stem if stem.isascii() else fold(stem) for stem in stems]
 
     @cached_property
     def stop_words(self) -> frozenset[str]:

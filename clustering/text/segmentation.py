@@ -5,9 +5,9 @@ from functools import cache, partial
 from importlib.resources import files
 
 import numpy as np
-from numba import njit
 
 from clustering.text.hashing import find_slot, hash_span
+from clustering.text.kernels import kernel
 from clustering.text.lexicon import RARITY_STEPS, Lexicon
 from clustering.text.tokens import UNSPACED, Gap, Tokens, scan
 
@@ -38,7 +38,7 @@ def _simplified() -> dict[int, str]:
     return msgpack.unpackb(gzip.decompress(packed), strict_map_key=False)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def join_characters(
     slots: np.ndarray,
     keys: np.ndarray,

@@ -7,9 +7,9 @@ from functools import cache
 
 import numpy as np
 import regex
-from numba import njit
 
 from clustering.text.hashing import hash_each, hash_span, number_distinct
+from clustering.text.kernels import kernel
 
 NO_LIMIT = 2**31 - 1
 
@@ -126,12 +126,12 @@ def _encode(texts: Sequence[str]) -> tuple[str, np.ndarray, np.ndarray]:
     return joined, np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4"), edges
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _kind(codes: np.ndarray, kinds: np.ndarray, at: int, stop: int) -> int:
     return kinds[min(codes[np.uint64(at)], np.uint32(_LAST_CODE))] if at < stop else _BLANK
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _split(
     codes: np.ndarray, edges: np.ndarray, kinds: np.ndarray, elides: bool, limit: int
 ) -> tuple[np.ndarray, ...]:
