@@ -5,8 +5,11 @@ from itertools import product
 from typing import NamedTuple, TypeVar
 
 import networkx as nx
+import numpy as np
+from scipy.sparse.csgraph import breadth_first_order
 
 from clustering.text import fold
+from hierarchy.correlation import count_pairs
 from hierarchy.result import Hierarchy
 
 COVERAGES = (0.0, 0.2, 0.4, 0.6, 0.8, 0.99)
@@ -48,25 +51,35 @@ def evaluate(hierarchy: Hierarchy, reference: Iterable[tuple[str, str]]) -> Iter
 
     As in the paper, recall counts only the pairs whose terms are both in the matrix.
     """
-    graph = nx.DiGraph((fold(term), fold(concept)) for term, concept in reference)
-    number = {key: n for key, n in hierarchy.numbers.items() if hierarchy.ranks[n] and key in graph}
-    # A user's reference may hold cycles, and paths through words that are no terms here.
-    truth = {
-        closed: {
-            (number[term], number[top])
-            for term in number
-            for top in (nx.descendants(graph, term) if closed else graph[term])
-            if top in number and top != term
-        }
-        for closed in (False, True)
-    }
+    truths = _reference_links(hierarchy, reference)
     swept = hierarchy.links[hierarchy.links["coverage"] > 0]
     for transitive, stable in product((False, True), repeat=2):
         chosen = swept[swept["stability"] == 1] if stable else swept
         links = {(t, c): value for t, c, value in chosen[["term", "concept", "coverage"]].tolist()}
         links = transitive_links(links) if transitive else links
-        for closed, floor in product((False, True), COVERAGES):
-            found = {pair for pair, coverage in links.items() if coverage > floor + 1e-6}
-            shared = len(found & truth[closed])
-            shares = (shared / max(len(each), 1) for each in (found, truth[closed]))
-            yield Comparison(transitive, closed, stable, floor, len(found), shared, *shares)
+        term, concept = np.array(list(links), int).reshape(-1, 2).T
+        coverage = np.array(list(links.values()))
+        for (closed, truth), floor in product(zip((False, True), truths, strict=True), COVERAGES):
+            found = coverage > floor + 1e-6
+            count, shared = int(found.sum()), int(truth[term, concept][found].sum())
+            shares = (shared / max(int(total), 1) for total in (count, truth.sum()))
+            yield Comparison(transitive, closed, stable, floor, count, shared, *shares)
+
+
+def _reference_links(hierarchy: Hierarchy, reference: Iterable[tuple[str, str]]) -> np.ndarray:
+    """Return the direct and the transitive reference, each as a square table over the matrix.
+
+    A user's reference may hold cycles, and paths through words that are no terms here.
+    """
+    size = np.count_nonzero(hierarchy.ranks)
+    number = {fold(name): term for term, name in enumerate(hierarchy.names[:size])}
+    ends = [number.setdefault(fold(name), len(number)) for pair in reference for name in pair]
+    lower, upper = np.array(ends, int).reshape(-1, 2).T
+    graph = count_pairs(lower, upper, (len(number), len(number))).astype(float)
+    truths = np.zeros((2, size, size), bool)
+    truths[0][graph[:size, :size].nonzero()] = True
+    for term in np.unique(lower[lower < size]):
+        reached = breadth_first_order(graph, term, return_predecessors=False)
+        truths[1, term, reached[reached < size]] = True
+    truths[:, np.arange(size), np.arange(size)] = False
+    return truths

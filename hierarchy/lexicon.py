@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clustering.text import Analysis
-from clustering.text.tokens import number_distinct
+from clustering.text.hashing import number_distinct
 from hierarchy.text import form_keys, is_joined
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from clustering.text.word_classes import NAME, NOUN
 from hierarchy.concepts import Concepts
 from hierarchy.correlation import count_pairs, values_at
 from hierarchy.scores import score_links
 from hierarchy.stability import Bootstrap
 from hierarchy.statements import Reason, Span, Statement
 from hierarchy.terms import Terms
-from hierarchy.words import NAME, NOUN, Words
+from hierarchy.words import Words
 
 LINK = np.dtype(
     [
@@ -105,6 +106,7 @@ def _stated(
         parts = (lemmas[-size:] if head_last else lemmas[:size] for size in sizes)
         return [number[part] for part in parts if part in number]
 
+    defined: dict[int, list[int]] = {}
     for narrower, (start, end), reason in statements:
         term = number.get(lemmas_of(narrower))
         if term is None:
@@ -114,10 +116,15 @@ def _stated(
         found = heads(lemmas_of((start, end)))
         for concept in found[:1] if reason == Reason.FIELD else found:
             yield term, concept, reason, start
+        if reason == Reason.TITLE:
+            defined.setdefault(term, []).extend(found)
     if words.grammar.copulas:
         for term in np.flatnonzero(terms.has_head).tolist():
             for concept in heads(terms.lemmas[term])[1:2]:
-                yield term, concept, Reason.HEAD, 0
+                # Freddie Mercury is defined as a singer, and so is no mercury.
+                is_name = all(word[0].isupper() for word in terms.names[term].split())
+                if not is_name or concept in defined.get(term, [concept]):
+                    yield term, concept, Reason.HEAD, 0
 
 
 def _meetings(words: Words, terms: Terms, links: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from clustering.text import Gap
-from clustering.text.tokens import number_distinct
+from clustering.text.hashing import number_distinct
+from clustering.text.word_classes import ADJECTIVE, NAME, NOUN, PARTICIPLE
 from hierarchy.text import is_joined, shifted
-from hierarchy.words import ADJECTIVE, NAME, NOUN, PARTICIPLE, Words
+from hierarchy.words import Words
 
 MIN_SECTIONS = 3
 MAX_PHRASE = 3

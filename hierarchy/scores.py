@@ -9,10 +9,11 @@ from scipy import sparse
 from scipy.special import expit
 
 from clustering.text import fold
+from clustering.text.word_classes import ADJECTIVE, NAME
 from hierarchy.correlation import values_at
 from hierarchy.statements import Reason
 from hierarchy.terms import Terms
-from hierarchy.words import ADJECTIVE, NAME, Words
+from hierarchy.words import Words
 
 MAX_SCORE = 0.9999
 # Log odds that the first statement of each kind adds.
@@ -60,12 +61,15 @@ def _class_odds(links: np.ndarray, terms: Terms, contained: np.ndarray) -> np.nd
     is_class = np.minimum(np.log1p(members) / 3, 1)
     of_names = np.bincount(concept[said], terms.kind[term[said]] == NAME, size) / (members + 2)
     seldom_meet = np.clip(1 - contained / 0.2, 0, 1)
+    never_meet = np.clip(1 - contained / 0.05, 0, 1)
     return (
         # What is not said to be one of a class is merely associated with it: "valley", "city".
         1.5 * is_class[concept] * np.where(is_stated, 1, -0.75)
         # A wrong link misplaces all of a class, and one sentence may define a rare sense of it:
         # most rulers are no instruments.
         - 2.0 * is_class[term] * (np.maximum(seldom_meet, 0.4) + ~is_stated)
+        # An album is called "October", but a word so common seldom means it.
+        - 3.0 * never_meet * np.clip(np.log(terms.sections[term] / 20) / 2.5, 0, 1)
         # Towns have names, so the town of Deal is not the noun "deal".
         - 4.0 * of_names[concept] * seldom_meet * (terms.kind[term] != NAME)
     )

@@ -67,7 +67,7 @@ def resample(document: np.ndarray, seed: int) -> np.ndarray:
 def choose_guide(coordinates: np.ndarray, ranks: np.ndarray) -> np.ndarray | None:
     """Return the axes on which nearly every link is decided, if they are few enough to pay."""
     size, depth = coordinates.shape
-    axes = min(max(int(1.25 * np.quantile(ranks, 0.95)), _MIN_AXES), size // 4)
+    axes = min(max(int(1.1 * np.quantile(ranks, 0.95)), _MIN_AXES), size // 4)
     return coordinates[:, :axes].copy() if _MIN_AXES <= axes < depth else None
 
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.text import Gap
+from clustering.text.word_classes import ADJECTIVE, FUNCTION, NAME, NOUN
 from hierarchy.text import shifted
-from hierarchy.words import ADJECTIVE, FUNCTION, NAME, NOUN, Words
+from hierarchy.words import Words
 
 MAX_TITLE_WORDS = 5
 

@@ -8,7 +8,8 @@ import numpy as np
 import regex
 
 from clustering.text import Analysis, Document, Gap, Language, analyze
-from clustering.text.tokens import number_distinct
+from clustering.text.analysis import IN_TITLE
+from clustering.text.hashing import number_distinct
 
 SECTION_WORDS = 400
 _BATCH_CHARACTERS = 2_000_000
@@ -26,6 +27,7 @@ class Text:
     bodies: np.ndarray
     # For each word:
     form: np.ndarray
+    kind: np.ndarray  # its class, as far as the analyzer can tell
     gap: np.ndarray
     start: np.ndarray
     length: np.ndarray
@@ -81,10 +83,18 @@ def read_text(documents: Iterable[Document], language: Language, limit: int = 2*
     del parts
     bounds = np.concatenate(([0], np.cumsum(sizes)))
     form, first = number_distinct(form_keys(words))
-    gap, start, length = (words[field].copy() for field in ("gap", "start", "length"))
+    columns = {field: words[field].copy() for field in ("kind", "gap", "start", "length")}
     bodies = bounds[:-1] + title_sizes
     return Text(
-        language, wholes, bounds, bodies, form, gap, start, length, initial, words[first], first
+        language,
+        wholes,
+        bounds,
+        bodies,
+        form,
+        initial=initial,
+        forms=words[first],
+        first=first,
+        **columns,
     )
 
 
@@ -120,8 +130,8 @@ def _layout(analysis: Analysis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the words in each document and in its title, and each word's first character."""
     sizes, start = np.diff(analysis.bounds), analysis.words["start"]
     document = np.repeat(np.arange(len(analysis)), sizes)
-    title_ends = np.array([len(each.title) for each in analysis.documents], int)
-    title_sizes = np.bincount(document[start < title_ends[document]], minlength=len(analysis))
+    in_title = analysis.words["marks"] & IN_TITLE > 0
+    title_sizes = np.bincount(document[in_title], minlength=len(analysis))
     wholes = [each.whole() for each in analysis.documents]
     origins = np.cumsum([0, *map(len, wholes)])
     characters = np.frombuffer("".join(wholes).encode("utf-32-le", "replace"), "<U1")

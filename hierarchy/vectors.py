@@ -18,7 +18,7 @@ from hierarchy.lexicon import look_up
 from hierarchy.result import dump_arrays, load_arrays
 from hierarchy.text import Text
 
-AXES = 128
+AXES = 96
 MAX_STEMS = 30_000
 MAX_PASSAGES = 100_000
 MIN_PASSAGES = 3

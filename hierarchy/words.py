@@ -4,34 +4,33 @@ HanTa knows English, German and Dutch. Elsewhere simplemma or the stemmer gives 
 class is told from the company that a word keeps in the collection.
 """
 
-import math
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 import stopwordsiso
 
 from clustering.text import Gap, fold
-from hierarchy.grammar import Grammar, grammar_of
+from clustering.text.grammar import Grammar, grammar_of
+from clustering.text.word_classes import (
+    ADJECTIVE,
+    ADVERB,
+    FUNCTION,
+    FUNCTION_WORDS,
+    NAME,
+    NOUN,
+    NUMBER,
+    PARTICIPLE,
+    TAGGERS,
+    UNKNOWN,
+    VERB,
+    class_of,
+    tagger,
+)
 from hierarchy.text import Text, is_joined, shifted
 
-# Classes are letters, so that a regular expression can match a run of them.
-NOUN, NAME, ADJECTIVE, PARTICIPLE, VERB, ADVERB, NUMBER, FUNCTION = b"NPAGVR#x"
-
-_TAGGERS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
-# The first prefix that fits decides. The three models have a tag set each.
-_TAGS = {
-    NAME: ("NP0", "NE", "N(eigen", "SPEC(deeleigen"),
-    NOUN: ("NN", "N(", "UNC", "FM", "SPEC"),
-    NUMBER: ("CRD", "CARD", "TW", "ORD", "AJC", "AJS"),  # "third" and "largest" are no terms either
-    ADJECTIVE: ("AJ", "ADJ"),
-    PARTICIPLE: ("VVN", "VVG", "VV(PP", "WW(vd", "WW(od"),
-    VERB: ("VV", "WW"),
-    ADVERB: ("AV0", "ADV", "BW"),
-}
-_UNINFLECTED = ("NN0", "NN1", "AJ0")
-MAX_TAGGED = 60_000  # rarer forms pass for nouns or names
+_UNINFLECTED = ("NN0", "NN1", "AJ0")  # of the English tags
+MAX_LOOKED_UP = 60_000  # a rarer form is its own lemma
 MAX_WORD_LENGTH = 40
 
 
@@ -68,7 +67,7 @@ class Words:
 
 
 def read_words(text: Text) -> Words:
-    """Lemmatise and classify each distinct form once, then settle doubtful words by context."""
+    """Lemmatise each distinct form once, and refine the classes by the whole collection."""
     grammar = grammar_of(text.language)
     written = text.written(text.first, text.first)
     folded = list(map(fold, written))
@@ -82,12 +81,10 @@ def read_words(text: Text) -> Words:
 
     form_kind = np.where(is_name, NAME, NOUN).astype(np.uint8)
     form_kind[[not word[:1].isalpha() or len(word) > MAX_WORD_LENGTH for word in folded]] = NUMBER
-    form_kind[text.forms["stop"]] = FUNCTION
-    if text.language.code == "ja":  # endings and particles are written in hiragana
-        form_kind[["ぁ" <= word <= "ゟ" for word in folded]] = FUNCTION
+    form_kind[np.bincount(text.form, np.isin(text.kind, FUNCTION_WORDS)) > count / 2] = FUNCTION
     rows = np.flatnonzero(np.isin(form_kind, (NOUN, NAME)))
-    rows = rows[np.argsort(-count[rows], kind="stable")[:MAX_TAGGED]]
-    classify = _tag if text.language.code in _TAGGERS else _guess
+    rows = rows[np.argsort(-count[rows], kind="stable")[:MAX_LOOKED_UP]]
+    classify = _tag if text.language.code in TAGGERS else _guess
     kind, found = classify(text, grammar, folded, {r: usual[r] for r in rows.tolist()}, form_kind)
 
     numbers: dict[str, int] = {}
@@ -113,79 +110,32 @@ def _among(text: Text, folded: list[str], cues: str) -> np.ndarray:
     return found
 
 
-@cache
-def _tagger(code: str) -> Any:
-    from importlib.resources import files
-
-    from HanTa.HanoverTagger import HanoverTagger
-
-    # Given a bare name, HanTa would unpickle a file of that name in the working directory.
-    return HanoverTagger(str(files("HanTa") / _TAGGERS[code]))
-
-
-@cache
-def _class_of(tag: str) -> int:
-    return next((kind for kind, prefixes in _TAGS.items() if tag.startswith(prefixes)), FUNCTION)
-
-
 def _tag(
     text: Text, grammar: Grammar, folded: list[str], usual: dict[int, str], form_kind: np.ndarray
 ) -> tuple[np.ndarray, dict[int, str]]:
-    """Return each word's class and each form's lemma, by the tagger."""
-    tagger, lemmas = _tagger(text.language.code), {}
-    can_be_noun, can_be_verb = np.zeros((2, len(folded)), bool)
-    count = np.bincount(text.form)
+    """Return each word's class and each form's lemma, where the analyzer has a tagger."""
+    if text.language.code == "de":  # there all nouns have capitals
+        is_name = np.bincount(text.form, text.kind == NAME) > np.bincount(text.form) / 2
+        form_kind[np.isin(form_kind, (NOUN, NAME))] = NOUN
+        form_kind[is_name] = NAME
+    # The whole collection tells a name better than one capital does: "River Thames".
+    open_class = np.isin(text.kind, (NOUN, NAME, UNKNOWN)) | (form_kind == NUMBER)[text.form]
+    kind = np.where(open_class, form_kind[text.form], text.kind)
+    kind[np.isin(kind, FUNCTION_WORDS)] = FUNCTION
+    kind[(kind != ADJECTIVE) & (form_kind == NAME)[text.form]] = NAME
+
+    model, lemmas = tagger(text.language.code), {}
+    nouns, adjectives = (np.bincount(text.form, kind == each) for each in (NOUN, ADJECTIVE))
     for row, word in usual.items():
-        is_name = (
-            form_kind[row] == NAME and text.language.code != "de"
-        )  # there all nouns have capitals
-        word = _without_possessive(word)
-        # Unknown words take the tagger long, and it could only guess.
-        known = folded[row] in text.language.rarities
-        if not known and (is_name or count[row] == 1):
-            continue
-        tags = [(_class_of(tag), tag, math.exp(log)) for tag, log in tagger.tag_word(word)]
-        best, _, most = tags[0]
-        likely = {kind: tag for kind, tag, share in reversed(tags) if share >= most / 50}
-        if tags[0][1] == "VVD" and PARTICIPLE in likely:  # "directed", but not "took"
-            best = PARTICIPLE
-        if is_name and best != ADJECTIVE:
-            continue
-        form_kind[row] = NOUN if best == NAME and word.islower() else best
-        can_be_noun[row], can_be_verb[row] = NOUN in likely, VERB in likely
-        tag = likely.get(ADJECTIVE if best == ADJECTIVE else NOUN)
-        if tag and tag not in _UNINFLECTED:
-            lemma = tagger.analyze(word, tag)[0]
-            # The tagger finds endings in anything: "networkx" is no plural, nor is "GIS".
-            if len(lemma) > 2 and (known or word.endswith(("s", "n", "e"))):
-                lemmas[row] = lemma
-    kind = form_kind[text.form]
-    _settle(text, grammar, folded, kind, can_be_noun[text.form], can_be_verb[text.form])
+        word = word[:-2] if folded[row].endswith("'s") else word
+        # The tagger finds an ending in any unknown word, but "networkx" is no plural.
+        inflects = folded[row] in text.language.rarities or word.endswith(("s", "n", "e"))
+        if inflects and len(word) > 3 and nouns[row] + adjectives[row]:
+            wanted = NOUN if nouns[row] >= adjectives[row] else ADJECTIVE
+            tag = next((tag for tag, _ in model.tag_word(word) if class_of(tag) == wanted), None)
+            if tag and tag not in _UNINFLECTED:
+                lemmas[row] = model.analyze(word, tag)[0]
     return kind, lemmas
-
-
-def _settle(
-    text: Text,
-    grammar: Grammar,
-    folded: list[str],
-    kind: np.ndarray,
-    can_be_noun: np.ndarray,
-    can_be_verb: np.ndarray,
-) -> None:
-    """Correct `kind` by each word's neighbours: "a play" is a noun, "Return the sum" a verb."""
-    joined = is_joined(text.gap)
-    article = _among(text, folded, f"{grammar.definite} {grammar.indefinite}")
-    opener = article | _among(text, folded, f"{grammar.of} {grammar.within}") | (kind == ADJECTIVE)
-    in_phrase = shifted(opener, -1) & joined
-    ends_phrase = ~shifted(np.isin(kind, (NOUN, NAME)) & joined, 1)
-    verbal = (kind == VERB) | (kind == PARTICIPLE) & ends_phrase
-    kind[can_be_noun & verbal & in_phrase] = NOUN
-    if text.language.code != "de":  # in German an article after a noun is a genitive
-        kind[can_be_verb & shifted(article & joined, 1) & ~in_phrase] = VERB
-
-
-def _without_possessive(word: str) -> str:
-    return word[:-2] if fold(word).endswith("'s") and len(word) > 2 else word
 
 
 def _guess(

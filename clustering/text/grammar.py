@@ -50,7 +50,7 @@ _GRAMMARS = {
             area range unit study ability state concept idea process practice action object system
             body place point figure collection period condition structure property activity method
             field branch level time year end side base order version rest total list work event
-            style series century element feature""",
+            style series century element feature north south east west""",
         fillers="""various different certain particular given specified corresponding following
             remaining resulting underlying several other many numerous similar single main major
             important notable prominent famous influential popular whole entire relevant actual
@@ -97,7 +97,7 @@ _GRAMMARS = {
         vague="""tipo forma parte término nombre palabra ejemplo conjunto grupo serie número manera
             cosa uso resultado concepto proceso acción estudio sistema capacidad año vez caso
             cantidad hecho acto objeto lugar rama especie miembro período periodo unidad siglo
-            obra elemento figura""",
+            obra elemento figura norte sur oeste""",
         fillers="importante destacado diverso distinto famoso conocido principal propio mismo",
         feminine="a as",
         infinitive="ar er ir ír",
