@@ -1,14 +1,9 @@
 """Documents, the files they came from, and the record of those deleted."""
 
-from typing import TYPE_CHECKING
-
 from django.db import models
 from django.urls import reverse
 
 from searchui.models.collections import Collection
-
-if TYPE_CHECKING:
-    import clustering
 
 # Categories are formed from a document's title and this many characters of its text.
 LEAD_LENGTH = 1200
@@ -62,10 +57,6 @@ class Document(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.collection.name, self.key])
 
-    def lead(self) -> "clustering.Document":
-        """Return the part that is categorised."""
-        return lead_of(self.title, self.text)
-
 
 class Removal(models.Model):
     """Tells an index that is behind which keys to drop."""
@@ -76,9 +67,3 @@ class Removal(models.Model):
 
     def __str__(self) -> str:
         return f"{self.key} at version {self.version}"
-
-
-def lead_of(title: str, text: str) -> "clustering.Document":
-    from clustering import Document  # NumPy stays out of Django's start-up
-
-    return Document(title[:LEAD_LENGTH], text[:LEAD_LENGTH])

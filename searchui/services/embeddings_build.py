@@ -13,10 +13,11 @@ from clustering.embeddings import Model, ModelError
 from searchui import tasks
 from searchui.errors import UserError
 from searchui.models import Collection, Document
-from searchui.models.documents import LEAD_LENGTH, lead_of
+from searchui.models.documents import LEAD_LENGTH
 from searchui.models.embeddings import Embedder, Embedding
 from searchui.models.jobs import Job
 from searchui.progress import Progress, no_progress
+from searchui.services.words import lead_of
 
 # A few seconds' work: that much is lost to a kill, and a cancel waits for it.
 BATCH = 128

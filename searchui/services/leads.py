@@ -10,8 +10,8 @@ from django.db.models.functions import Left
 
 from clustering.text import Analysis, analyze, get_language
 from searchui.models import Collection, Document
-from searchui.models.documents import LEAD_LENGTH, lead_of
-from searchui.services.words import analyzer_of
+from searchui.models.documents import LEAD_LENGTH
+from searchui.services.words import analyzer_of, lead_of
 
 
 class Leads(NamedTuple):

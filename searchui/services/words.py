@@ -6,9 +6,10 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Left
 
-from clustering.text import ANALYZER_VERSION, Analysis, analyze, get_language
+import clustering
+from clustering.text import ANALYZER_VERSION, analyze, get_language
 from searchui.models import Collection, Document
-from searchui.models.documents import LEAD_LENGTH, lead_of
+from searchui.models.documents import LEAD_LENGTH
 from searchui.progress import Progress
 
 BATCH = 1000
@@ -19,19 +20,15 @@ def analyzer_of(collection: Collection) -> str:
     return f"{collection.language}/{ANALYZER_VERSION}"
 
 
+def lead_of(title: str, text: str) -> clustering.Document:
+    """Return the part of a document that is categorised."""
+    return clustering.Document(title[:LEAD_LENGTH], text[:LEAD_LENGTH])
+
+
 def dump(collection: Collection, texts: Sequence[tuple[str, str]]) -> list[bytes]:
     """Return the `Document.words` of each title and text."""
     leads = [lead_of(title, text) for title, text in texts]
     return analyze(leads, get_language(collection.language)).dump() if leads else []
-
-
-def analysis_of(collection: Collection, documents: Sequence[Document]) -> Analysis:
-    """Join the documents' stored words, or analyse afresh while any of them is out of date."""
-    leads, language = [document.lead() for document in documents], get_language(collection.language)
-    current = analyzer_of(collection)
-    if any(document.analyzer != current for document in documents):
-        return analyze(leads, language)
-    return Analysis.load(leads, language, [bytes(document.words) for document in documents])
 
 
 def stale(collection: Collection) -> QuerySet[Document]:
