@@ -133,7 +133,7 @@ def _block(coordinates: np.ndarray, low: int, high: int) -> tuple[int, np.ndarra
     return low, block, np.einsum("ij,ij->i", block, block) / 4
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True)  # no fastmath, which assumes that there are no infinities
 def _nearest(
     before: np.ndarray,
     own: np.ndarray,

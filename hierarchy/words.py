@@ -114,7 +114,8 @@ def _tag(
     text: Text, grammar: Grammar, folded: list[str], usual: dict[int, str], form_kind: np.ndarray
 ) -> tuple[np.ndarray, dict[int, str]]:
     """Return each word's class and each form's lemma, where the analyzer has a tagger."""
-    if text.language.code == "de":  # there all nouns have capitals
+    is_german = text.language.code == "de"
+    if is_german:  # there all nouns have capitals
         is_name = np.bincount(text.form, text.kind == NAME) > np.bincount(text.form) / 2
         form_kind[np.isin(form_kind, (NOUN, NAME))] = NOUN
         form_kind[is_name] = NAME
@@ -122,6 +123,8 @@ def _tag(
     open_class = np.isin(text.kind, (NOUN, NAME, UNKNOWN)) | (form_kind == NUMBER)[text.form]
     kind = np.where(open_class, form_kind[text.form], text.kind)
     kind[np.isin(kind, FUNCTION_WORDS)] = FUNCTION
+    if is_german:  # an unknown word without a capital can at most describe a noun
+        kind[(kind == NOUN) & ~text.capital] = PARTICIPLE
     kind[(kind != ADJECTIVE) & (form_kind == NAME)[text.form]] = NAME
 
     model, lemmas = tagger(text.language.code), {}

@@ -14,10 +14,15 @@ def run(data, carrot2):
 
 def memory(data, site):
     site.run("load", "simple", data / "corpora/simplewiki.jsonl.gz", "--no-terms")
-    print("| Terms in the matrix, simplewiki | Processor seconds | Peak MB |\n|---|---|---|")
-    for terms in (3000, 10_000):
-        process = site.start("terms", "simple", "--terms", terms, stdout=subprocess.DEVNULL)
+    print(
+        "| Terms in the matrix, simplewiki | Rounds | Processor seconds | Peak MB |\n|---|---|---|---|"
+    )
+    for terms, rounds in ((3000, 10), (10_000, 1)):  # further rounds need no more memory
+        options = ("--terms", terms, "--rounds", rounds)
+        process = site.start("terms", "simple", *options, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0
         seconds = usage.ru_utime + usage.ru_stime
-        print(f"| {terms:,} | {seconds:.0f} | {usage.ru_maxrss / 1024:,.0f} |", flush=True)
+        print(
+            f"| {terms:,} | {rounds} | {seconds:.0f} | {usage.ru_maxrss / 1024:,.0f} |", flush=True
+        )

@@ -37,6 +37,18 @@ def test_definitions_and_heads_give_links_even_for_rare_terms(built):
     assert ("solar system", "system") in named_links(built)
 
 
+def test_a_name_is_not_confused_with_a_common_word():
+    towns = ["Ashford", "Margate", "Dover", "Hythe", "Folkestone", "Ramsgate", "Deal"]
+    extra = [Document(town, f"{town} is a town. We like {town}.") for town in towns]
+    extra += [Document("Ada Bread", "Ada Bread was a poet.")]
+    extra += [Document("", f"It was a deal for the {each}.") for each in ["poet", "bread"] * 15]
+    found = hierarchy.build(documents() + extra, options=Options(rounds=0))
+    links = set(named_links(found, Tree(found).links))
+    assert ("Dover", "town") in links
+    assert ("deal", "town") in named_links(found).keys() - links
+    assert [top for name, top in named_links(found) if name == "Ada Bread"] == ["poet"]
+
+
 def test_links_come_best_first_with_figures_in_range(built):
     links = built.links
     assert (np.diff(links["score"]) <= 0).all()

@@ -57,6 +57,7 @@ def test_identifiers_are_no_terms():
     ("language", "sentences", "wanted", "unwanted"),
     [
         ("de", ["Die Flüsse fließen schnell.", "Ein Fluss."], {"Fluss"}, {"Flüsse", "fließen"}),
+        ("de", ["Das Passwort eingeben."], {"Passwort"}, {"eingeben"}),
         ("es", ["Ella escribió las novelas.", "Una novela."], {"novela"}, {"novelas", "escribió"}),
         ("es", ["En el sistema solar y la física."], {"sistema solar", "física"}, {"físico"}),
         ("fr", ["Il mange avec l'école et les écoles."], {"école"}, {"écoles", "mange"}),
