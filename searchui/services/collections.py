@@ -45,8 +45,9 @@ def delete(collection: Collection) -> None:
     for job in collection.jobs.filter(state__in=Job.ACTIVE):
         tasks.cancel(job)
     loading.delete_documents(collection, _keys(collection.documents.all()))
+    indexing.drop(collection)  # first, so that a failure leaves something to delete again
     Collection.objects.filter(pk=collection.pk).delete()
-    indexing.drop(collection)
+    indexing.drop(collection)  # a search may have made an empty one meanwhile
 
 
 def delete_documents(collection: Collection, documents: QuerySet[Document]) -> int:

@@ -13,7 +13,7 @@ from searchui.ingest import ReadError, Record, Skipped
 from searchui.models import Collection, Document, Removal, Source
 from searchui.models.jobs import Note
 from searchui.progress import Progress, no_progress
-from searchui.services import fields, words
+from searchui.services import fields, stores, words
 from searchui.services.identity import Entry, Identities
 
 BATCH = 2000
@@ -75,7 +75,9 @@ def store(
     collection.refresh_from_db(fields=[*_COUNTERS, "language"])
     writer = _Writer(collection, global_ids or collection.global_ids, report or Report())
     for batch in _batches(records):
+        before = collection.size
         writer.write(batch)
+        stores.note_growth(before, collection.size)
         (progress or no_progress)("Loading", writer.report.loaded, 0)
     return writer.report
 

@@ -9,6 +9,7 @@ from searchui.errors import UserError
 from searchui.models.embeddings import Embedding
 from searchui.models.jobs import Job
 from searchui.services import collections, embeddings, embeddings_build, retrieval
+from searchui.services.words import lead_of
 
 ROWS = [{"id": str(number), "text": f"Report {number} on the harvest"} for number in range(20)]
 
@@ -60,7 +61,7 @@ def keys_of(collection):
 
 
 def assert_embedded_by(collection, model):
-    leads = [document.lead() for document in collection.documents.order_by("-key")]
+    leads = [lead_of(each.title, each.text) for each in collection.documents.order_by("-key")]
     stored, fresh = embeddings.vectors(collection, keys_of(collection)), embed(leads, model)
     assert (stored.values * fresh.values).sum(axis=1).min() > 0.999
     assert stored.weight == fresh.weight

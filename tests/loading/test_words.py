@@ -2,14 +2,14 @@
 
 from clustering.text import analyze, get_language
 from searchui.management.commands.worker import queue_repairs
-from searchui.services import collections, words
+from searchui.services import collections, leads, words
 from tests.loading.helpers import found, work
 
 ROWS = [{"id": "1", "text": "Los niños cantaban"}]
 
 
 def fresh(document, language):
-    return analyze([document.lead()], get_language(language)).dump()
+    return analyze([words.lead_of(document.title, document.text)], get_language(language)).dump()
 
 
 def test_a_new_language_redoes_the_words_and_the_index(load):
@@ -18,7 +18,7 @@ def test_a_new_language_redoes_the_words_and_the_index(load):
     collections.update(docs, language="es")
     document = docs.documents.get()
     assert [bytes(document.words)] == fresh(document, "en") != fresh(document, "es")
-    assert words.analysis_of(docs, [document]).dump() == fresh(document, "es")
+    assert leads.read_leads(docs, [1]).analysis.dump() == fresh(document, "es")
 
     work()
     assert [bytes(docs.documents.get().words)] == fresh(document, "es")
