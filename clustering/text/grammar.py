@@ -56,7 +56,7 @@ _GRAMMARS = {
             important notable prominent famous influential popular whole entire relevant actual
             appropriate desired provided former possible additional related existing respective
             good excellent present available original general significant official brief helpful
-            more most less least""",
+            more most less least took taking""",
     ),
     "de": Grammar(
         definite="der die das den dem",
