@@ -14,9 +14,8 @@ def run(data, carrot2):
 
 def memory(data, site):
     site.run("load", "simple", data / "corpora/simplewiki.jsonl.gz", "--no-terms")
-    print(
-        "| Terms in the matrix, simplewiki | Rounds | Processor seconds | Peak MB |\n|---|---|---|---|"
-    )
+    print("| Terms in the matrix, simplewiki | Rounds | Processor seconds | Peak MB |")
+    print("|---|---|---|---|")
     for terms, rounds in ((3000, 10), (10_000, 1)):  # further rounds need no more memory
         options = ("--terms", terms, "--rounds", rounds)
         process = site.start("terms", "simple", *options, stdout=subprocess.DEVNULL)
