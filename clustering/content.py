@@ -17,6 +17,7 @@ from clustering.word_rules import stems_of
 UBIQUITY, UBIQUITY_RESULTS = 0.9, 10
 # Why a word is muted. It stays in phrases, but ties and labels nothing by itself.
 ASKED, EMPTY = 1, 2
+SNIPPET_WORDS = 22
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,16 @@ class Content:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    @property
+    def brevity(self) -> float:
+        """1 for snippets, falling towards 0 for texts long enough to repeat whole phrases."""
+        return min(1.0, SNIPPET_WORDS * len(self) / max(len(self.term), 1)) ** 2
+
+    @property
+    def snippets(self) -> bool:
+        """Whether the results are short."""
+        return self.brevity > 0.5
 
     @cached_property
     def copies(self) -> dict[int, list[int]]:
@@ -98,16 +109,16 @@ def _mute(
             holders[term[word]] += last_holder[term[word]] <= row
             last_holder[term[word]] = row + 1
     most = max(int(UBIQUITY * rows), UBIQUITY_RESULTS)
-    searched = False
+    is_asked, searched = np.zeros(terms, np.int32), False
     for stem in asked:
         found = slots[find_slot(slots, stems, stem)]
         if found:
-            searched |= rows < 2 * holders[term[found - 1]] <= 2 * rows
-            holders[term[found - 1]] = most + rows
+            searched |= 2 * holders[term[found - 1]] > rows
+            is_asked[term[found - 1]] = 1
 
     muted = np.empty(len(term), np.uint8)
     for word in range(len(term)):
         empty = words[at[word]].marks & FILLER or words[at[word]].kind == NUMBER
-        muted[word] = ASKED if holders[term[word]] >= most else EMPTY if empty else 0
-        searched |= muted[word] == ASKED and holders[term[word]] <= rows
+        given = is_asked[term[word]] or holders[term[word]] >= most
+        muted[word] = ASKED if given else EMPTY if empty else 0
     return muted, searched

@@ -16,6 +16,7 @@ from clustering.text.kernels import kernel
 
 EXACT_ROWS, PAPER_ROWS, MAX_SAMPLE = 300, 1000, 2000
 SETTLING_ROUNDS, SPREADING_ROUNDS = 2, 3
+NEIGHBOURS = 10
 STRAY = 0.15  # a row with less than this of its group's mean attraction is in no group
 
 
@@ -26,33 +27,29 @@ class Grouping(NamedTuple):
     fit: np.ndarray
 
 
+class Plan(NamedTuple):
+    """How one call of `group_rows` differs from the next."""
+
+    meanings: bool = False  # keep together the facets of each meaning of the query
+    nearest: bool = False  # tie each row to its nearest neighbours only
+    share: float = 1  # merge the groups until this share of them is left
+
+
 def sample_size(rows: int, options: Options) -> int:
     """Return how many rows are compared pair by pair. The pairs grow as the list does."""
     least = PAPER_ROWS if options.paper else EXACT_ROWS
     return rows if options.exact else min(rows, max(least, int(10 * math.sqrt(rows))), MAX_SAMPLE)
 
 
-def group_rows(
-    edges: Edges,
-    vectors: Sequence[Vectors],
-    options: Options,
-    *,
-    meanings: bool = False,
-    share: float = 1,
-) -> Grouping:
-    """Find the groups, and then merge them until only `share` of them remain.
-
-    With `meanings`, the rows answer one query, and the facets of each meaning are kept together.
-    """
+def group_rows(edges: Edges, vectors: Sequence[Vectors], options: Options, plan: Plan) -> Grouping:
+    """Find the groups."""
     rows = len(edges.size)
     size = sample_size(rows, options)
     if size == rows:
-        return _group_exactly(edges, vectors, options, meanings, share)
+        return _group_exactly(edges, vectors, options, plan)
     sample = shuffled(rows)[:size]
     groups = np.full(rows, -1)
-    groups[sample] = _group_exactly(
-        edges.take(sample), take(vectors, sample), options, meanings, share
-    ).groups
+    groups[sample] = _group_exactly(edges.take(sample), take(vectors, sample), options, plan).groups
     return _spread(edges, vectors, groups, options)
 
 
@@ -62,9 +59,11 @@ def take(vectors: Sequence[Vectors], rows: np.ndarray) -> list[Vectors]:
 
 
 def _group_exactly(
-    edges: Edges, vectors: Sequence[Vectors], options: Options, meanings: bool, share: float
+    edges: Edges, vectors: Sequence[Vectors], options: Options, plan: Plan
 ) -> Grouping:
     graph = similarity_graph(edges, vectors, options)
+    if plan.nearest and not options.paper:
+        _keep_nearest(graph)
     ties = graph if options.paper else two_step(graph)
     if options.algorithm == "majorclust":
         groups = majorclust(ties, centred=not options.paper)
@@ -72,16 +71,23 @@ def _group_exactly(
         groups = group_average(ties)
     if not options.paper:
         groups = merge_attracted(ties, groups)
-        if meanings:
+        if plan.meanings:
             groups = merge_meanings(edges, vectors, groups)
-    if share < 1:
+    if plan.share < 1:
         found = (np.bincount(groups) > 1).sum()
-        groups = merge_attracted(ties, groups, max(2, int(found * share)))
+        groups = merge_attracted(ties, groups, max(2, int(found * plan.share)))
     if options.paper:
         return Grouping(groups, attraction_of(graph, groups)[groups, np.arange(len(groups))])
     for _ in range(SETTLING_ROUNDS):
         groups = renumber(_settle(attraction_of(graph, groups), groups))
     return Grouping(*_drop_strays(attraction_of(graph, groups), groups))
+
+
+def _keep_nearest(graph: np.ndarray) -> None:
+    """Long texts all share something, and those weak ties would bury the small meanings."""
+    count = min(max(len(graph) // 20, NEIGHBOURS), len(graph))
+    near = graph >= np.partition(graph, -count, axis=1)[:, -count, None]
+    graph *= near | near.T
 
 
 def _spread(

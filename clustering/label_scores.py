@@ -17,8 +17,8 @@ WITNESSES = 64  # rows spread evenly over a larger group stand for it, each for 
 COMMON = 2.0  # words of lower rarity are worth less
 FRAGMENT = 0.75  # a part that stands in the whole this often is no label of its own
 LEAST_MERIT = 0.15
-# In a small group two words may well miss each other by chance, and this many rows make up for it.
-BENEFIT_OF_DOUBT = 20
+# In a few snippets two words may well miss each other by chance, and this many rows make up for it.
+BENEFIT_OF_DOUBT = 25
 OVERLAP = 0.6  # how far rows that hold the whole phrase count once, not for each word
 
 # What is counted of each edge. `latest` is 1 + its last place, from which `earlier` leads back.
@@ -106,6 +106,7 @@ def score_edges(
     at: np.ndarray,
     tallies: np.ndarray,
     scale: float,
+    brevity: float,
     least_held: int,
 ) -> int:
     """Score the counted edges. Move those that can be labels to the front, and count them."""
@@ -144,8 +145,13 @@ def score_edges(
             widest, together = term if term.held > widest.held else widest, together & term.holders
         else:
             all_words = widest.held * _bits(together) / max(_bits(widest.holders), 1)
-            doubt = BENEFIT_OF_DOUBT / scale
-            true = (max(all_words, tally.held) + doubt) / (widest.held + doubt)
+            if max(all_words, tally.held) < least_held:
+                continue
+            # Snippets are too short to repeat a phrase often, so there its words speak for it.
+            support = tally.held + brevity * max(all_words - tally.held, 0)
+            doubt = BENEFIT_OF_DOUBT * brevity / scale
+            true = (support + doubt) / (widest.held + doubt)
+            true *= brevity + (1 - brevity) * np.sqrt(true)
             usual = (tally.held + 4) / (widest.held + 4)  # tips it to the commoner wording
             merit = tally.merit / tally.held
             reads = np.sqrt(merit * np.sqrt(merit * np.sqrt(usual)))  # merit^¾ usual^⅛

@@ -49,6 +49,7 @@ class Labeller:
             content.muted,
             content.analysis.words,
             content.at,
+            content.brevity,
             1 if lenient else 2,
         )
         return [row[: row.index(-1)] for row in chosen.tolist()]
@@ -94,6 +95,7 @@ def _choose(
     muted: np.ndarray,
     words: np.ndarray,
     at: np.ndarray,
+    brevity: float,
     least_held: int,
 ) -> np.ndarray:
     """`rows` holds the groups one after another. `tallies` is zero before and after."""
@@ -117,12 +119,21 @@ def _choose(
         seen = min(size, WITNESSES)
         count = count_edges(witnesses[group, :seen], bounds, places, kinds, tallies, earlier, found)
         usable = score_edges(
-            found[:count], places, paths, muted, words, at, tallies, size / seen, least_held
+            found[:count],
+            places,
+            paths,
+            muted,
+            words,
+            at,
+            tallies,
+            size / seen,
+            brevity,
+            least_held,
         )
         for rank in range(PHRASES):
             best, most = -1, 0.0
             for edge in found[:usable]:
-                if tallies[edge].score > most:
+                if tallies[edge].score > most and (rank == 0 or tallies[edge].held >= least_held):
                     place = tallies[edge].latest - 1
                     score = tallies[edge].score * _novelty(
                         places[place], paths, muted, tallies, group + 1

@@ -30,9 +30,10 @@ from clustering.text.word_classes import (
 )
 
 # A plain noun has the merit 1. These multiply it.
-FURTHER_WORD = 1.2
+FURTHER_WORD = 1.25
 FILLER_WORD = 0.7
 NAME_HEAD = 0.8  # a kind tells a reader more than a name
+NAME_OF_QUERY = 1.25  # but "Monty Python" is what a meaning of "python" is called
 UNSURE_HEAD = 0.4  # where no tagger says that it is a noun
 POOR = 0.3  # a vague noun, an adjective such as "Greek", the tail of a name, a pile of nouns
 CUT_NAME = 0.1  # "Elton" before "John"
@@ -55,7 +56,7 @@ class Phrases(NamedTuple):
 
 
 def find_phrases(content: Content, tree: SuffixTree) -> Phrases:
-    """List every repeated phrase and, where a tagger can tell them, whole noun phrases."""
+    """List every repeated phrase and, in snippets that a tagger can read, lone noun phrases."""
     words, at, muted = content.analysis.words, content.at, content.muted
     language = content.analysis.language
     places = np.empty(tree.paths.size, PHRASE)
@@ -69,7 +70,7 @@ def find_phrases(content: Content, tree: SuffixTree) -> Phrases:
         at,
         muted,
         grammar_of(language).head_last,
-        language.code in TAGGERS,
+        language.code in TAGGERS and content.snippets,
     )
     return Phrases(bounds, places[: bounds[-1]], edges, _find_kinds(words, at, muted))
 
@@ -118,6 +119,8 @@ def _list(
                 after = words[last + 1 if last + 1 < len(words) else 0]  # word 0 follows a STOP
                 closing = _closing(words[last], after)
                 whole = merit * closing * _head(first, words[last], level == 0, head_last)
+                if muted[word + level] == ASKED and words[last].kind == NAME:
+                    whole *= NAME_OF_QUERY
                 if edge < 0:
                     goes_on = after.gap == Gap.SPACE and after.kind in (NOUN, NAME)
                     if goes_on or closing < 1 or not whole:
@@ -149,7 +152,8 @@ def _opening(before: Any, first: Any) -> float:
         return 1.0
     if first.gap == Gap.JOINED:
         return 0.0
-    return POOR if _one_name(before, first) else 1.0
+    is_unit = before.marks & NUMERIC and not first.marks & CAPITAL
+    return POOR if is_unit or _one_name(before, first) else 1.0
 
 
 @kernel
@@ -170,6 +174,8 @@ def _joint(first: Any, left: Any, right: Any, links: tuple, head_last: bool) -> 
         return 0.0
     if left.marks & NUMERIC and left.gap != Gap.JOINED and not right.marks & CAPITAL:
         return 0.0  # "length of 4093 km"
+    if left.kind == NAME and right.kind == UNKNOWN and not head_last:
+        return POOR  # more often a verb than an adjective
     # A plural ends its phrase, and so does a noun before a name: "the band Queen".
     ended = left.marks & PLURAL or (left.kind == NOUN and right.kind in (ADJECTIVE, NAME))
     return POOR if ended and head_last and not named else 1.0

@@ -75,8 +75,8 @@ def shared_phrases(
 def warm_up() -> None:
     """Load English and compile every kernel, so that no search waits for either."""
     # Long enough for a sample to be drawn, and varied enough to have subcategories.
-    results = [f"cat{n % 3} dog{n % 7} owl{n % 11} elk{n % 13}" for n in range(450)]
-    cluster(results, "cat0")
+    results = [f"pet cat{n % 3} dog{n % 7} owl{n % 11} elk{n % 13}" for n in range(450)]
+    cluster(results, "pet")
     scan_words([""], lexicon_of(get_language("en")), MAX_WORDS)
 
 

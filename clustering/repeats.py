@@ -95,8 +95,8 @@ def find_originals(
                 pair = (before * MIX ^ words[at].stem) * MIX
                 place, value = np.int64(pair >> np.uint64(58)), np.uint32(pair >> np.uint64(20))
                 sketches[row, place] = min(sketches[row, place], value)
-                band = row * _BANDS + place % _BANDS
-                bands[band], before = min(bands[band], np.uint64(value)), words[at].stem
+                slot = row * _BANDS + place % _BANDS
+                bands[slot], before = min(bands[slot], np.uint64(value)), words[at].stem
 
     _, bucket, first = index_keys(bands)
     originals = np.empty(len(order), np.int64)
@@ -107,8 +107,8 @@ def find_originals(
             if other == row or bands[band] == _EMPTY:
                 continue
             same = filled = 0
-            for place in range(_BINS):
-                mine, theirs = sketches[row, place], sketches[other, place]
+            for column in range(_BINS):
+                mine, theirs = sketches[row, column], sketches[other, column]
                 same += (mine == theirs) & (mine != _EMPTY)
                 filled += min(mine, theirs) != _EMPTY
             if same >= COPY_JACCARD * filled:

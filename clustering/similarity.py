@@ -21,7 +21,7 @@ def similarities(edges: Edges, options: Options) -> np.ndarray:
     name, rows = options.similarity, len(edges.size)
     tree_share = {"hybrid": options.hybrid_lambda, "cos": 0.0}.get(name, 1.0)
     unweighted = name == "st" or (name == "hybrid" and options.paper)
-    count = np.ones_like(edges.count) if unweighted else edges.count
+    count = np.ones_like(edges.uses) if unweighted else edges.uses
     gain = np.ones(edges.edges, np.float32)
     if name == "stfidf":
         gain[:] = np.log(rows / np.maximum(holders, 1)) / np.log(max(rows, 2))

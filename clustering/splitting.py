@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from clustering.content import Content
-from clustering.grouping import Grouping, group_rows, take
+from clustering.grouping import Grouping, Plan, group_rows, take
 from clustering.options import Options, Vectors
 from clustering.suffix_tree import Edges
 
@@ -29,10 +29,9 @@ class Splitter:
     def categories(self) -> list[np.ndarray]:
         """Return the top level."""
         rows, ratio = np.arange(len(self.content)), STEP**self.options.granularity
-        grouping = group_rows(
-            self.edges, self.vectors, self.options, meanings=self.content.searched, share=ratio
-        )
-        groups = self._listed(rows, grouping)
+        searched = self.content.searched
+        plan = Plan(searched, nearest=searched and not self.content.snippets, share=ratio)
+        groups = self._listed(rows, group_rows(self.edges, self.vectors, self.options, plan))
         if self.options.paper:
             return self._split_largest(groups, len(groups) * ratio)
         if groups and len(groups[0]) > ONE_MEANING * sum(map(len, groups)):
@@ -47,7 +46,7 @@ class Splitter:
     def facets(self, rows: np.ndarray) -> list[np.ndarray]:
         """Group some rows as a list of their own, in which what they all share counts little."""
         rows = np.sort(rows)
-        grouping = group_rows(self.edges.take(rows), take(self.vectors, rows), self.options)
+        grouping = group_rows(self.edges.take(rows), take(self.vectors, rows), self.options, Plan())
         parts = self._listed(rows, grouping)
         return parts if len(parts) > 1 else []
 

@@ -26,7 +26,7 @@ class Edges(NamedTuple):
 
     bounds: np.ndarray  # (rows + 1,)
     edge: np.ndarray  # (entries,) numbered from 0 to `edges`
-    count: np.ndarray  # (entries,) n(e)
+    uses: np.ndarray  # (entries,) n(e)
     weight: np.ndarray  # (entries,) for an edge from the root, the word's weight; else 0
     rarity: np.ndarray  # (entries,) likewise, the word's rarity in the language
     size: np.ndarray  # (rows,) all edges in the row's own tree, listed or not
@@ -61,7 +61,7 @@ def suffix_tree(content: Content, paper: bool = False) -> SuffixTree:
     muted = np.zeros_like(content.muted) if paper else content.muted
     words = content.analysis.words
     counts = _count(paths, edges, reach, content.bounds, muted, words, content.at, paper)
-    return SuffixTree(paths, reach, Edges(*counts, edges))
+    return SuffixTree(paths, reach, Edges._make((*counts, edges)))
 
 
 @kernel

@@ -32,7 +32,7 @@ _OFFERS = {
     "en": """review video photo picture image gallery trailer preview download release date
         screenshot ticket rating comment profile overview guide resource detail description
         definition meaning fact answer source product service selection sale price deal shop
-        shopping version world day week people life history biography discography lyric cast""",
+        shopping version day week people history biography discography lyric cast species""",
 }
 
 

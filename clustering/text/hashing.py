@@ -57,7 +57,7 @@ def index_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 def number_distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Number uint64 keys in order of appearance; also return where each number first stands."""
-    return index_keys(np.require(keys, np.uint64, "CW"))[1:]
+    return index_keys(np.require(keys, np.uint64, ["C", "W"]))[1:]
 
 
 @kernel

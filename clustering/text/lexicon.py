@@ -90,10 +90,11 @@ lexicon_of = cache(Lexicon)
 
 
 def _vague_words(language: Language) -> set[str]:
-    words = grammar_of(language).vague.split() + offer_words(language)
+    grammar = grammar_of(language)
+    words = grammar.vague.split() + offer_words(language)
     if language.code not in TAGGERS:  # the long lists hold many verbs and adverbs
         words += stopwordsiso.stopwords(language.code)
-    return {*fold_all(words), *fold_all([f"{word}s" for word in words])}
+    return set(fold_all([word + ending for word in words for ending in ("", "s", "es")]))
 
 
 def _foreign_stop_words(language: Language) -> dict[str, int]:

@@ -98,7 +98,8 @@ def _by_tagger(code: str) -> dict[str, tuple[int, int]]:
 
 
 def _by_ending(language: Language) -> dict[str, tuple[int, int]]:
-    grammar, classes = grammar_of(language), {}
+    grammar = grammar_of(language)
+    classes: dict[str, tuple[int, int]] = {}
     for endings, readings in (
         (grammar.infinitive, (VERB, NOUN)),
         (grammar.participle, (PARTICIPLE, NOUN)),

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from clustering import Document, Options, cluster
@@ -35,6 +37,17 @@ def label_of(frame, title=False, query=""):
 )
 def test_a_label_is_a_whole_noun_phrase_as_written(frame, label):
     assert label_of(frame) == label
+
+
+def test_long_results_get_no_label_that_strings_popular_words_together():
+    chance = random.Random(0)
+    texts = [
+        "; ".join([*("".join(chance.choices("bcdfgk", k=8)) for _ in range(60)), ending])
+        for ending in ["a town in the south of Wales"] * 10 + ["the South Wales town"] * 2
+    ]
+    found = cluster(texts + results(3, {"car": SUBJECTS["car"]}))
+    assert members(found) == blocks(12, 3)
+    assert "South Wales town" not in phrases(found)
 
 
 def test_headlines_in_capitals_are_toned_down():
@@ -86,7 +99,8 @@ def test_synonyms_are_one_word():
         (
             "zh",
             "水星",
-            "水星是最小的行星。|这颗行星没有卫星|探测器飞向行星水星|水星汽车已经停产|福特的汽车品牌|他买了一辆汽车",
+            "水星是最小的行星。|这颗行星没有卫星|探测器飞向行星水星|水星汽车已经停产|"
+            "福特的汽车品牌|他买了一辆汽车",
             ["汽车", "行星"],
         ),
         (
@@ -99,7 +113,8 @@ def test_synonyms_are_one_word():
         (
             "ko",
             "",
-            "수성은 작은 행성이다|행성의 궤도를 돈다|탐사선이 행성에 도착했다|자동차를 만드는 회사|자동차가 빠르다|자동차의 엔진",
+            "수성은 작은 행성이다|행성의 궤도를 돈다|탐사선이 행성에 도착했다|"
+            "자동차를 만드는 회사|자동차가 빠르다|자동차의 엔진",
             ["자동차", "행성"],
         ),
         (
