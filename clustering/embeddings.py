@@ -18,7 +18,7 @@ __all__ = ["Model", "ModelError", "embed", "unit", "weight_for"]
 
 # The vectors' share of the similarity for texts of so many characters. Long texts on one subject
 # share enough words to need less help.
-WEIGHTS = {250: 0.7, 900: 0.3}
+WEIGHTS = {250: 0.7, 700: 0.2}
 # A text's opening tells its subject, and attention costs the square of the length.
 MAX_TOKENS = 256
 MAX_CHARACTERS = 8 * MAX_TOKENS
