@@ -171,7 +171,8 @@ class Answer:
     def _cached(self, compute: Callable[[], T], *inputs: object) -> T:
         collection = self.collection
         state = collection.uid, collection.version, collection.revision, self._asked, self._steps
-        name = f"search:{hashlib.blake2b(ascii([__version__, state, inputs]).encode(), digest_size=20).hexdigest()}"
+        # Entries are pickles, which another release may not be able to read.
+        name = f"search:{__version__}:{hashlib.sha256(ascii([state, inputs]).encode()).hexdigest()}"
         if (kept := cache.get(name)) is not None:
             return kept[0]
         value = compute()
