@@ -35,10 +35,12 @@ FILLER_WORD = 0.7
 NAME_HEAD = 0.8  # a kind tells a reader more than a name
 NAME_OF_QUERY = 1.25  # but "Monty Python" is what a meaning of "python" is called
 UNSURE_HEAD = 0.4  # where no tagger says that it is a noun
+MODIFIER = 0.6  # "programming" before "language", in texts that have the whole often enough
 POOR = 0.3  # a vague noun, an adjective such as "Greek", the tail of a name, a pile of nouns
 CUT_NAME = 0.1  # "Elton" before "John"
 # How many results a word counts as, where it says what kind of thing one of them or the query is.
 DEFINES, DEFINES_QUERY = 1.0, 1.5
+FEW_RESULTS = 300
 
 PHRASE = np.dtype([("word", "i4"), ("size", "i4"), ("edge", "i4"), ("merit", "f4")])
 
@@ -56,7 +58,7 @@ class Phrases(NamedTuple):
 
 
 def find_phrases(content: Content, tree: SuffixTree) -> Phrases:
-    """List every repeated phrase and, in snippets that a tagger can read, lone noun phrases."""
+    """List every repeated phrase and, in a few snippets that a tagger can read, lone ones."""
     words, at, muted = content.analysis.words, content.at, content.muted
     language = content.analysis.language
     places = np.empty(tree.paths.size, PHRASE)
@@ -70,7 +72,8 @@ def find_phrases(content: Content, tree: SuffixTree) -> Phrases:
         at,
         muted,
         grammar_of(language).head_last,
-        language.code in TAGGERS and content.snippets,
+        language.code in TAGGERS and content.snippets and len(content) <= FEW_RESULTS,
+        1.0 if content.snippets else MODIFIER,
     )
     return Phrases(bounds, places[: bounds[-1]], edges, _find_kinds(words, at, muted))
 
@@ -86,7 +89,8 @@ def _list(
     at: np.ndarray,
     muted: np.ndarray,
     head_last: bool,
-    tagged: bool,
+    lone: bool,
+    modifier: float,
 ) -> tuple[np.ndarray, int]:
     """Fill `places`. A phrase that stands only once gets a new edge, and must be flawless."""
     row_bounds, count = np.zeros(len(bounds), np.int64), 0
@@ -98,7 +102,7 @@ def _list(
             first, before = words[at[word]], words[at[word] - 1]
             merit, says = _opening(before, first), False
             opens = first.gap > Gap.SPACE or before.kind in FUNCTION_WORDS
-            may_be_lone = tagged and opens and not first.marks & IN_TITLE
+            may_be_lone = lone and opens and not first.marks & IN_TITLE
             for level in range(min(reach[word], PHRASE_WORDS)):
                 last, edge = at[word + level], paths[word, level]
                 may_be_lone &= uses[paths[word + level, 0]] > 1
@@ -121,8 +125,9 @@ def _list(
                 whole = merit * closing * _head(first, words[last], level == 0, head_last)
                 if muted[word + level] == ASKED and words[last].kind == NAME:
                     whole *= NAME_OF_QUERY
+                goes_on = after.gap == Gap.SPACE and after.kind in (NOUN, NAME)
+                whole *= modifier if goes_on else 1.0
                 if edge < 0:
-                    goes_on = after.gap == Gap.SPACE and after.kind in (NOUN, NAME)
                     if goes_on or closing < 1 or not whole:
                         continue
                     edge, edges = edges, edges + 1
