@@ -14,7 +14,7 @@ from clustering.similarity import blend, directions, similarity_graph, unit_weig
 from clustering.suffix_tree import Edges
 from clustering.text.kernels import kernel
 
-EXACT_ROWS, PAPER_ROWS, MAX_SAMPLE = 300, 1000, 2000
+EXACT_ROWS, MAX_SAMPLE = 300, 1000
 SETTLING_ROUNDS, SPREADING_ROUNDS = 2, 3
 NEIGHBOURS = 10
 STRAY = 0.15  # a row with less than this of its group's mean attraction is in no group
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
 
 def sample_size(rows: int, options: Options) -> int:
     """Return how many rows are compared pair by pair. The pairs grow as the list does."""
-    least = PAPER_ROWS if options.paper else EXACT_ROWS
+    least = MAX_SAMPLE if options.paper else EXACT_ROWS
     return rows if options.exact else min(rows, max(least, int(10 * math.sqrt(rows))), MAX_SAMPLE)
 
 
@@ -55,7 +55,7 @@ def group_rows(edges: Edges, vectors: Sequence[Vectors], options: Options, plan:
 
 def take(vectors: Sequence[Vectors], rows: np.ndarray) -> list[Vectors]:
     """Return some rows of each set of vectors."""
-    return [Vectors(values[rows], weight) for values, weight in vectors]
+    return [each._replace(values=each.values[rows]) for each in vectors]
 
 
 def _group_exactly(
@@ -103,15 +103,16 @@ def _spread(
         return Grouping(groups, np.zeros(rows, np.float32))
     holders = np.bincount(edges.edge, minlength=edges.edges)
     unit = unit_weights(edges.bounds, edges.edge, edges.weight, holders, options.paper)
-    units = [Vectors(directions(values), weight) for values, weight in vectors]
+    units = [directions(each.values) for each in vectors]
 
     def attraction(groups: np.ndarray) -> np.ndarray:
         summed = _cosine_sums(edges.bounds, edges.edge, unit, edges.edges, groups)
-        for values, weight in units:
+        for values, each in zip(units, vectors, strict=True):
             members = (groups == np.arange(len(summed))[:, None]).astype(np.float32)
-            # So scaled, the cube in `blend` grows with a group's size as a sum does.
-            centres = members @ values / np.maximum(members.sum(axis=1), 1)[:, None] ** (2 / 3)
-            blend(summed, centres @ values.T, weight)
+            # So scaled, the power in `blend` grows with a group's size as a sum does.
+            sizes = np.maximum(members.sum(axis=1, keepdims=True), 1)
+            centres = members @ values / sizes ** (1 - 1 / each.power)
+            blend(summed, centres @ values.T, each)
         return summed
 
     for _ in range(SPREADING_ROUNDS):

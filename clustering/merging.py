@@ -57,8 +57,8 @@ def merge_meanings(edges: Edges, vectors: Sequence[Vectors], groups: np.ndarray)
     shares = _word_shares(edges.bounds, edges.edge, edges.rarity, edges.edges, groups)
     sizes = np.bincount(groups).astype(np.float32)
     ties = shares @ shares.T
-    for values, _ in vectors:
-        ties *= np.exp(STEEPNESS * (NEAR - _apart(directions(values), groups)))
+    for each in vectors:
+        ties *= np.exp(STEEPNESS * (NEAR - _apart(directions(each.values), groups)))
     return _merge(groups, ties, sizes, SAME_MEANING, 0.0, 1)
 
 

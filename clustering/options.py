@@ -15,10 +15,12 @@ class Vectors(NamedTuple):
     """A vector for each result, and their share (0 to 1) of the similarity.
 
     `values` has shape (results, k). A row of zeros stands for a result with no vector.
+    Cosines are raised to `power`: the higher, the less distant results attract.
     """
 
     values: np.ndarray
     weight: float
+    power: int = 3
 
 
 @dataclass(frozen=True)

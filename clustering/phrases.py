@@ -40,6 +40,7 @@ POOR = 0.3  # a vague noun, an adjective such as "Greek", the tail of a name, a 
 CUT_NAME = 0.1  # "Elton" before "John"
 # How many results a word counts as, where it says what kind of thing one of them or the query is.
 DEFINES, DEFINES_QUERY = 1.0, 1.5
+BESIDE_QUERY = 0.3  # "banks of the river"
 FEW_RESULTS = 300
 
 PHRASE = np.dtype([("word", "i4"), ("size", "i4"), ("edge", "i4"), ("merit", "f4")])
@@ -75,7 +76,9 @@ def find_phrases(content: Content, tree: SuffixTree) -> Phrases:
         language.code in TAGGERS and content.snippets and len(content) <= FEW_RESULTS,
         1.0 if content.snippets else MODIFIER,
     )
-    return Phrases(bounds, places[: bounds[-1]], edges, _find_kinds(words, at, muted))
+    return Phrases(
+        bounds, places[: bounds[-1]], edges, _find_kinds(words, at, muted, content.opens)
+    )
 
 
 @kernel
@@ -214,10 +217,12 @@ def _head(first: Any, last: Any, alone: bool, head_last: bool) -> float:
 
 
 @kernel
-def _find_kinds(words: np.ndarray, at: np.ndarray, muted: np.ndarray) -> np.ndarray:
+def _find_kinds(
+    words: np.ndarray, at: np.ndarray, muted: np.ndarray, opens: np.ndarray
+) -> np.ndarray:
     """Weigh the words of "X is a rock band", and more so where X is the query.
 
-    For the query, "X, a rock band" and the title "X (rock band)" count too.
+    For the query, "X, a rock band" and the title "X (rock band)" count too, and any neighbour a little.
     """
     kinds = np.zeros(len(at), np.float32)
     for word in range(1, len(at)):
@@ -234,4 +239,8 @@ def _find_kinds(words: np.ndarray, at: np.ndarray, muted: np.ndarray) -> np.ndar
                 kinds[word] = DEFINES_QUERY if of_query else DEFINES
             elif article.gap == Gap.PAUSE and of_query and not article.marks & CAPITAL:
                 kinds[word] = DEFINES_QUERY
+    for word in range(1, len(at)):
+        if not opens[word]:
+            kinds[word] += BESIDE_QUERY * (muted[word - 1] == ASKED)
+            kinds[word - 1] += BESIDE_QUERY * (muted[word] == ASKED)
     return kinds

@@ -96,14 +96,14 @@ def _analysis(documents: Sequence[Document | str] | Analysis, language: str) -> 
 def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:
     """Check the caller's vectors, and return those of the content's rows."""
     checked = []
-    for given, weight in vectors:
+    for given, weight, power in vectors:
         values = np.asarray(given, np.float32)
         if values.ndim != 2 or len(values) != len(content.analysis):
             raise ValueError("Vectors must have one row for each result.")
         if not (0 <= weight <= 1 and np.isfinite(values).all()):
             raise ValueError("Vectors must be finite, and their weight between 0 and 1.")
         if weight:
-            checked.append(Vectors(values[content.positions], weight))
+            checked.append(Vectors(values[content.positions], weight, power))
     return checked
 
 

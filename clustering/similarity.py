@@ -109,14 +109,16 @@ def directions(values: np.ndarray) -> np.ndarray:
     return centred
 
 
-def blend(ties: np.ndarray, cosines: np.ndarray, weight: float) -> None:
-    """Mix max(cosines, 0)³ into `ties`, scaled so that it has `weight` of their sum."""
+def blend(ties: np.ndarray, cosines: np.ndarray, vectors: Vectors) -> None:
+    """Mix a power of max(cosines, 0) into `ties`, scaled to the vectors' share of their sum."""
     np.maximum(cosines, 0, out=cosines)
-    cosines *= cosines * cosines
-    if total := cosines.sum():
-        cosines *= weight * (ties.sum() or 1) / total
-        ties *= 1 - weight
-        ties += cosines
+    sharp = cosines.copy()
+    for _ in range(1, vectors.power):  # far faster than **
+        sharp *= cosines
+    if total := sharp.sum():
+        sharp *= vectors.weight * (ties.sum() or 1) / total
+        ties *= 1 - vectors.weight
+        ties += sharp
 
 
 def similarity_graph(edges: Edges, vectors: Sequence[Vectors], options: Options) -> np.ndarray:
@@ -124,11 +126,11 @@ def similarity_graph(edges: Edges, vectors: Sequence[Vectors], options: Options)
     graph = similarities(edges, options)
     if not options.paper:
         _sharpen(graph.ravel())
-    for values, weight in vectors:
-        unit = directions(values)
+    for each in vectors:
+        unit = directions(each.values)
         cosines = unit @ unit.T.copy()
         np.fill_diagonal(cosines, 0)
-        blend(graph, cosines, weight)
+        blend(graph, cosines, each)
     return graph
 
 

@@ -14,6 +14,7 @@ from clustering.suffix_tree import Edges
 LARGE = 10  # distinct results in a category that gets subcategories
 ONE_MEANING = 0.92  # a group with more of the grouped results gives way to its facets
 STEP = 1.6  # the ratio of the numbers of categories at neighbouring granularities
+PAIRS_BELOW = 150  # among more results, two that are alike are no category
 _FEW = 3
 
 
@@ -63,7 +64,7 @@ class Splitter:
     def _listed(self, rows: np.ndarray, grouping: Grouping) -> list[np.ndarray]:
         in_order = rows[np.lexsort((-grouping.fit, grouping.groups))]
         ends = np.bincount(grouping.groups + 1).cumsum().tolist()
-        least = max(self.options.min_size, 2)
+        least = max(self.options.min_size, 2 if len(rows) < PAIRS_BELOW else 3)
         groups = [in_order[start:end] for start, end in pairwise(ends) if end - start >= least]
         groups = [group for group in groups if len(group) > _FEW or not self._one_story(group)]
         return sorted(groups, key=len, reverse=True)

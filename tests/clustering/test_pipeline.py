@@ -152,13 +152,14 @@ def test_limits_on_number_and_size():
     assert len(cluster(documents, options=Options(max_clusters=1))) == 1
 
 
+@pytest.mark.parametrize("power", [2, 3])
 @pytest.mark.parametrize("each", [6, 150])
-def test_vectors_tie_results_that_share_no_word(each):
+def test_vectors_tie_results_that_share_no_word(each, power):
     chance = random.Random(0)
     documents = ["".join(chance.choices("bcdfgklmnp", k=12)) for _ in range(3 * each)]
     values = np.repeat(np.eye(3), each, axis=0)
     values[0] = 0
-    found = cluster(documents, vectors=[Vectors(values, 0.6)])
+    found = cluster(documents, vectors=[Vectors(values, 0.6, power)])
     assert members(found) == [list(range(1, each)), *blocks(each, each, each)[1:]]
 
 
