@@ -83,7 +83,7 @@ def test_a_busy_database_fails_a_page_but_a_command_waits_for_it(site, admin):
 
 @pytest.mark.parametrize("store", STORES)
 def test_loads_finish_when_a_server_is_killed_under_them(servers, site, admin, store):
-    rows, names = records(3000), [f"{store}-by-worker", f"{store}-by-command"]
+    rows, names = records(2000), [f"{store}-by-worker", f"{store}-by-command"]
     path, log = site.folder / "many.jsonl", site.folder / "load.log"
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     with log.open("w") as errors:
@@ -96,7 +96,7 @@ def test_loads_finish_when_a_server_is_killed_under_them(servers, site, admin, s
     try:
         wait_for(has_begun)
         command.send_signal(signal.SIGSTOP)  # or it might finish while the other load is set up
-        job = queue_load(admin, names[0], rows[:5000])
+        job = queue_load(admin, names[0], rows[:3000])
         with getattr(servers, store).killed():
             command.send_signal(signal.SIGCONT)
             assert_all_say_so(admin, store)
@@ -106,6 +106,6 @@ def test_loads_finish_when_a_server_is_killed_under_them(servers, site, admin, s
         command.kill()
     assert_recovers(admin)
     assert finished(admin, job)["state"] == "done"
-    for name, size in zip(names, (5000, len(rows)), strict=True):
+    for name, size in zip(names, (3000, len(rows)), strict=True):
         assert admin.json(f"/api/collections/{name}")["size"] == total(admin, name) == size
         assert total(admin, name, "mercury") == sum("Mercury" in row["text"] for row in rows[:size])

@@ -53,8 +53,8 @@ class Cluster:
             return self.request("GET", path, None, seconds=ANSWER_SECONDS, **params)
 
     def check(self) -> None:
-        """Raise StoreDown unless the cluster can search."""
-        self.ask(f"/{self.prefix}-*/_count", terminate_after="1")
+        """Raise StoreDown unless the cluster takes searches, whatever the state of one index."""
+        self.ask(f"/{self.prefix}-absent/_count", ignore_unavailable="true")
 
     def request(
         self,

@@ -120,14 +120,15 @@ class ClusterReader:
         if not searches:
             return []
         header = line({"allow_partial_search_results": False})
-        parts = (*wanted, "status", "error", "_shards.failed")
-        answers = self._cluster.request(
-            "POST",
-            f"/{self._alias}/_msearch",
-            b"".join(header + line(search) for search in searches),
-            seconds=SEARCH_SECONDS,
-            filter_path=",".join(f"responses.{part}" for part in parts),
-        )["responses"]
+        body = b"".join(header + line(search) for search in searches)
+        parts = ",".join(f"responses.{p}" for p in (*wanted, "status", "error", "_shards.failed"))
+        # A rebuild may delete the old index under a search. The next try finds the new one.
+        for _ in range(2):
+            answers = self._cluster.request(
+                "POST", f"/{self._alias}/_msearch", body, seconds=SEARCH_SECONDS, filter_path=parts
+            )["responses"]
+            if not any("error" in answer for answer in answers):
+                break
         for answer in answers:
             if "error" in answer:
                 error = failure(answer["status"], answer["error"])
