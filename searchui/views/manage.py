@@ -14,8 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from searchui import access, tasks
 from searchui.models.jobs import Job
-from searchui.services import collections
-from searchui.services.terms_build import outdate_tree
+from searchui.services import collections, terms
 from searchui.views import manage_documents, manage_uploads
 from searchui.views.manage_forms import NewCollectionForm, SettingsForm
 
@@ -94,7 +93,7 @@ def cancel_job(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 @require_POST
 def rebuild(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    outdate_tree(collection)
+    terms.outdate_tree(collection)
     tasks.enqueue(collection, Job.Kind.TERMS, rebuild=True)
     return redirect("manage", name)
 

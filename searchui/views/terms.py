@@ -18,7 +18,8 @@ from searchui import access, tasks
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.models.terms import TermEdit
-from searchui.services import terms, terms_drawing, terms_edits, terms_exports, terms_pages
+from searchui.services import terms
+from searchui.services.terms import drawing, edits, exports, pages
 from searchui.throttle import throttled
 from searchui.views.search import attachment
 
@@ -62,7 +63,7 @@ def tree_page(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     filters, typed = Filters(request.GET), request.GET.get("q", "").strip()[:MAX_NAME]
     context: dict[str, Any] = {"collection": collection, "filters": filters, "typed": typed}
-    context |= {"kept": urlencode(filters.chosen), "formats": terms_exports.FORMATS}
+    context |= {"kept": urlencode(filters.chosen), "formats": exports.FORMATS}
     try:
         tree = filters.apply(terms.require_tree(collection))
     except UserError as error:
@@ -70,11 +71,11 @@ def tree_page(request: HttpRequest, name: str) -> HttpResponse:
     else:
         under = _find(tree, request.GET["under"]) if "under" in request.GET else None
         if typed:
-            shown = terms_pages.search(tree, typed)
+            shown = pages.search(tree, typed)
         else:
             shown = tree.roots if under is None else tree.narrower(under)
         page = Paginator(shown, PAGE_SIZE).get_page(request.GET.get("page"))
-        context |= {"page": page, "nodes": terms_pages.nodes(tree, page, with_path=bool(typed))}
+        context |= {"page": page, "nodes": pages.nodes(tree, page, with_path=bool(typed))}
         context["under"] = "" if under is None else tree.hierarchy.names[under]
         context["hierarchy"] = tree.hierarchy
         if "part" in request.GET:
@@ -92,10 +93,10 @@ def term_page(request: HttpRequest, name: str, term: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     tree = _tree_or_404(collection)
     number = _find(tree, term)
-    about = terms_pages.TermPage(collection, tree, number)
+    about = pages.TermPage(collection, tree, number)
     page = Paginator(tree.narrower(number), EXPLAINED).get_page(request.GET.get("page"))
     context = {"collection": collection, "about": about, "page": page}
-    context |= {"narrower": about.narrower(page), "drawing": terms_drawing.draw(tree, number)}
+    context |= {"narrower": about.narrower(page), "drawing": drawing.draw(tree, number)}
     try:
         context["passages"] = about.passages()
     except UserError as error:  # the rest of the page needs no index
@@ -108,11 +109,11 @@ def term_page(request: HttpRequest, name: str, term: str) -> HttpResponse:
 @cache_control(private=True, no_cache=True)
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    if suffix not in terms_exports.FORMATS:
+    if suffix not in exports.FORMATS:
         raise Http404
     tree = Filters(request.GET).apply(_tree_or_404(collection))
     base = request.build_absolute_uri(reverse("terms", args=[name]))
-    _, media_type, write = terms_exports.FORMATS[suffix]
+    _, media_type, write = exports.FORMATS[suffix]
     content = write(tree, lambda term: f"{base}{quote(term)}/" if term else base)
     return attachment(HttpResponse(content, media_type), f"{name}-terms.{suffix}")
 
@@ -125,7 +126,7 @@ def edit(request: HttpRequest, name: str) -> HttpResponse:
     try:
         if not form.is_valid():
             raise UserError(f"Give a term of up to {MAX_NAME} characters.")
-        made = terms_edits.edit(collection, **form.cleaned_data)
+        made = edits.edit(collection, **form.cleaned_data)
         messages.success(request, f"{made.get_action_display()}: {made}.")
     except UserError as error:
         messages.error(request, str(error))
@@ -139,7 +140,7 @@ def edit(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 @access.staff_only
 def undo(request: HttpRequest, name: str, edit_id: int) -> HttpResponse:
-    terms_edits.undo(access.get_collection(request.user, name), edit_id)
+    edits.undo(access.get_collection(request.user, name), edit_id)
     messages.success(request, "The change is undone.")
     return redirect("terms", name)
 

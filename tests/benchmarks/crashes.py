@@ -48,7 +48,7 @@ class Trial:
 
     def __init__(self, site, rows):
         from searchui.models import Collection
-        from searchui.services.terms_build import outdate_tree
+        from searchui.services.terms import outdate_tree
 
         self.site, self.rows, self.wiki = site, rows, Collection.objects.get()
         self.path, self.edition = site.folder / "changing.jsonl", 0

@@ -7,7 +7,8 @@ from django.core.management import call_command
 from clustering.text import Document, analyze, get_language
 from searchui.errors import UserError
 from searchui.models import Collection
-from searchui.services import terms, terms_build, terms_edits
+from searchui.services import terms
+from searchui.services.terms import build, edits
 from tests.hierarchy.corpus import records
 
 NEW_RIVER = {"id": "new", "title": "Loire", "text": "The Loire is a river."}
@@ -75,7 +76,7 @@ def test_unchanged_documents_are_not_read_again(grove):
 
 
 def test_a_large_collection_is_sampled(load, monkeypatch):
-    monkeypatch.setattr(terms_build, "MAX_DOCUMENTS", 300)
+    monkeypatch.setattr(build, "MAX_DOCUMENTS", 300)
     terms.build_tree(collection := load(records()))
     hierarchy = tree_now().hierarchy
     assert hierarchy.size == 300
@@ -84,9 +85,9 @@ def test_a_large_collection_is_sampled(load, monkeypatch):
 
 
 def test_edits_survive_a_rebuild(grove, load):
-    terms_edits.edit(grove, "hide-term", "Volga")
-    terms_edits.edit(grove, "hide-link", "Nile", "river")
-    terms_edits.edit(grove, "add-link", "otter", "river")
+    edits.edit(grove, "hide-term", "Volga")
+    edits.edit(grove, "hide-link", "Nile", "river")
+    edits.edit(grove, "add-link", "otter", "river")
     load([NEW_RIVER], "grove")
     terms.build_tree(grove)
     below = set(terms.narrower_terms(grove, "river"))

@@ -13,19 +13,7 @@ from hierarchy.vectors import ConceptSpace, concept_weight
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.models.terms import TermEdit, TermTree
-from searchui.services.terms_build import NOT_BUILT, build_tree, outdate_tree
-
-__all__ = [
-    "TermPanel",
-    "around",
-    "build_tree",
-    "concept_vectors",
-    "narrower_terms",
-    "outdate_tree",
-    "require_tree",
-    "top_terms",
-    "tree_of",
-]
+from searchui.services.terms.build import NOT_BUILT
 
 MAX_NARROWER = 40
 _KEPT = 8  # trees in a process's memory

@@ -7,12 +7,12 @@ from django.db import transaction
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.models.terms import TermEdit, TermTree
-from searchui.services import terms
+from searchui.services.terms.trees import require_tree
 
 
 def edit(collection: Collection, action: str, term: str, concept: str = "") -> TermEdit:
     """Hide a term, or hide or add the link from `term` up to `concept`."""
-    tree = terms.require_tree(collection)
+    tree = require_tree(collection)
     names = tree.hierarchy.names
 
     def find(name: str) -> int:
