@@ -68,7 +68,7 @@ class Scout:
 def _occurrences(tokens: Tokens, stems: np.ndarray, targets: Sequence[Stems]) -> np.ndarray:
     """Return three rows: each occurrence's first word, last word and target."""
     wanted = np.split(hash_words(list(chain(*targets))), np.cumsum(list(map(len, targets)))[:-1])
-    opens = np.isin(stems, [phrase[0] for phrase in wanted])
+    opens = np.equal.outer([phrase[0] for phrase in wanted], stems).any(axis=0)
     candidates = np.flatnonzero(opens[tokens.form])
     openers, found = stems[tokens.form[candidates]], []
     for number, (first, *others) in enumerate(wanted):

@@ -11,7 +11,8 @@ from searchui.services.folders import OTHER, Folder
 
 WIDTH, HEIGHT = 520, 600
 _GAP, _PADDING, _HEADING = 3, 6, 24
-_LETTER_WIDTH = 0.6  # of the font's size; no font is at hand to measure
+_SMALLEST = 11
+_LETTER_WIDTH = 0.57  # of the font's size; no font is at hand to measure
 # Pale enough for dark text, so that the picture reads the same in any theme and when saved.
 _COLOURS = "#a9d6b5 #a9c9ee #f3d38c #f0b5a8 #c9bbe8 #9fd8d6 #d3dd94 #efb9d6 #dcc3a3 #b4c0dc"
 _GREY = "#d6d9d4"
@@ -43,7 +44,7 @@ def layout(folders: Sequence[Folder]) -> list[Tile]:
         colour = _GREY if folder.path == OTHER else colours[number % len(colours)]
         parts = folder.children if width > 70 and height > 3 * _HEADING else ()
         dimmed = folder.left_out or (narrowed and not folder.chosen)
-        lines = _label(folder, x, y, width, _HEADING + _PADDING if parts else height, 15)
+        lines = _label(folder, x, y, width, _HEADING if parts else height, 15)
         tiles.append(
             Tile(folder, folder, _paler(colour, 0.65 * dimmed), x, y, width, height, *lines)
         )
@@ -75,20 +76,18 @@ def _boxes(sizes: list[int], x: int, y: int, dx: int, dy: int) -> list[tuple[int
 def _label(
     folder: Folder, x: int, y: int, width: int, height: int, largest: int
 ) -> tuple[int, list[tuple[int, int, str]]]:
-    """Return the largest font size at which the label fits, and its lines."""
+    """Return the largest font size at which the label fits, or the smallest, and its lines."""
     wide = any(unicodedata.east_asian_width(letter) == "W" for letter in folder.label)
-    for size in range(largest, 9, -1):
+    text = f"{folder.label} ({len(folder.positions)})"
+    for size in range(largest, _SMALLEST - 1, -1):
         columns = int((width - 1.5 * _PADDING) / (size * (1 if wide else _LETTER_WIDTH)))
-        rows = (height - _PADDING) // (size + 2)
-        if columns < 3 or rows < 1:
-            lines = []
-            continue
-        text = f"{folder.label} ({len(folder.positions)})"
-        lines = textwrap.wrap(text, columns, max_lines=rows, placeholder="…")
-        if len(lines) == rows == 1 and lines[0].endswith("…"):
-            lines = [text[: columns - 1] + "…"]
-        if " ".join(lines) == text or (wide and not lines[-1].endswith("…")):
+        rows = (height - _GAP) // (size + 2) if columns > 2 else 0
+        lines = textwrap.wrap(text, max(columns, 1), break_long_words=wide)
+        if len(lines) <= rows and max(map(len, lines)) <= columns:
             break
+    else:
+        lines = [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if rows > 0 else []
+        lines = [line[: columns - 1] + "…" if len(line) > columns else line for line in lines]
     return size, [
         (x + _PADDING, y + 1 + (size + 2) * (row + 1), line) for row, line in enumerate(lines)
     ]

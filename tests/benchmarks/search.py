@@ -3,6 +3,7 @@
 Times are processor time on one thread. The first run also builds the stock index of simplewiki.
 """
 
+import gc
 import gzip
 import importlib.util
 import json
@@ -45,10 +46,10 @@ class Termgrove:
         indexing.rebuild(self.collection)
 
     def search(self, text, limit):
-        from searchui.services import retrieval
+        from searchui.services import leads, retrieval
 
         keys = retrieval.retrieve(self.collection, text, limit=limit).keys
-        stored = self.collection.documents.filter(key__in=keys)
+        stored = leads.with_keys(self.collection, keys)
         by_key = {row[0]: row for row in stored.values_list("key", "record_id", "title", "text")}
         rows = [by_key[key] for key in keys]
         snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows])
@@ -70,7 +71,14 @@ def run(data: Path, carrot2: str | None) -> None:
             engines.append(peer(Path(scratch, "whole")))
             engines[-1].build(records)
             engines[-1].open()
+        read_files(Path(os.environ["TERMGROVE_DATA"]), engines[1].folder, Path(scratch))
         searching(engines, records)
+
+
+def read_files(*folders):
+    """Put every engine's files in the system's cache, so that none is timed waiting for a disk."""
+    for path in (path for folder in folders for path in folder.rglob("*") if path.is_file()):
+        path.read_bytes()
 
 
 def timed(function, *arguments):
@@ -178,8 +186,9 @@ def draw_queries(records):
 def searching(engines, records):
     for engine in engines:
         engine.search('"warm up" OR zzz', TOP)
-    rows = []
-    for kind, queries in draw_queries(records).items():
+    rows, drawn = [], draw_queries(records)
+    gc.freeze()  # or a collection would walk the whole corpus in some engine's time
+    for kind, queries in drawn.items():
         ours, *peers = (
             statistics.mean(timed(engine.search, query, TOP) for query in queries)
             for engine in engines
