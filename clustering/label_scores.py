@@ -14,7 +14,7 @@ from clustering.text.kernels import kernel
 from clustering.text.lexicon import RARITY_STEPS, VAGUE
 
 WITNESSES = 64  # rows spread evenly over a larger group stand for it, each for `scale` rows
-COMMON = 2.0  # words of lower rarity are worth less
+COMMON = 1.5  # words of lower rarity are worth less
 FRAGMENT = 0.5  # a part that stands in the whole this often is no label of its own
 LEAST_MERIT = 0.15
 # In a few snippets two words may well miss each other by chance, and this many rows make up for it.

@@ -222,7 +222,8 @@ def _find_kinds(
 ) -> np.ndarray:
     """Weigh the words of "X is a rock band", and more so where X is the query.
 
-    For the query, "X, a rock band" and the title "X (rock band)" count too, and any neighbour a little.
+    For the query, "X, a rock band" and the title "X (rock band)" count too. Any other word
+    beside the query counts a little.
     """
     kinds = np.zeros(len(at), np.float32)
     for word in range(1, len(at)):

@@ -36,7 +36,7 @@ def cluster(
     An Analysis brings its own language. `vectors`, and those of the embedding `model`, join the
     words in deciding which results are alike.
 
-    >>> results = ["a big cat", "a wild cat", "a fast car", "a used car"]
+    >>> results = ["a cat that hunts", "the cat sleeps", "a car for hire", "the car stalls"]
     >>> sorted((c.labels[0], sorted(c.documents)) for c in cluster(results))
     [('car', [2, 3]), ('cat', [0, 1])]
     """

@@ -1,6 +1,20 @@
 """How inner loops are compiled."""
 
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
 from numba import njit
 
-# NumPy's error model never raises, which lets the compiler drop most reference counting.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+_SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
+_VERSION = f"{zlib.crc32(b''.join(path.read_bytes() for path in _SOURCES)):08x}"
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function on first use, and keep the result on disk."""
+    # Numba notices changes only in a kernel's own file, not in the kernels and constants that it
+    # takes from others. It names its cache after the function, so the name carries them all.
+    function.__qualname__ += f"_{_VERSION}"
+    # NumPy's error model never raises, which lets the compiler drop most reference counting.
+    return njit(cache=True, nogil=True, error_model="numpy", fastmath=True)(function)
