@@ -58,6 +58,8 @@ def test_from_upload_to_first_search_and_on_to_deletion(admin_page):
     page.goto("/c/dropped/manage/documents/")
     assert_accessible(page)
     page.get_by_role("checkbox").first.check()
+    for control in (page.get_by_text("Delete the chosen"), page.get_by_label("Pages")):
+        assert control.evaluate("element => element.checkVisibility({ opacityProperty: true })")
     page.get_by_role("button", name="Delete the chosen").click()
     page.get_by_role("button", name="Delete", exact=True).click()
     expect(page.get_by_role("status")).to_have_text("Deleted 1 document.")
