@@ -14,6 +14,7 @@ from searchui.index.engine import NoIndexError, Reader
 from searchui.index.facets import Filters
 from searchui.index.likeness import SAMPLE_LENGTH, resembling
 from searchui.index.planning import plan
+from searchui.index.profile import Stems
 from searchui.index.searching import Retrieval, search
 from searchui.index.snippets import Highlighter, Marked
 from searchui.index.syntax import quote
@@ -104,7 +105,10 @@ def _samples(collection: Collection, keys: list[int]) -> list[str]:
 
 def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:
     profile = profile_of(collection)
-    matches = plan(text, profile, _reader(collection)).highlights if text else ()
+    matches: Sequence[Stems] = ()
+    if text:
+        with suppress(Unavailable):  # the texts can still be shown, without the query's marks
+            matches = plan(text, profile, _reader(collection)).highlights
     return Highlighter(profile.language, matches, map(profile.stems, phrases))
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 import clustering
-from searchui.services import collections, loading
+from searchui.services import collections, indexing, loading
 from searchui.services.search import Answer, Question
 from tests.corpus import records
 
@@ -124,6 +124,13 @@ def test_the_document_page_marks_matches_and_lists_similar_documents(client, mer
     keys = re.findall(r'href="/c/mercury/d/(\d+)/"', page.text)
     assert {each.fields["subject"] for each in mercury.documents.filter(key__in=keys)} == {"music"}
     assert client.get(f"{PAGE}d/{10**30}/").status_code == 404
+
+
+def test_the_document_page_needs_no_index(client, mercury):
+    indexing.drop(mercury)
+    page = client.get(mercury.documents.get(record_id="music-1").get_absolute_url(), {"q": "piano"})
+    assert page.status_code == 200
+    assert "So is Mercury" in page.text
 
 
 def test_a_browser_can_add_the_search(client, mercury):

@@ -8,7 +8,7 @@ from django.utils.html import strip_tags
 
 from searchui import tasks
 from searchui.models.terms import TermEdit
-from searchui.services import loading, terms
+from searchui.services import indexing, loading, terms
 from tests.hierarchy.corpus import named_links, records
 
 TREE = "/c/grove/terms/"
@@ -62,6 +62,13 @@ def test_a_terms_page_gives_paths_evidence_and_documents(grove, client):
     assert "The putter with the golf." in text
     assert "Coverage" in text
     assert "of 10 rounds" in text
+
+
+def test_a_terms_page_gives_its_evidence_without_an_index(grove, client):
+    indexing.drop(grove)
+    text = text_of(client.get(f"{TREE}wren/"))
+    assert "A wren is a famous bird." in text
+    assert "index is being built" in text
 
 
 def test_a_deleted_documents_text_is_no_longer_quoted(grove, client):
