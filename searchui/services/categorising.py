@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import clustering
 from clustering import GRANULARITIES, Category, Document, Options
+from clustering.pipeline import MAX_WORDS
 from clustering.text import analyze, get_language
 
 
@@ -18,7 +19,7 @@ def categorise(
     wish = options.max_clusters
     if not (lean and wish):
         return clustering.cluster(documents, query, language, options)
-    analysis = analyze(documents, get_language(language))
+    analysis = analyze(documents, get_language(language), MAX_WORDS)
 
     def attempt(granularity: int) -> list[Category]:
         unlimited = replace(options, granularity=granularity, max_clusters=None)

@@ -6,6 +6,7 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clustering.pipeline import MAX_WORDS
 from searchui.api.carrot2.parameters import ALGORITHMS
 from searchui.models.tokens import Token
 from searchui.services import tokens
@@ -75,6 +76,12 @@ def test_a_large_count_gives_more_clusters(clusters):
     counts = [len(clusters(desiredClusterCount=wish)) for wish in (3, 10, 30, 100)]
     assert counts == sorted(counts)
     assert counts[-1] > counts[-2]
+
+
+def test_a_wished_count_reads_no_more_of_long_documents(clusters, results):
+    for result in results:
+        result["title"], result["text"] = "", "and " * MAX_WORDS + result["text"]
+    assert clusters(desiredClusterCount=10) == clusters()
 
 
 def test_the_query_hint_is_no_label(clusters):
