@@ -151,7 +151,7 @@ def score_edges(
             support = tally.held + brevity * max(all_words - tally.held, 0)
             doubt = BENEFIT_OF_DOUBT * brevity / scale
             true = (support + doubt) / (widest.held + doubt)
-            true *= brevity + (1 - brevity) * np.sqrt(np.sqrt(true))
+            true *= brevity + (1 - brevity) * np.sqrt(true)
             usual = (tally.held + 4) / (widest.held + 4)  # tips it to the commoner wording
             merit = tally.merit / tally.held
             reads = np.sqrt(merit * np.sqrt(merit * np.sqrt(usual)))  # merit^¾ usual^⅛
