@@ -14,6 +14,8 @@ from searchui.models import Collection, Document
 from searchui.models.jobs import Job
 from searchui.views.manage_forms import SettingsForm
 
+admin.site.site_header = admin.site.site_title = "Termgrove"
+
 
 def _collections() -> Any:
     from searchui.services import collections  # NumPy stays out of Django's start-up

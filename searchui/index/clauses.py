@@ -17,8 +17,8 @@ PAIR_WEIGHT = 0.15
 TITLE_BONUS = 2.0
 # For a code such as "4410-B-17" as it was typed: more than its parts score anywhere else.
 CODE_BONUS = 20.0
-# Text without spaces that is longer than this is taken for several words.
-LONGEST_UNSPACED_WORD = 4
+# Text without spaces that is longer than this may be several words, or a word and its particle.
+LONGEST_UNSPACED_WORD = 2
 
 _HYPHENATED = re.compile(r"[^\W\d_]{2,}(?:[-/][^\W\d_]{2,})+")
 

@@ -115,7 +115,7 @@ def guess_roles(columns: Collection[Column]) -> Roles:
 
 def _hints(name: str, role: str, first: bool) -> bool:
     if role == "id":  # further right, "user_id" points at something else
-        return first and last_word(name) == "id"
+        return first and last_word(name) in ("id", "ref", "reference", "no", "nr", "number")
     words = normalise(name).split()
     if role != "date" and not FACETS.isdisjoint(words):  # "Source title"
         return False
@@ -152,7 +152,7 @@ def _headings(columns: list[Column], roles: Roles) -> list[Column]:
 _FITS: dict[str, Callable[[Column], bool]] = {
     "id": lambda column: column.distinct == 1 and column.type != "text",
     "title": lambda column: column.is_words and column.distinct > 0.3,
-    "text": lambda column: column.is_words,
+    "text": lambda column: column.is_words and (column.distinct > 0.05 or column.type == "text"),
     "url": lambda column: column.is_links,
     "date": lambda column: column.is_dates,
 }

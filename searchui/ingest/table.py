@@ -217,7 +217,7 @@ def _question(name: str, value: FieldValue, readings: tuple[datetime.date | None
     either = " or ".join(f"{date.day} {date:%B}" for date in readings if date)
     return (
         f"{value} in the column “{name}” may be {either}, and the other dates do not tell which. "
-        "Choose day first or month first."
+        "Choose day first or month first (in a command, --day-first or --month-first)."
     )
 
 

@@ -1,5 +1,6 @@
 """A named set of documents, with its language, word lists and readers."""
 
+import re
 import uuid
 from typing import Any
 
@@ -64,16 +65,16 @@ class Collection(models.Model):
 
     @property
     def stop_word_list(self) -> tuple[str, ...]:
-        return tuple(self.stop_words.replace(",", " ").split())
+        return _parts(self.stop_words, r"[\s,;]")
 
     @property
     def banned_label_list(self) -> tuple[str, ...]:
-        return _parts(self.banned_labels, "\n")
+        return _parts(self.banned_labels, "[\n,;]")
 
     @property
     def synonym_groups(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(_parts(line, ",") for line in _parts(self.synonyms, "\n"))
+        return tuple(_parts(line, "[,;=\t，、]") for line in _parts(self.synonyms, "\n"))
 
 
-def _parts(text: str, separator: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(separator))))
+def _parts(text: str, separators: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(separators, text))))

@@ -1,6 +1,7 @@
 """What each kind of job does."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -9,9 +10,9 @@ from django.db import transaction
 from searchui import ingest
 from searchui.errors import UserError
 from searchui.ingest import Columns, Record, Skipped
-from searchui.models import Collection
+from searchui.models import Collection, Document
 from searchui.models.jobs import Job, Note, Upload
-from searchui.progress import Progress
+from searchui.progress import Progress, no_progress
 from searchui.services import embeddings_build, indexing, loading, terms, uploads, words
 
 _LOADS = (Job.Kind.LOAD, Job.Kind.DEMO)
@@ -23,7 +24,7 @@ def run(job: Job, progress: Progress) -> None:
     try:
         if job.kind in _LOADS and not job.stored:
             # Searches need an index meanwhile, if only an empty one.
-            indexing.sync(collection, progress if collection.size else None)
+            indexing.sync(collection, progress if collection.size else no_progress)
             _Load(job, collection, progress).run()
         uploads.sweep()
 
@@ -78,7 +79,32 @@ class _Load:
 
     def _read(self, path: Path, corrections: dict, name: str | None = None) -> None:
         columns = Columns.from_dict(corrections)
-        self._store(ingest.read(path, columns, name=name, on_bytes=self._advance))
+        rows: Counter[str] = Counter()  # of each table
+
+        def counted() -> Iterator[Record | Skipped]:
+            for item in ingest.read(path, columns, name=name, on_bytes=self._advance):
+                if item.place:
+                    rows[item.source] += 1
+                yield item
+
+        added = self._report.added
+        self._store(counted())
+        if self._report.added > added:
+            self._note_leftovers(rows)
+
+    def _note_leftovers(self, rows: Counter[str]) -> None:
+        """A file that is read with another id column is there twice, which nobody would expect."""
+        for source, count in rows.items():
+            documents = Document.objects.filter(
+                source__collection=self._collection, source__name=source
+            )
+            if (extra := documents.count() - count) > 0:
+                reason = (
+                    f"Documents from an earlier load match none of its rows, and stay: {extra:,}. "
+                    "To start afresh, delete the file under Manage → Documents and load it again."
+                )
+                self._report.note(Skipped(source, "", reason), reason)
+        self._save_report()
 
     def _store(self, records: Iterable[Record | Skipped]) -> None:
         loading.store(self._collection, records, self._save_report, report=self._report)

@@ -37,7 +37,9 @@ class NewCollectionForm(forms.ModelForm):
 
 class SettingsForm(forms.ModelForm):
     language = forms.ChoiceField(
-        choices=language_choices, help_text="A change rebuilds the index and the term tree."
+        choices=language_choices,
+        initial="en",
+        help_text="A change rebuilds the index and the term tree.",
     )
     shown_fields = forms.MultipleChoiceField(
         required=False, widget=forms.CheckboxSelectMultiple, help_text="Shown with each result."
@@ -65,6 +67,14 @@ class SettingsForm(forms.ModelForm):
         if isinstance(shown := self.fields.get("shown_fields"), forms.ChoiceField):
             names = dict.fromkeys([*self.instance.shown_fields, *sorted(self.instance.field_types)])
             shown.choices = [(name, name) for name in names]
+
+    def clean_synonyms(self) -> str:
+        for group in Collection(synonyms=self.cleaned_data["synonyms"]).synonym_groups:
+            if len(group) == 1:
+                raise forms.ValidationError(
+                    f"“{group[0]}” stands alone. Put its synonyms on its line, after commas."
+                )
+        return self.cleaned_data["synonyms"]
 
 
 class ColumnsForm(forms.Form):

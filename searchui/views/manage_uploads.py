@@ -58,6 +58,9 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
         return _page(request, collection, form)
 
     form = _load_form(collection, shown, request.POST, bound=True)
+    for each in shown:
+        if each.preview["ambiguous_date"]:
+            form.add_error(None, f"{each.name}: say what its dates mean before you load it.")
     if not form.is_valid():
         return _page(request, collection, form)
     if (language := form.cleaned_data["language"]) != collection.language:

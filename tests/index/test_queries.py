@@ -166,6 +166,11 @@ def test_scripts_without_spaces_and_with_vowel_signs(index):
     assert (sentence.keys, sentence.partial) == ([0], True)
 
 
+def test_words_run_together_or_with_a_particle_give_partial_matches(index):
+    index.write("苹果公司发布了新的手机", "김치와 불고기를")
+    assert (index.found("苹果手机"), index.found("김치를")) == ({0}, {1})
+
+
 def test_an_elided_article_is_not_required(index):
     index.configure("fr")
     index.write("une eau claire", "l’eau", "l'air")

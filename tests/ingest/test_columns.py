@@ -170,3 +170,16 @@ def test_whole_ids_written_with_a_point(records, ids, read):
 def test_a_release_number_is_no_date(records):
     (record,) = records("a.jsonl", column("release", ["1.2.10"]))
     assert (record.date, record.fields) == (None, {"release": "1.2.10"})
+
+
+def test_a_lone_column_of_remarks_keeps_its_first_row(records):
+    remarks = ["the first remark", "a word about price", "a word about speed"]
+    for header in ([], ["Comment"], ["What do you think?"]):
+        found = records("a.csv", "\n".join(header + remarks))
+        assert [record.title + record.text for record in found] == remarks
+
+
+def test_a_usual_name_does_not_make_a_constant_the_text(records):
+    rows = [f"{n},By phone,The printer on floor {n} jams whenever it is asked" for n in range(40)]
+    first, *_ = records("a.csv", "\n".join(["Ref,Answer,Problem", *rows]))
+    assert (first.id, first.text[:11], first.fields) == ("0", "The printer", {"Answer": "By phone"})

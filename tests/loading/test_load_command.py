@@ -139,3 +139,11 @@ def test_a_terminal_gets_a_bar(monkeypatch):
     monkeypatch.setattr("sys.stderr", terminal)
     ProgressBar()("Reading", 1, 4)
     assert terminal.getvalue().strip() == "Reading  [#####               ]  25%"
+
+
+def test_the_columns_are_shown_and_another_id_does_not_double_a_file_in_silence(run, tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("Ref,Title,Text\n7,Otter,It swims.\n8,Heron,It wades.\n")
+    assert "--id 'Ref' --title 'Title' --text 'Text' --url ''" in run(path).err
+    assert "Warning" not in run(path).err
+    assert "match none of its rows, and stay: 2." in run(path, "--id", "").err

@@ -73,11 +73,11 @@ def test_a_correction_counts_without_a_new_preview_and_for_all_files_alike(admin
 
 
 def test_a_file_that_gave_nothing_stays_to_be_corrected(admin, docs):
-    report = load(admin, "a.csv", "id,text,date\n1,An otter,01/02/2024\n").url
+    report = load(admin, "a.csv", "id,text,note\n1,An otter,\n", text=["note"]).url
     assert "Nothing could be loaded" in admin.get(report).text
-    submit(admin, day_first="day")
+    submit(admin, text=["text"])
     work()
-    assert docs.documents.get().date == datetime.date(2024, 2, 1)
+    assert docs.documents.get().text == "An otter"
 
 
 def test_the_language_is_guessed_for_an_empty_collection_only(admin):
@@ -140,3 +140,21 @@ def test_an_upload_needs_the_csrf_token(staff):
     client = Client(enforce_csrf_checks=True)
     client.force_login(staff)
     assert send(client, "a.csv", TABLE).status_code == 403
+
+
+def test_an_ambiguous_date_must_be_settled_before_the_load(admin, docs):
+    content = "title,text,date\nOtter,It swims.,01/02/2024\n"
+    assert "say what its dates mean" in load(admin, "a.csv", content).text
+    submit(admin, day_first="day")
+    work()
+    assert docs.documents.get().date == datetime.date(2024, 2, 1)
+
+
+def test_word_lists_take_the_usual_separators(admin, docs):
+    form = {"name": "docs", "access": "public", "language": "en", "banned_labels": "a b, c"}
+    page = admin.post(f"{PAGE}settings/", {**form, "synonyms": "film movie"})
+    assert "“film movie” stands alone" in page.text
+    admin.post(f"{PAGE}settings/", {**form, "synonyms": "USA = United States\r\nfilm; movie"})
+    docs.refresh_from_db()
+    assert docs.banned_label_list == ("a b", "c")
+    assert docs.synonym_groups == (("USA", "United States"), ("film", "movie"))

@@ -64,7 +64,7 @@ def find_header(rows: Sequence[Cells]) -> int | None:
     likely = [i for i in named if i in wide or known_names(rows[i]) > 1]
     if likely:
         return max(likely, key=lambda index: known_names(rows[index]))
-    if any(map(_is_data, rows[wide[0]])):
+    if any(map(_is_data, rows[wide[0]])) or (usual == 1 and _is_remark(rows[wide[0]])):
         return next((index for index in named if index < wide[0]), None)
     return wide[0]
 
@@ -82,6 +82,12 @@ def _is_data(cell: Any) -> bool:
     text = str(value)
     is_sentence = len(text) > _LONGEST_NAME or (text.endswith(".") and text.count(" ") > 2)
     return (is_sentence and "?" not in text) or bool(as_link(text)) or any(date_readings(text))
+
+
+def _is_remark(cells: Cells) -> bool:
+    """In a lone column, a few words that ask nothing are as likely a row as its name."""
+    text = " ".join(map(str, cells)).strip()
+    return text.count(" ") >= 2 and not text.endswith(("?", ":"))
 
 
 def _is_blank(cells: Cells) -> bool:

@@ -47,9 +47,11 @@ class Command(base.Command):
         columns, settings = _columns(options), _settings(options)
         collection = Collection.objects.filter(name=name).first() if name.isprintable() else None
         is_new = collection is None
+        preview = _preview(paths, columns)
+        if preview and preview.names:
+            self.warn(_described(preview.columns))
         if collection is None:
-            if "language" not in settings:
-                settings["language"] = _guess_language(paths, columns)
+            settings.setdefault("language", preview.language if preview else "en")
             collection = collections.create(name, **settings)
         elif settings:
             collections.update(collection, **settings)
@@ -102,9 +104,17 @@ class Command(base.Command):
         self.stderr.write(line, style_func=str)
 
 
-def _guess_language(paths: list[Path], columns: Columns) -> str:
+def _preview(paths: list[Path], columns: Columns) -> ingest.Preview | None:
     previews = (ingest.preview(path, columns) for path in paths)
-    return next((preview.language for preview in previews if preview.records), "en")
+    return next((preview for preview in previews if preview.records), None)
+
+
+def _described(columns: Columns) -> str:
+    """Give the first table's columns as the options that would correct them."""
+    roles = [("id", columns.id), ("title", columns.title)]
+    roles += [("text", name) for name in columns.text or ("",)]
+    roles += [("url", columns.url), ("date", columns.date)]
+    return "Columns: " + " ".join(f"--{role} {name or ''!r}" for role, name in roles)
 
 
 def _settings(options: dict[str, Any]) -> dict[str, Any]:
