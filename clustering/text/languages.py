@@ -1,6 +1,7 @@
 """What is known of each language: its stems, its stop words and how common its words are."""
 
 import math
+import re
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
@@ -30,6 +31,8 @@ LANGUAGES = {
 }
 _STEMMERS = frozenset(Stemmer.algorithms())
 _WORDFREQ_CODES = {"hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
+# Snowball takes "ciudad" and "lugar" for verbs, and so parts them from their plurals.
+_IBERIAN_PLURAL = re.compile(r"(?<=\w[aeií][dr])es$")
 
 
 class UnknownLanguageError(ValueError):
@@ -59,6 +62,8 @@ class Language:
             self._local.stemmer = Stemmer.Stemmer(self.name.lower(), 0)
         usual = self.usual_spellings
         words = [usual.get(word, word) for word in folded_words] if usual else list(folded_words)
+        if self.code in ("es", "pt"):
+            words = [_IBERIAN_PLURAL.sub("", word) for word in words]
         stems = self._local.stemmer.stemWords(words)
         if not all(stems):
             stems = [stem or word for stem, word in zip(stems, words, strict=True)]

@@ -94,6 +94,8 @@ class State:
             name, _, value = pair.partition("=")
             filters[name].append(value)
         controls, defaults = self.controls, clustering.Options()
+        # A whole collection has more subjects than the results of one query.
+        usual_grain = 0 if self.text or self.all("in") else clustering.GRANULARITIES[-1]
         return Question(
             self.text,
             controls["limit"] or (DEFAULT_LIMIT if self.text else OVERVIEW_LIMIT),
@@ -105,7 +107,7 @@ class State:
                 similarity=controls["similarity"] or defaults.similarity,
                 algorithm=controls["algorithm"] or defaults.algorithm,
                 paper=controls["paper"],
-                granularity=controls["grain"] or 0,
+                granularity=usual_grain if controls["grain"] is None else controls["grain"],
             ),
         )
 

@@ -38,7 +38,7 @@ def concept_vectors(collection: Collection, analysis: Analysis) -> Vectors | Non
     """Place results among the collection's concepts, for `clustering.cluster`."""
     stamp = _stamp(collection.uid, collection.revision)
     space = _space(collection.uid, stamp) if stamp else None
-    return Vectors(space.place(analysis), concept_weight(analysis)) if space else None
+    return Vectors(space.place(analysis), concept_weight(analysis), power=2) if space else None
 
 
 def around(collection: Collection, query: str, analysis: Analysis) -> TermPanel | None:

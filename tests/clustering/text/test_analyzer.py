@@ -98,3 +98,11 @@ def test_number_distinct_matches_a_dict(keys):
     distinct = list(dict.fromkeys(keys))
     assert numbers.tolist() == list(map(distinct.index, keys))
     assert first.tolist() == list(map(keys.index, distinct))
+
+
+@pytest.mark.parametrize(
+    ("code", "singular", "plural"),
+    [("es", "ciudad", "ciudades"), ("es", "mujer", "mujeres"), ("pt", "lugar", "lugares")],
+)
+def test_a_noun_that_ends_like_a_verb_shares_its_plural_s_stem(code, singular, plural):
+    assert len(set(get_language(code).stems([singular, plural]))) == 1
