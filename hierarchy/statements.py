@@ -39,9 +39,11 @@ class Statement(NamedTuple):
     reason: Reason
 
 
-# Letters: the classes of words.py, and d the, a an, c is, o of, i in, & and, s such as,
-# t and other, k kind. A comma is a pause, a full stop ends a sentence, and ^ opens a body.
+# Capitals and # are the classes of `clustering.text.word_classes`. The cues are:
+#   d "the"   a "an"   c "is"   o "of"   i "in"   & "and"   s "such as"   t "and other"   k "kind"
+# A comma is a pause, a full stop ends a sentence, and ^ opens a body.
 _MODIFIERS = r"(?:[AGR#][,&]{0,2}|P(?=[AG])){0,8}"
+# By whether the language puts a phrase's head last.
 _PHRASES = {
     True: rf"{_MODIFIERS}(?:[NP]{{1,2}}A{{1,2}}(?=[NP]))?[NP]{{1,4}}",
     False: r"[AR#]{0,3}[NP]{1,3}(?:o[NP]|A){0,3}",
@@ -142,9 +144,8 @@ def _spell_out(words: Words) -> tuple[str, np.ndarray]:
     ):
         letter[words.among(cues) & plain] = ord(symbol)
     letter[of] = ord("o")
-    letter[words.forms_of(grammar.kinds) & shifted(of, 1) & np.isin(letter, (NOUN, NAME))] = ord(
-        "k"
-    )
+    kind_of = words.forms_of(grammar.kinds) & shifted(of, 1) & np.isin(letter, (NOUN, NAME))
+    letter[kind_of] = ord("k")
 
     mark = np.array([0, 0, ord(","), ord(".")], np.uint8)[text.gap]
     mark[text.bodies[text.bodies < text.bounds[1:]]] = ord("^")

@@ -12,6 +12,7 @@ import numpy as np
 import scipy.linalg
 from scipy import sparse
 
+from clustering.embeddings import unit
 from clustering.text import Analysis
 from hierarchy.correlation import count_pairs, cut_passages, standardize
 from hierarchy.lexicon import look_up
@@ -64,7 +65,7 @@ class ConceptSpace:
         bounds = np.concatenate(([0], np.cumsum(known)))[analysis.bounds]
         weights = np.ones(bounds[-1], np.float32)
         shape = (len(analysis), len(self.stems))
-        return _unit(sparse.csr_array((weights, row[known], bounds), shape) @ self.coordinates)
+        return unit(sparse.csr_array((weights, row[known], bounds), shape) @ self.coordinates)
 
 
 def concept_weight(analysis: Analysis) -> float:
@@ -97,13 +98,9 @@ def _weigh(holds: sparse.csr_array, axes: np.ndarray) -> np.ndarray:
     and "welcome" does not.
     """
     spread = np.bincount(holds.indices).astype(np.float32)
-    words = _unit(axes) * np.log(holds.shape[0] / spread)[:, None]
-    passages = _unit(holds @ words)
-    sums = holds.T @ _unit(passages - passages.mean(axis=0))
+    words = unit(axes) * np.log(holds.shape[0] / spread)[:, None]
+    passages = unit(holds @ words)
+    sums = holds.T @ unit(passages - passages.mean(axis=0))
     # The mean cosine of two passages that hold the word, shrunk where they are few.
     likeness = (np.einsum("ij,ij->i", sums, sums) - spread) / ((spread - 1) * (spread + 5))
     return words * likeness.clip(0)[:, None]
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1e-12)[:, None]

@@ -24,10 +24,8 @@ class FileLimitMiddleware(MiddlewareMixin):
     """The CSRF check, which follows, would write a stranger's files to disk whatever their size."""
 
     def process_view(self, request: HttpRequest, view: Any, *_: object) -> HttpResponse | None:
-        limit, size = (
-            settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-            request.headers.get("Content-Length", ""),
-        )
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        size = request.headers.get("Content-Length", "")
         # The views that skip the check have limits of their own.
         if getattr(view, "csrf_exempt", False) or not size.isdecimal() or int(size) <= limit:
             return None

@@ -1,7 +1,6 @@
 """Files in, records out. Knows nothing of Django."""
 
 from searchui.ingest import limits
-from searchui.ingest.formats import SUFFIXES
 from searchui.ingest.language import guess_language
 from searchui.ingest.previews import Preview, preview
 from searchui.ingest.reading import read, record_from_mapping
@@ -9,7 +8,6 @@ from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, R
 from searchui.ingest.walking import size_of
 
 __all__ = [
-    "SUFFIXES",
     "Columns",
     "FieldType",
     "FieldValue",

@@ -18,6 +18,7 @@ from searchui.reserve import adjust_reserve
 class Command(BaseCommand):
     """Takes its summary from `cli.COMMANDS`. Raise UserError for a plain message and exit 1."""
 
+    _called_from_command_line: bool  # set by Django
     needs_database = True
     requires_system_checks: list[str] = []  # they import every view
     suppressed_base_arguments = {

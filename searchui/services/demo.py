@@ -12,6 +12,7 @@ from pathlib import Path
 from searchui import tasks
 from searchui.ingest import Record, record_from_mapping
 from searchui.models import Collection
+from searchui.models.jobs import Job
 from searchui.services import collections
 
 LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy", "networkx": "networkx", "django": "Django"}
@@ -33,12 +34,12 @@ def offer() -> None:
         access=Collection.Access.PUBLIC,
         shown_fields=["module", "kind"],
     )
-    tasks.enqueue(collection, "demo")
+    tasks.enqueue(collection, Job.Kind.DEMO)
 
 
 def records() -> Iterator[Record]:
     """Read the docstrings from source files. Importing the modules would run them."""
-    seen = set()
+    seen: set[str] = set()
     for library, path, module in _modules():
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(path.read_bytes())

@@ -19,6 +19,7 @@ from searchui.index.searching import Retrieval, search
 from searchui.index.snippets import Highlighter, Marked
 from searchui.index.syntax import quote
 from searchui.models import Collection, Document
+from searchui.models.jobs import Job
 from searchui.services import indexing
 from searchui.services.indexing import engine_of, profile_of
 
@@ -132,4 +133,4 @@ def _request_indexing(collection: Collection) -> None:
     # Every job brings the index up to date. A full disk must not stop a search.
     with suppress(DatabaseError):
         if not tasks.active_job(collection):
-            tasks.enqueue(collection, "index")
+            tasks.enqueue(collection, Job.Kind.INDEX)

@@ -25,7 +25,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
                 "This link is used up or too old. `termgrove recover` prints a new one."
             )
         admin = User(is_staff=True, is_superuser=True)
-        form = UserCreationForm(request.POST or None, instance=admin)
+        form: UserCreationForm = UserCreationForm(request.POST or None, instance=admin)
         if form.is_valid():
             login(request, form.save(), BACKEND)
             messages.success(request, "You are the admin of this site.")

@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.urls import reverse
 
 import clustering
+from hierarchy.panel import TermPanel
 from searchui.models import Collection
 from searchui.services import exports, retrieval, timeline, treemap
 from searchui.services.folders import OTHER, Folder, Folders
@@ -86,7 +87,7 @@ class Explorer:
         return [number if isinstance(number, int) else "" for number in numbers]
 
     def rows(self) -> list[Row]:
-        rows, text = [], self.state.text
+        rows, query = [], {"q": self.state.text} if self.state.text else None
         for result in self.answer.results(list(self.page), self.phrases):
             home = next((f for f in self.homes[result.position] if f.path != OTHER), None)
             why = None
@@ -95,9 +96,7 @@ class Explorer:
             values = {"date": result.date and result.date.isoformat(), **result.fields}
             names = dict.fromkeys(["date", *self.collection.shown_fields])
             details = [values[name] for name in names if values.get(name) not in (None, "")]
-            address = reverse(
-                "document", args=[self.collection.name, result.key], query=text and {"q": text}
-            )
+            address = reverse("document", args=[self.collection.name, result.key], query=query)
             rows.append(Row(result, address, home, details, why))
         return rows
 
@@ -107,7 +106,7 @@ class Explorer:
             for result in self.answer.results(self.positions)
         ]
 
-    def terms(self) -> Any:
+    def terms(self) -> TermPanel | None:
         return self.answer.terms(self.positions)
 
     def tiles(self) -> list[treemap.Tile]:
@@ -134,7 +133,7 @@ class Explorer:
         """Return the addresses for fewer and for more categories, empty at the scale's ends."""
         grain = self.question.options.granularity
         return [
-            self.state.link(grain=other) if other in clustering.GRANULARITIES else ""
+            self.state.link(grain=str(other)) if other in clustering.GRANULARITIES else ""
             for other in (grain - 1, grain + 1)
         ]
 

@@ -10,12 +10,12 @@ from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.utils.http import content_disposition_header
 
 from searchui import access
 from searchui.errors import UserError
 from searchui.models import Collection, Document
 from searchui.services import collections
+from searchui.views.downloads import attachment
 
 DOCUMENTS_A_PAGE = 50
 SOURCES_SHOWN = 15
@@ -76,12 +76,9 @@ def delete(request: HttpRequest, name: str) -> HttpResponse:
 @access.staff_only
 def export(request: HttpRequest, name: str) -> StreamingHttpResponse:
     collection = access.get_collection(request.user, name)
-    disposition = content_disposition_header(True, f"{collection.name}.jsonl")
-    return StreamingHttpResponse(
-        collections.export(collection),
-        content_type="application/jsonl; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+    lines = collections.export(collection)
+    response = StreamingHttpResponse(lines, content_type="application/jsonl; charset=utf-8")
+    return attachment(response, f"{collection.name}.jsonl")
 
 
 def _rows(documents: QuerySet[Document]) -> Any:

@@ -10,11 +10,11 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from clustering.text import LANGUAGES
 from searchui.errors import UserError
 from searchui.services import exports, own_list, treemap
 from searchui.throttle import throttled
-from searchui.views.search import exported
+from searchui.views.downloads import exported
+from searchui.views.manage_forms import language_choices
 
 # Results listed under each category. An export has them all.
 SHOWN = 100
@@ -35,9 +35,7 @@ class ListForm(forms.Form):
         max_length=1000,
         help_text="Optional. Its words make no label.",
     )
-    language = forms.ChoiceField(
-        required=False, choices=[("", "Guess"), *sorted(LANGUAGES.items(), key=lambda row: row[1])]
-    )
+    language = forms.ChoiceField(required=False, choices=[("", "Guess"), *language_choices()])
 
     def categorise(self) -> own_list.OwnList:
         file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"].encode()

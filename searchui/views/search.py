@@ -6,15 +6,15 @@ from django.db.models.functions import Left
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from searchui import access, tasks
 from searchui.errors import UserError
-from searchui.services import embeddings, exports, retrieval, terms, treemap
+from searchui.services import embeddings, retrieval, terms
 from searchui.throttle import throttled
+from searchui.views.downloads import attachment, exported
 from searchui.views.explorer import Explorer
 from searchui.views.state import State
 
@@ -54,22 +54,10 @@ def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     explorer = Explorer(collection, State(collection.get_absolute_url(), request.GET))
     filename = slugify(f"{name} {explorer.state.text}", allow_unicode=True)[:80]
     if suffix == "svg":
-        context = {"tiles": treemap.layout(explorer.folders.top), "standalone": True}
+        context = {"tiles": explorer.tiles(), "standalone": True}
         picture = render(request, "search/treemap.svg", context, "image/svg+xml")
         return attachment(picture, f"{filename}.svg")
     return exported(explorer.entries(), filename, suffix)
-
-
-def exported(entries: list[exports.Entry], filename: str, suffix: str) -> HttpResponse:
-    if suffix not in exports.FORMATS:
-        raise Http404
-    _, media_type, write = exports.FORMATS[suffix]
-    return attachment(HttpResponse(write(entries), media_type), f"{filename}.{suffix}")
-
-
-def attachment(response: HttpResponse, filename: str) -> HttpResponse:
-    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
-    return response
 
 
 @require_safe

@@ -17,11 +17,12 @@ from hierarchy.tree import MIN_SCORE, Tree
 from searchui import access, tasks
 from searchui.errors import UserError
 from searchui.models import Collection
+from searchui.models.jobs import Job
 from searchui.models.terms import TermEdit
 from searchui.services import terms
 from searchui.services.terms import drawing, edits, exports, pages
 from searchui.throttle import throttled
-from searchui.views.search import attachment
+from searchui.views.downloads import attachment
 
 PAGE_SIZE = 50
 EXPLAINED = 15
@@ -148,7 +149,7 @@ def undo(request: HttpRequest, name: str, edit_id: int) -> HttpResponse:
 @require_POST
 @access.staff_only
 def build(request: HttpRequest, name: str) -> HttpResponse:
-    tasks.enqueue(access.get_collection(request.user, name), "terms")
+    tasks.enqueue(access.get_collection(request.user, name), Job.Kind.TERMS)
     return redirect("terms", name)
 
 

@@ -79,6 +79,7 @@ class Snapshot:
                 holders = np.add.reduceat(marked, bounds[:-1] - bounds[0], dtype=np.int32)
             terms.append(postings.terms[first:end][holders > 0])
             counts.append(holders[holders > 0])
+        # Asking for the index too selects a stable sort, which is quick on sorted runs.
         distinct, _, rows = np.unique(_join(terms, "S"), return_index=True, return_inverse=True)
         return distinct, np.bincount(rows, _join(counts, np.int32)).astype(np.int64)
 

@@ -42,7 +42,7 @@ _FORMATS = {
     )
 }
 _BY_SUFFIX = {suffix: form for form in _FORMATS.values() for suffix in form.suffixes.split()}
-SUFFIXES = (*_BY_SUFFIX, ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+_ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 
 _OFFICE_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".odp", ".epub")
 _OFFICE_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"xl/", b"word/", b"mimetype")
@@ -77,7 +77,7 @@ def format_of(source: Source) -> Format:
         return _json_format(source)
     if suffix in _BY_SUFFIX and suffix not in (".txt", ".xls"):  # many an .xls is really text
         return _BY_SUFFIX[suffix]
-    if suffix in SUFFIXES and suffix not in _BY_SUFFIX:
+    if suffix in _ARCHIVE_SUFFIXES:
         raise ReadError("The archive is damaged.")
     is_nameless = not suffix[1:].isalpha() or suffix in (".dat", ".tmp", ".xls")
     if suffix != ".txt" and not is_nameless:

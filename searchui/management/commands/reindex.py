@@ -1,11 +1,10 @@
-"""Build a collection's search index again from the database."""
-
 from argparse import ArgumentParser
 from typing import Any
 
 from searchui import tasks
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
+from searchui.models.jobs import Job
 
 
 class Command(base.Command):
@@ -15,6 +14,6 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         collection = base.find_collection(options["name"])
         with ProgressBar() as progress:
-            tasks.run_now(collection, "index", progress, rebuild=True)
+            tasks.run_now(collection, Job.Kind.INDEX, progress, rebuild=True)
         noun = "document" if collection.size == 1 else "documents"
         self.stdout.write(f"Indexed {collection.size:,} {noun} of {collection.name}.")

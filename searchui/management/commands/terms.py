@@ -13,6 +13,7 @@ from searchui.errors import UserError
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
+from searchui.models.jobs import Job
 from searchui.services import terms
 
 MAX_TERMS = 20_000
@@ -97,7 +98,7 @@ def _build(collection: Collection, settings: dict[str, int], anew: bool) -> None
     if anew or settings:
         terms.outdate_tree(collection, **settings)
     with ProgressBar() as progress:
-        tasks.run_now(collection, "terms", progress)
+        tasks.run_now(collection, Job.Kind.TERMS, progress)
     collection.refresh_from_db()
 
 
