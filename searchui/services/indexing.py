@@ -47,14 +47,14 @@ def is_current(collection: Collection) -> bool:
         return False
 
 
-def sync(collection: Collection, progress: Progress | None = None) -> None:
+def sync(collection: Collection, progress: Progress = no_progress) -> None:
     """Index what has changed, or everything if the index cannot be used. Safe to repeat."""
-    _update(collection, progress or no_progress, afresh=False)
+    _update(collection, progress, afresh=False)
 
 
-def rebuild(collection: Collection, progress: Progress | None = None) -> None:
+def rebuild(collection: Collection, progress: Progress = no_progress) -> None:
     """Index everything again. Searches use the old index until the new one is whole."""
-    _update(collection, progress or no_progress, afresh=True)
+    _update(collection, progress, afresh=True)
 
 
 def drop(collection: Collection) -> None:
