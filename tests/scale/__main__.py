@@ -1,7 +1,6 @@
 """`make test-scale`: start both servers, run the tests that use a store on them, and stop them."""
 
 import os
-import signal
 import sys
 
 import pytest
@@ -33,7 +32,6 @@ def uses_a_store(item):
 def main():
     if not (tools := servers.find_tools()):
         sys.exit(servers.ADVICE)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with servers.running(tools, JAVA_OPTIONS) as started:
         os.environ["TEST_DATABASE_URL"] = started.postgresql.url
         os.environ["TEST_OPENSEARCH_URL"] = started.opensearch.url

@@ -177,6 +177,7 @@ def find_tools():
 @contextmanager
 def running(tools, java_options):
     """Start both servers with empty stores, and leave nothing behind."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # or they would outlive us
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="termgrove-servers-")))
         folder.chmod(0o755)
