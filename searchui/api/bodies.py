@@ -11,7 +11,6 @@ from django.http import HttpRequest
 
 from searchui.api.errors import ApiError
 
-MAX_DOCUMENTS = 100_000
 # Parsed, an empty list takes twenty times its bytes, so the size alone does not bound memory.
 MAX_VALUES = 3_000_000
 

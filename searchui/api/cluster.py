@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 import clustering
+from clustering.pipeline import MAX_RESULTS
 from searchui.api import auth
-from searchui.api.bodies import MAX_DOCUMENTS
 from searchui.api.schemas import Cluster, ClusterOptions, Input, LanguageCode, answers
 
 router = Router(tags=["Clustering"])
@@ -32,7 +32,7 @@ def _as_item(value: Any) -> Any:
 class ResultList(ClusterOptions, Input):
     documents: list[
         Annotated[Item, BeforeValidator(_as_item, json_schema_input_type=Item | str)]
-    ] = Field(max_length=MAX_DOCUMENTS, fail_fast=True)
+    ] = Field(max_length=MAX_RESULTS, fail_fast=True)
     query: str = Field("", description="Its words do not tell the results apart.")
     language: LanguageCode = "en"
     stop_words: Words = []

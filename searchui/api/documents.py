@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, WithJsonSchema
 
 from searchui import access, ingest
 from searchui.api import auth
-from searchui.api.bodies import MAX_DOCUMENTS
 from searchui.api.errors import ApiError, blame
 from searchui.api.jobs import JobOut, NoteOut
 from searchui.api.schemas import Input, Name, Text, answers
@@ -20,6 +19,7 @@ from searchui.services import collections, editing
 router = Router(tags=["Documents"])
 
 SOURCE = "api"
+MAX_DOCUMENTS = 100_000
 Id = Annotated[Text, Path(description="The document's own id, as search results give it.")]
 Terms = Annotated[
     bool, Query(description="Queue a new term tree. Turn it off for all but the last call.")

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TypeVar
 
 import clustering
+from clustering.pipeline import MAX_RESULTS
 from searchui import ingest
 from searchui.errors import UserError
 from searchui.services import exports
 from searchui.services.folders import Folders
 
-MAX_RESULTS = 50_000
 MAX_CHARACTERS = 100_000_000
 _SNIPPET_LENGTH = 300
 

@@ -253,7 +253,7 @@ def test_larger_answers_are_compressed_on_request(client):
 
 
 def test_limits_on_size(client, settings):
-    assert send(client, CLUSTER, {**LINGO, "documents": [{}] * 100_001}).status_code == 413
+    assert send(client, CLUSTER, {**LINGO, "documents": [{}] * 50_001}).status_code == 413
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 30
     response = send(client, CLUSTER, LINGO)
     assert response.status_code == 413

@@ -42,7 +42,7 @@ def test_the_documented_example_gives_its_two_meanings(client):
         ({"documents": [], "algorithm": "Lingo"}, "algorithm"),
         ({"documents": [], "granularity": 3}, "granularity"),
         ({"documents": [], "granularty": 1}, "granularty"),
-        ({"documents": [""] * 100_001}, "documents"),
+        ({"documents": [""] * 50_001}, "documents"),
     ],
     ids=lambda value: json.dumps(value)[:40],
 )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 
 from clustering import Document
+from clustering.pipeline import MAX_RESULTS
 from clustering.text import LANGUAGES
 from searchui.api import bodies
 from searchui.api.carrot2.parameters import ALGORITHMS, Algorithm, checked
@@ -39,8 +40,8 @@ def read(request: HttpRequest) -> ClusterRequest:
     template = {} if name is None else _choose("template", name, TEMPLATES)
     try:
         body = template | checked(bodies.parse(request), _BODY, "body")
-        if len(listed := body.get("documents", [])) > bodies.MAX_DOCUMENTS:
-            limit = f"A request may have at most {bodies.MAX_DOCUMENTS:,} documents."
+        if len(listed := body.get("documents", [])) > MAX_RESULTS:
+            limit = f"A request may have at most {MAX_RESULTS:,} documents."
             raise ApiError(limit, "documents", 413)
         documents = [_document(fields, position) for position, fields in enumerate(listed)]
     except ApiError as error:
