@@ -1,5 +1,6 @@
 """Guess each column's type and role from its name and a sample of its values."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from searchui.ingest.values import as_text, first_link, number_readings
 Roles = dict[str, list[str]]  # role -> its columns; a row's first that is filled is used
 
 _PLACEHOLDERS = frozenset(["", "n a", "na", "nan", "null", "none", "unknown", "n d", "tbd"])
+_OPENING_TAG = re.compile(r"<(?:p|div|h[1-6]|[uo]l|table|html|!doctype)[\s>]", re.IGNORECASE)
 _LONGEST_KEYWORD = 60  # characters, on average
 _JUDGED = 100  # values of a column that are parsed to find its type
 
@@ -51,6 +53,11 @@ class Column:
     def is_floated(self) -> bool:
         """Whether whole numbers were written as 1001.0, as pandas does in a column with gaps."""
         return all(str(value).endswith(".0") for value in self.values)
+
+    @cached_property
+    def is_html(self) -> bool:
+        """As a site or a help desk exports it. Text that merely mentions a tag is not."""
+        return 2 * sum(bool(_OPENING_TAG.match(str(v))) for v in self._judged) > len(self._judged)
 
     @property
     def is_dates(self) -> bool:

@@ -19,7 +19,7 @@ ROLE_NAMES = {
     "text": _names("""
         text full_text fulltext body content contents texto texte testo tekst текст 内容 正文 本文
         inhalt contenido contenu abstract abstract_note ab description descripcion beschreibung
-        summary resumen snippet answer message excerpt"""),
+        summary resumen snippet answer message excerpt review feedback comment"""),
     "url": _names("url link permalink href uri web_url website enlace lien doi di"),
     "date": _names("""
         date published date_published publication_date published_at published_date pub_date

@@ -55,10 +55,13 @@ class Source:
                 check_size(content.tell(), limits.WHOLE_FILE_BYTES)
         return content.getvalue()
 
-    def blocks(self) -> Iterator[str]:
-        """Yield the text piece by piece, with every line ending as a line feed."""
+    def blocks(self, encoding: str | None = None) -> Iterator[str]:
+        """Yield the text piece by piece, with every line ending as a line feed.
+
+        A byte that does not fit a given `encoding` comes as a lone surrogate.
+        """
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        decoder = None
+        decoder = codecs.getincrementaldecoder(encoding)("surrogateescape") if encoding else None
         with self.open() as stream:
             while block := stream.read(BLOCK) + stream.readline(BLOCK):
                 # ASCII says nothing of the encoding, and may go on for megabytes.
@@ -76,11 +79,11 @@ class Source:
                 raise ReadError(limits.DOCUMENT_TOO_LONG)
         return text.getvalue()
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, encoding: str | None = None) -> Iterator[str]:
         """Yield lines without their endings. One longer than any document is cut just past that."""
         unfinished: list[str] = []
         length = 0
-        for block in self.blocks():
+        for block in self.blocks(encoding):
             first, *lines = block.split("\n")
             if length <= limits.DOCUMENT_CHARACTERS:
                 unfinished.append(first)

@@ -75,7 +75,7 @@ class Table:
         """Make a record of a flattened row whose columns are known."""
         plan = self._plan(tuple(values))
         title = " ".join(as_text(values[plan.title]).split()) if plan.title else ""
-        text = "\n\n".join([as_text(values[name], "\n\n") for name in plan.text])
+        text = "\n\n".join([self._prose(name, values[name]) for name in plan.text])
         if not title and not text:
             raise ReadError("It has no title and no text.")
         if len(title) + len(text) > limits.DOCUMENT_CHARACTERS:
@@ -109,6 +109,14 @@ class Table:
             day_first=self.asked.day_first,
             types={clean(name): self._field(name)[1] for name in fields},
         )
+
+    def _prose(self, name: str, value: FieldValue) -> str:
+        text = as_text(value, "\n\n")
+        if self.guess and self._columns[name].is_html:
+            from searchui.ingest.formats import web_page  # its library loads slowly
+
+            return clean(web_page.text_of(web_page.parse(text)))
+        return text
 
     def _correct(self) -> None:
         asked = {role: getattr(self.asked, role) for role in ROLE_NAMES}

@@ -1,5 +1,7 @@
 """Signing in and out, passwords, and creating the first admin."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
@@ -36,6 +38,13 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 class SignIn(auth.LoginView):
     template_name = FORM
     extra_context = {"heading": "Sign in"}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        """Lead back to a shared link. Its 404 page cannot say so, being the same for every name."""
+        context, came_from = super().get_context_data(**kwargs), self.request.headers.get("Referer")
+        if came_from and not context["next"] and "/c/" in came_from:
+            context["next"] = came_from  # Django checks its host before it redirects
+        return context
 
 
 class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):

@@ -87,7 +87,10 @@ def document(request: HttpRequest, name: str, key: int) -> HttpResponse:
     similar = collection.documents.filter(key__in=keys).values(
         "key", "title", opening=Left("text", 140)
     )
-    title, text = retrieval.mark(collection, query, [shown.title, shown.text])
+    try:
+        title, text = retrieval.mark(collection, query, [shown.title, shown.text])
+    except UserError:  # nor a query that can be run
+        title, text = retrieval.mark(collection, "", [shown.title, shown.text])
     context = {
         "collection": collection,
         "document": shown,

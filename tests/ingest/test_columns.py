@@ -183,3 +183,18 @@ def test_a_usual_name_does_not_make_a_constant_the_text(records):
     rows = [f"{n},By phone,The printer on floor {n} jams whenever it is asked" for n in range(40)]
     first, *_ = records("a.csv", "\n".join(["Ref,Answer,Problem", *rows]))
     assert (first.id, first.text[:11], first.fields) == ("0", "The printer", {"Answer": "By phone"})
+
+
+def test_a_column_of_html_loses_its_markup_but_text_about_html_keeps_it(records):
+    pages = ['<p class="a">Tea&nbsp;&amp; <b>cake</b></p>', "<div>Buns</div>", "Plain"]
+    texts = [record.text.split() for record in records("a.jsonl", column("text", pages))]
+    assert texts == [["Tea", "&", "cake"], ["Buns"], ["Plain"]]
+    lessons = ["<p> opens a paragraph", "Use <b>bold</b> seldom", "Plain"]
+    assert [record.text for record in records("a.jsonl", column("text", lessons))] == lessons
+
+
+def test_a_stray_byte_spoils_only_its_line(outcome):
+    good = '{"text": "México"}\n'
+    found, (skip,) = outcome("a.jsonl", good.encode() + good.encode("cp1252") + good.encode() * 99)
+    assert {record.text for record in found} == {"México"}
+    assert (len(found), skip.place, "UTF-8" in skip.reason) == (100, "line 2", True)

@@ -82,6 +82,13 @@ def test_no_address_tells_an_outsider_anything_of_a_private_collection(
     assert not [url for url, (status, _, _) in present.items() if status >= 500]
 
 
+def test_a_hidden_collection_is_a_missing_one_and_signing_in_leads_back_to_it(client, load):
+    load(records(1), "hidden", access="private")
+    assert client.get("/c/hidden/?q=x").content == client.get("/c/missing/?q=x").content
+    link = "http://testserver/c/hidden/?q=x"
+    assert f'name="next" value="{link}"' in client.get("/sign-in/", HTTP_REFERER=link).text
+
+
 def test_pages_carry_a_strict_content_policy(client, db):
     policy = client.get("/")["Content-Security-Policy"]
     assert "default-src 'self'" in policy

@@ -123,6 +123,7 @@ def test_the_document_page_marks_matches_and_lists_similar_documents(client, mer
     assert "<dt>subject</dt><dd>music</dd>" in page.text
     keys = re.findall(r'href="/c/mercury/d/(\d+)/"', page.text)
     assert {each.fields["subject"] for each in mercury.documents.filter(key__in=keys)} == {"music"}
+    assert client.get(document.get_absolute_url(), {"q": "*a"}).status_code == 200
     assert client.get(f"{PAGE}d/{10**30}/").status_code == 404
 
 

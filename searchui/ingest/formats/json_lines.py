@@ -13,12 +13,14 @@ decode = json.JSONDecoder(strict=False).raw_decode
 
 
 def read(source: Source) -> Iterator[Row | Skipped]:
-    for number, line in enumerate(source.lines(), 1):
+    # The format prescribes Unicode, so one stray byte must not make the whole file look otherwise.
+    for number, line in enumerate(source.lines(json.detect_encoding(source.head)), 1):
         if len(line) > limits.DOCUMENT_CHARACTERS:
             yield source.skip(f"line {number}", limits.DOCUMENT_TOO_LONG)
         # Files joined end to end keep their byte-order marks.
         elif line := line.strip(" \t\ufeff\x1a\x1e\0,"):
             try:
+                line.encode()
                 value, end = decode(line)
                 if end < len(line):
                     raise json.JSONDecodeError("More follows the first value", line, end)
@@ -40,6 +42,8 @@ def fault(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         return f"It is not valid JSON: {problem[0].lower()}{problem[1:]}."
+    if isinstance(error, UnicodeError):
+        return "It is not valid UTF-8. Save the file as UTF-8."
     if isinstance(error, RecursionError):
         return limits.NESTED_TOO_DEEP
     return "It holds a number with too many digits."

@@ -16,3 +16,5 @@ class Command(base.Command):
         path = accounts.recovery_path(options["username"])
         link = accounts.link(path, settings.BIND_HOST, options["port"])
         self.stdout.write(f"Set a password with this one-time link: {link}")
+        if not settings.PUBLIC_URL:
+            self.stdout.write("If the site is served on another port, change the port in the link.")

@@ -21,7 +21,9 @@ PRINTED = 10
 class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the collection")
-        parser.add_argument("query", help="put -- before a query that starts with a hyphen")
+        parser.add_argument(
+            "query", nargs="+", help="put -- before a query that starts with a hyphen"
+        )
         parser.add_argument(
             "--limit",
             type=int,
@@ -31,7 +33,7 @@ class Command(base.Command):
         parser.add_argument("--json", action="store_true", help="print what the API would give")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        question = Question(options["query"], options["limit"])
+        question = Question(" ".join(options["query"]), options["limit"])
         collection = base.find_collection(options["name"])
         if not indexing.is_current(collection):  # there may be no worker to mend it
             tasks.recover_abandoned()
