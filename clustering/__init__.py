@@ -2,12 +2,14 @@
 
 from clustering.category import Category
 from clustering.options import ALGORITHMS, GRANULARITIES, SIMILARITIES, Options, Vectors
-from clustering.pipeline import cluster, shared_phrases, warm_up
+from clustering.pipeline import MAX_RESULTS, MAX_WORDS, cluster, shared_phrases, warm_up
 from clustering.text import Document
 
 __all__ = [
     "ALGORITHMS",
     "GRANULARITIES",
+    "MAX_RESULTS",
+    "MAX_WORDS",
     "SIMILARITIES",
     "Category",
     "Document",

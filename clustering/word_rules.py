@@ -8,6 +8,7 @@ import numpy as np
 
 from clustering.options import Options
 from clustering.text import Analysis, Document, Gap, Language, analyze
+from clustering.text.analysis import form_keys
 from clustering.text.hashing import number_distinct
 from clustering.text.word_classes import FUNCTION, NOUN
 
@@ -33,11 +34,7 @@ def apply_word_rules(analysis: Analysis, options: Options) -> Analysis:
 
 
 def _rejected(analysis: Analysis, reject: Callable[[str], bool]) -> np.ndarray:
-    words = analysis.words
-    # Length and rarity tell apart the forms of one stem, so each form is asked about once.
-    form, first = number_distinct(
-        words["stem"] ^ (words["length"].astype(np.uint64) << np.uint64(8) | words["rarity"])
-    )
+    form, first = number_distinct(form_keys(analysis.words))  # each is asked about once
     return np.array([reject(word.lower()) for word in analysis.written(first, first)], bool)[form]
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clustering.text import Analysis
+from clustering.text.analysis import form_keys
 from clustering.text.hashing import number_distinct
-from hierarchy.text import form_keys, is_joined
+from hierarchy.text import is_joined
 
 
 class Mentions(NamedTuple):

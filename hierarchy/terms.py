@@ -9,10 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from clustering.text import Gap, fold
+from clustering.text.analysis import form_keys
 from clustering.text.word_classes import ADJECTIVE, FUNCTION, NAME, NOUN
 from hierarchy.lexicon import Lexicon, Mentions
 from hierarchy.phrases import common_phrases, count_spread
-from hierarchy.text import form_keys, is_joined, shifted
+from hierarchy.text import is_joined, shifted
 from hierarchy.words import Words
 
 MAX_SHARE = 0.6  # of the sections; a commoner word says nothing about any of them

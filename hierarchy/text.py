@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from clustering.text import Analysis, Document, Gap, Language, analyze
-from clustering.text.analysis import IN_TITLE
+from clustering.text.analysis import IN_TITLE, form_keys
 from clustering.text.hashing import number_distinct
 
 SECTION_WORDS = 400
@@ -60,15 +60,6 @@ class Text:
         ends = self.start[last] + self.length[last]
         spans = np.column_stack((self.document[first], self.start[first], ends))
         return [" ".join(self.wholes[row][start:end].split()) for row, start, end in spans.tolist()]
-
-
-def form_keys(words: np.ndarray) -> np.ndarray:
-    """Return an id for the form of each analysed word.
-
-    A stem alone confuses "animal" with "animation". Length and rarity tell them apart, and a
-    search has both at hand without reading any text.
-    """
-    return words["stem"] ^ (words["length"].astype(np.uint64) << np.uint64(8) | words["rarity"])
 
 
 def read_text(documents: Iterable[Document], language: Language, limit: int = 2**31 - 1) -> Text:

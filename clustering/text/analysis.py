@@ -92,6 +92,15 @@ class Analysis:
         return cls(documents, language, bounds, np.frombuffer(bytearray().join(dumps), WORD))
 
 
+def form_keys(words: np.ndarray) -> np.ndarray:
+    """Return an id for the form of each analysed word.
+
+    A stem alone confuses "animal" with "animation". Length and rarity tell them apart, and a
+    search has both at hand without reading any text.
+    """
+    return words["stem"] ^ (words["length"].astype(np.uint64) << np.uint64(8) | words["rarity"])
+
+
 def analyze(documents: Sequence[Document], language: Language, limit: int = NO_LIMIT) -> Analysis:
     """Analyse the first `limit` words of each document."""
     lexicon, texts = lexicon_of(language), list(map(_BREAK.join, documents))
