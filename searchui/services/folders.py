@@ -20,6 +20,7 @@ class Folder:
     children: tuple["Folder", ...]
     chosen: bool
     left_out: bool
+    dominant: bool = False  # it holds most results, so its subcategories are the real choice
 
     @property
     def anchor(self) -> str:
@@ -28,7 +29,8 @@ class Folder:
 
     @property
     def is_open(self) -> bool:
-        return self.chosen or any(child.chosen or child.left_out for child in self.children)
+        in_use = any(child.chosen or child.left_out for child in self.children)
+        return self.chosen or self.dominant or in_use
 
 
 class Folders:
@@ -51,6 +53,7 @@ class Folders:
                 tuple(folder(part, f"{path}/") for part in category.clusters),
                 path in chosen,
                 path in left_out,
+                2 * len(category.documents) > size,
             )
 
         self.size = size
