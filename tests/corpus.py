@@ -1,5 +1,6 @@
 """A small made-up collection in which "mercury" has four meanings."""
 
+import json
 import random
 
 # Each meaning: its kind, some members of that kind, and phrases that go with it.
@@ -61,3 +62,12 @@ def records(each=60):
                 }
             )
     return rows
+
+
+def json_lines(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def write_jsonl(path, rows):
+    path.write_text(json_lines(rows))
+    return path

@@ -1,6 +1,5 @@
 """A real site in processes of its own, for tests and benchmarks."""
 
-import json
 import os
 import re
 import socket
@@ -10,6 +9,8 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+
+from tests.corpus import write_jsonl
 
 CHECKOUT = Path(__file__).parent.parent
 PASSWORD = "a long test password"
@@ -59,8 +60,7 @@ class Site:
         return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
 
     def load(self, name, records, *options):
-        path = self.folder / f"{name}.jsonl"
-        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        path = write_jsonl(self.folder / f"{name}.jsonl", records)
         return self.run("load", name, path, *options)
 
     @contextmanager

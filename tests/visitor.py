@@ -1,5 +1,7 @@
 """Somebody who uses a running site over HTTP, and keeps its cookies."""
 
+import re
+
 import requests
 
 from tests.running import PASSWORD
@@ -28,3 +30,11 @@ class Visitor(requests.Session):
         response = self.request(method, path, json=body or None)
         assert response.ok, response.text
         return response.json()
+
+
+def staff_token(site):
+    """Become a new site's first admin, and return an API token made on its page."""
+    admin = Visitor(site)
+    admin.become_admin(site.setup_link())
+    page = admin.post("/tokens/", data={"name": "test", "scope": "full"})
+    return re.search(r"tg_\w+", page.text)[0]

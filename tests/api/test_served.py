@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
-from tests.api.served import staff_token
 from tests.corpus import records
 from tests.running import Site
+from tests.visitor import staff_token
 
 CHECKS = [not_a_server_error, content_type_conformance, response_schema_conformance]
 
@@ -22,7 +22,7 @@ def site(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("api"), HF_HUB_OFFLINE="1")
     site.load("mercury", records(), "--public")
     with site.serving("--processes", "1"):
-        site.token = staff_token(site.url, site.setup_link())
+        site.token = staff_token(site)
         yield site
     assert "Traceback" not in site.log.read_text()
 

@@ -1,6 +1,5 @@
 """Each call of the API over loopback HTTP, from sending the request to the answer's last byte."""
 
-import gzip
 import http.client
 import json
 import statistics
@@ -10,9 +9,10 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import clustering
-from tests.api.served import staff_token
-from tests.benchmarks.carrot2 import warm_median
+from tests.benchmarks.inputs import corpus_path, read_records
+from tests.benchmarks.measures import wall_milliseconds, warm_median
 from tests.running import Site
+from tests.visitor import staff_token
 
 # Each is asked once, so that no answer comes from the cache.
 QUERIES = """war river cell music king island language water city light church energy game plant
@@ -24,7 +24,7 @@ SIZES = (100, 1000, 5000, 50_000)
 class Timer:
     def __init__(self, site):
         self.connection = http.client.HTTPConnection("127.0.0.1", site.port)
-        self.headers = {"Authorization": f"Bearer {staff_token(site.url, site.setup_link())}"}
+        self.headers = {"Authorization": f"Bearer {staff_token(site)}"}
 
     def once(self, method, path, body=None):
         content = body and json.dumps(body).encode()
@@ -40,13 +40,8 @@ class Timer:
         return warm_median(lambda: self.once(method, path, body), 0.5)
 
 
-def read_lines(path):
-    with gzip.open(path, "rt") as file:
-        return list(map(json.loads, file))
-
-
 def run(data: Path, carrot2: str | None) -> None:
-    corpus = data / "corpora" / "wikipedia-vital.jsonl.gz"
+    corpus = corpus_path(data, "wikipedia-vital")
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder, TERMGROVE_RATE_LIMIT="1000000")
         site.run("load", "wiki", corpus)
@@ -54,7 +49,7 @@ def run(data: Path, carrot2: str | None) -> None:
             timer = Timer(site)
             time_clustering(timer, data)
             print("\n| Call, on wikipedia-vital | ms |\n|---|---|")
-            for name, milliseconds in (*time_reads(timer), *time_writes(timer, read_lines(corpus))):
+            for name, milliseconds in (*time_reads(timer), *time_writes(timer, corpus)):
                 print(f"| {name} | {milliseconds:,.1f} |")
 
 
@@ -62,7 +57,7 @@ def time_clustering(timer, data):
     pool = [
         {"title": result["title"], "text": result["snippet"]}
         for name in ("ambient", "semeval", "dmoz")
-        for listed in read_lines(data / "lists" / f"{name}.jsonl.gz")
+        for listed in read_records(data / "lists" / f"{name}.jsonl.gz")
         for result in listed["results"]
     ]
     print("| Snippets | Library, ms | /api/cluster | /service/cluster |\n|---|---|---|---|")
@@ -78,13 +73,8 @@ def time_clustering(timer, data):
 
 
 def time_library(documents):
-    def once():
-        start = time.perf_counter()
-        clustering.cluster(documents)
-        return (time.perf_counter() - start) * 1000
-
     clustering.warm_up()
-    return warm_median(once, 0.5)
+    return warm_median(lambda: wall_milliseconds(clustering.cluster, documents), 0.5)
 
 
 def time_reads(timer):
@@ -102,7 +92,9 @@ def time_reads(timer):
         yield path, timer.warm("GET", path)
 
 
-def time_writes(timer, rows):
+def time_writes(timer, corpus):
+    rows = list(read_records(corpus))
+
     def add(name, count):
         batch = [{**row, "id": f"{name}-{number}"} for number, row in enumerate(rows[:count])]
         return timer.once("POST", f"{WIKI}/documents?terms=false", {"documents": batch})

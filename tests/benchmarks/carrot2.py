@@ -11,18 +11,9 @@ with default settings. It leaves out the JSON, and nothing may be kept from an e
 
 import json
 import shlex
-import statistics
 import subprocess
-import time
 
-
-def warm_median(measure, seconds=1.0):
-    """Call `measure`, which returns milliseconds, for a while; the first half only warms up."""
-    deadline = time.perf_counter() + seconds
-    times = [measure()]
-    while time.perf_counter() < deadline:
-        times.append(measure())
-    return statistics.median(times[len(times) // 2 :])
+from tests.benchmarks.measures import warm_median
 
 
 class Carrot2:

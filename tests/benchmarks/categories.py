@@ -7,7 +7,8 @@ from statistics import mean
 
 from clustering import ALGORITHMS, Document, Options, cluster
 from clustering.metrics import f_measure
-from tests.benchmarks.search import table
+from tests.benchmarks.inputs import corpus_path
+from tests.benchmarks.measures import table
 
 SETS = {
     "ambient": ("ari", "f", "findable"),
@@ -85,7 +86,7 @@ def paper_table(reuters, **options):
 
 
 def exact_against_sparse(data, score, lists):
-    corpus = score["records"](data / "corpora/dmoz.jsonl.gz")
+    corpus = score["records"](corpus_path(data, "dmoz"))
     topics = sorted({site["topic"] for site in corpus})
     pools = {
         "10 ambient queries, 5 lists": [pooled(lists["ambient"], 10, seed) for seed in range(5)],

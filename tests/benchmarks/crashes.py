@@ -1,6 +1,5 @@
 """`kill -9` of the load command or the worker at twenty random moments of a load."""
 
-import gzip
 import json
 import os
 import random
@@ -13,6 +12,8 @@ from pathlib import Path
 
 import django
 
+from tests.benchmarks.inputs import corpus_path, read_records
+from tests.corpus import write_jsonl
 from tests.running import Site, wait_for
 
 KILLS = 20
@@ -20,8 +21,7 @@ DOCUMENTS = 9500
 
 
 def run(data: Path, carrot2: str | None) -> None:
-    with gzip.open(data / "corpora" / "wikipedia-vital.jsonl.gz", "rt") as lines:
-        rows = [json.loads(line) for line in islice(lines, DOCUMENTS + 500)]
+    rows = list(islice(read_records(corpus_path(data, "wikipedia-vital")), DOCUMENTS + 500))
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder)
         site.load("wiki", marked(rows[DOCUMENTS:], "finishedx"), "--public")
@@ -58,8 +58,7 @@ class Trial:
         from searchui import tasks
 
         self.edition += 1
-        lines = map(json.dumps, marked(self.rows, f"edition{self.edition}x"))
-        self.path.write_text("\n".join(lines))
+        write_jsonl(self.path, marked(self.rows, f"edition{self.edition}x"))
         if victim == "worker":
             tasks.enqueue(self.wiki, "load", paths=[str(self.path.resolve())], terms=terms)
         arguments = ["wiki", self.path, *([] if terms else ["--no-terms"])]

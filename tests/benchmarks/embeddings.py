@@ -15,8 +15,8 @@ from pathlib import Path
 
 import django
 
-from tests.benchmarks.search import table, timed
-from tests.benchmarks.stock import read_corpus
+from tests.benchmarks.inputs import read_corpus
+from tests.benchmarks.measures import table, timed
 from tests.running import Site
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"

@@ -5,6 +5,7 @@ import json
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks.inputs import corpus_path, read_records
 from tests.benchmarks.loading import measure_load
 from tests.running import Site
 
@@ -16,8 +17,7 @@ def run(data: Path, carrot2: str | None) -> None:
         corpus = Path(folder, "copies.jsonl.gz")
         with gzip.open(corpus, "wt", compresslevel=1) as copies:
             for copy in range(COPIES):
-                with gzip.open(data / "corpora" / "simplewiki.jsonl.gz", "rt") as lines:
-                    for record in map(json.loads, lines):
-                        print(json.dumps({**record, "id": f"{record['id']}-{copy}"}), file=copies)
+                for record in read_records(corpus_path(data, "simplewiki")):
+                    print(json.dumps({**record, "id": f"{record['id']}-{copy}"}), file=copies)
         with Site(folder).serving() as site:
             measure_load(site, corpus)

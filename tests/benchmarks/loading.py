@@ -1,7 +1,5 @@
 """Loading simplewiki beside a running site: speed, memory, searches meanwhile, and a restore."""
 
-import gzip
-import json
 import os
 import statistics
 import subprocess
@@ -12,13 +10,14 @@ from itertools import cycle, islice, pairwise
 from pathlib import Path
 from urllib.error import HTTPError
 
+from tests.benchmarks.inputs import corpus_path, read_lines, read_records
 from tests.running import Site, wait_for
 
 QUERIES = ["river", "war", "cell", "music", "bank", "mercury", "python", "island"]
 
 
 def run(data: Path, carrot2: str | None) -> None:
-    corpus = data / "corpora" / "simplewiki.jsonl.gz"
+    corpus = corpus_path(data, "simplewiki")
     with tempfile.TemporaryDirectory() as folder:
         site, copy = Site(Path(folder, "site")), Site(Path(folder, "copy"))
         with site.serving():
@@ -33,9 +32,7 @@ def run(data: Path, carrot2: str | None) -> None:
 
 def measure_load(site, corpus):
     """Load the collection `wiki` while searching it, and start the table of commands."""
-    with gzip.open(corpus, "rt") as lines:
-        first = [json.loads(line) for line in islice(lines, 100)]
-        count = len(first) + sum(1 for _ in lines)
+    first, count = islice(read_records(corpus), 100), sum(1 for _ in read_lines(corpus))
     site.load("warm-up", first)  # compiling is no part of a load
 
     seconds, failures, ended = [], [], threading.Event()

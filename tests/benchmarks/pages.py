@@ -1,7 +1,6 @@
 """Pages on simplewiki over loopback HTTP, against stock Whoosh plus Lingo, and under load."""
 
 import http.client
-import random
 import re
 import statistics
 import subprocess
@@ -16,8 +15,8 @@ from urllib.parse import quote_plus
 import psutil
 
 from tests.benchmarks.carrot2 import Carrot2
-from tests.benchmarks.search import draw_queries
-from tests.benchmarks.stock import kept_stock_whoosh, read_corpus
+from tests.benchmarks.inputs import common_words, corpus_path, draw_queries, read_corpus
+from tests.benchmarks.stock import kept_stock_whoosh
 from tests.running import Site
 
 CLIENTS, SOAK_SECONDS = 16, 300
@@ -46,7 +45,7 @@ class Client:
 
 
 def run(data: Path, carrot2: str | None) -> None:
-    records, corpus = read_corpus(data, "simplewiki"), data / "corpora/simplewiki.jsonl.gz"
+    records, corpus = read_corpus(data, "simplewiki"), corpus_path(data, "simplewiki")
     queries = draw_queries(records)
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder, TERMGROVE_RATE_LIMIT="0")
@@ -81,11 +80,6 @@ def against_peers(site, stock, peer, queries):
     for kind, drawn in queries.items():
         mine, other = (statistics.mean(map(engine, drawn)) for engine in (ours, theirs))
         print(f"| {kind} | {mine:.1f} | {other:.0f} | {other / mine:.1f} |", flush=True)
-
-
-def common_words(titles, count, seed):
-    words = [word for title in titles for word in re.findall("[a-z]{5,}", title.lower())]
-    return list(dict.fromkeys(random.Random(seed).sample(words, 3 * count)))[:count]
 
 
 def features(site, titles):

@@ -12,19 +12,21 @@ from itertools import islice
 from pathlib import Path
 
 from searchui.ingest import Record, preview, read
+from tests.benchmarks.inputs import corpus_path, read_records
+from tests.corpus import json_lines
 from tests.ingest import files
 
 SMALL, LARGE = 20, 10_000
 LARGE_FOLDER = 500
 
 
-def table(rows):
+def grid(rows):
     return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
 def as_csv(rows):
     content = io.StringIO()
-    csv.writer(content).writerows(table(rows))
+    csv.writer(content).writerows(grid(rows))
     return content.getvalue()
 
 
@@ -40,11 +42,11 @@ XML = each("<document><title>{title}</title><snippet>{text}</snippet></document>
 
 # A file for all the articles.
 LISTS = {
-    "jsonl": files.json_lines,
+    "jsonl": json_lines,
     "json": lambda rows: json.dumps(rows, indent=1),
     "csv": as_csv,
-    "xlsx": lambda rows: files.xlsx({"One": table(rows)}),
-    "ods": lambda rows: files.ods(table(rows)),
+    "xlsx": lambda rows: files.xlsx({"One": grid(rows)}),
+    "ods": lambda rows: files.ods(grid(rows)),
     "xml": lambda rows: f"<searchresult>{XML(rows)}</searchresult>",
     "mbox": each(f"From ada Thu Feb  1 10:00:00 2024\n{MAIL}\n"),
     "ris": each("TY  - JOUR\nTI  - {title}\nAU  - Lee, B.\nPY  - 2020\nAB  - {text}\nER  - \n"),
@@ -78,11 +80,10 @@ def run(data: Path, carrot2: str | None) -> None:
         name, first_look = path.name.partition(".")[0], 1000 * best(preview, path)
         print(f"| {name} | {count(path):,} | {seconds:.2f} | {ratio:.1f} | {first_look:.0f} |")
 
-    with gzip.open(data / "corpora" / "wikipedia-vital.jsonl.gz") as lines:
-        rows = [
-            {"id": str(n), "title": row["title"], "text": " ".join(row["text"].split())}
-            for n, row in enumerate(map(json.loads, islice(lines, LARGE)))
-        ]
+    rows = [
+        {"id": str(n), "title": row["title"], "text": " ".join(row["text"].split())}
+        for n, row in enumerate(islice(read_records(corpus_path(data, "wikipedia-vital")), LARGE))
+    ]
     print(f"\n| Format | {SMALL} documents, ms | Many documents | A second |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for suffix in LISTS | DOCUMENTS:

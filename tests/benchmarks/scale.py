@@ -4,7 +4,6 @@ SCALE_DOCUMENTS sets the size of the collection, and SCALE_TOOLS names the serve
 Times are wall time over loopback HTTP. Term trees, which cost the same on both, are left out.
 """
 
-import gzip
 import json
 import os
 import random
@@ -19,9 +18,15 @@ from urllib.parse import quote_plus
 
 import psutil
 
-from tests.benchmarks.pages import PAGE, Client, common_words
-from tests.benchmarks.search import draw_queries, ndcg, table
-from tests.benchmarks.stock import read_corpus
+from tests.benchmarks.inputs import (
+    common_words,
+    corpus_path,
+    cranfield_topics,
+    draw_queries,
+    read_corpus,
+)
+from tests.benchmarks.measures import ndcg, table
+from tests.benchmarks.pages import PAGE, Client
 from tests.running import Site
 from tests.scale import servers
 
@@ -42,12 +47,12 @@ def run(data: Path, carrot2: str | None) -> None:
         with corpus.open("w") as lines:
             lines.writelines(json.dumps(record) + "\n" for record in made_from(articles, size))
 
-        def measure(name, helpers=(), **stores):
+        def measure(name, backends=(), **stores):
             site = Site(Path(folder, name), TERMGROVE_RATE_LIMIT="0", **stores)
-            figures = loading(site, corpus, size, helpers)
-            site.run("load", "cranfield", data / "corpora/cranfield.jsonl.gz", *LOAD_OPTIONS)
+            figures = loading(site, corpus, size, backends)
+            site.run("load", "cranfield", corpus_path(data, "cranfield"), *LOAD_OPTIONS)
             with site.serving():
-                return figures | searching(site, articles, helpers) | ranking(site, data)
+                return figures | searching(site, articles, backends) | ranking(site, data)
 
         embedded = measure("embedded")
         with servers.running(tools, JAVA_OPTIONS) as started:
@@ -91,17 +96,17 @@ def watched(processes, work):
     return ended.result() - start, peaks
 
 
-def processes_of(process, helpers):
-    named = {type(server).__name__: server.process for server in helpers}
+def processes_of(process, backends):
+    named = {type(server).__name__: server.process for server in backends}
     return {"Termgrove": psutil.Process(process.pid), **named}
 
 
-def loading(site, corpus, size, helpers):
+def loading(site, corpus, size, backends):
     site.load("warm-up", [{"text": "Migrates and compiles."}], *LOAD_OPTIONS)
     loader = site.start("load", "wiki", corpus, *LOAD_OPTIONS, stdout=subprocess.DEVNULL)
-    seconds, peaks = watched(processes_of(loader, helpers), loader.wait)
+    seconds, peaks = watched(processes_of(loader, backends), loader.wait)
     assert loader.returncode == 0
-    folders = [site.data, *(server.folder / "data" for server in helpers)]
+    folders = [site.data, *(server.folder / "data" for server in backends)]
     disk = sum(path.stat().st_size for folder in folders for path in folder.rglob("*"))
     return {
         "Load, documents/s": f"{size / seconds:,.0f}",
@@ -110,7 +115,7 @@ def loading(site, corpus, size, helpers):
     }
 
 
-def searching(site, articles, helpers):
+def searching(site, articles, backends):
     """No query is asked twice, so no cache holds its answer."""
     drawn = draw_queries(articles)
     timed_words = {query for queries in drawn.values() for query in queries}
@@ -143,7 +148,7 @@ def searching(site, articles, helpers):
     shares = [pages(some(BUSY_SEARCHES // CLIENTS)) for _ in range(CLIENTS)]
     with ThreadPoolExecutor(CLIENTS) as pool:
         seconds, peaks = watched(
-            processes_of(site.server, helpers), lambda: list(pool.map(ask_all, shares))
+            processes_of(site.server, backends), lambda: list(pool.map(ask_all, shares))
         )
     figures[f"Pages/s for {CLIENTS} clients"] = f"{sum(map(len, shares)) / seconds:.0f}"
     return figures | {f"Serving, peak MB of {name}": f"{mb:,.0f}" for name, mb in peaks.items()}
@@ -154,6 +159,5 @@ def ranking(site, data):
         found = site.get(f"/api/collections/cranfield/search?limit=10&q={quote_plus(query)}")
         return [result["id"] for result in json.loads(found)["results"]]
 
-    with gzip.open(data / "judgments/cranfield-queries.jsonl.gz", "rt") as lines:
-        scores = [ndcg(ids(topic["query"]), topic["judgments"]) for topic in map(json.loads, lines)]
+    scores = [ndcg(ids(topic["query"]), topic["judgments"]) for topic in cranfield_topics(data)]
     return {"Cranfield nDCG@10": f"{statistics.mean(scores):.3f}"}

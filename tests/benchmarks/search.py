@@ -4,27 +4,21 @@ Times are processor time on one thread. The first run also builds the stock inde
 """
 
 import gc
-import gzip
 import importlib.util
-import json
-import math
 import multiprocessing
 import os
-import random
 import re
 import statistics
 import tempfile
-import time
-from collections import Counter
-from itertools import pairwise
 from pathlib import Path
 
 import django
 
-from tests.benchmarks.stock import StockWhoosh, Tantivy, kept_stock_whoosh, read_corpus
+from tests.benchmarks.inputs import cranfield_topics, draw_queries, read_corpus
+from tests.benchmarks.measures import ndcg, table, timed
+from tests.benchmarks.stock import StockWhoosh, Tantivy, kept_stock_whoosh
 
 TOP = 200
-QUERIES_OF_A_KIND = 20
 PEERS = [StockWhoosh, Tantivy] if importlib.util.find_spec("tantivy") else [StockWhoosh]
 
 
@@ -81,22 +75,9 @@ def read_files(*folders):
         path.read_bytes()
 
 
-def timed(function, *arguments):
-    start = time.process_time()
-    function(*arguments)
-    return time.process_time() - start
-
-
-def table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(row), "|")
-    print(flush=True)
-
-
 def ranking(data, scratch):
     records = read_corpus(data, "cranfield")
-    with gzip.open(data / "judgments" / "cranfield-queries.jsonl.gz", "rt") as lines:
-        topics = list(map(json.loads, lines))
+    topics = cranfield_topics(data)
     ours, stock = Termgrove("cranfield", records), StockWhoosh(scratch / "cranfield")
     ours.build()
     stock.build(records)
@@ -113,13 +94,6 @@ def ranking(data, scratch):
         stock.open(any_word)
         rows.append([name, quality(stock_search)])
     table(["Cranfield, queries as written", "nDCG@10"], rows)
-
-
-def ndcg(ids, judgments):
-    relevant = {id_ for id_, code in judgments.items() if code > 0}
-    discounts = [1 / math.log2(rank + 2) for rank in range(10)]
-    gain = sum(discounts[rank] for rank, id_ in enumerate(ids) if id_ in relevant)
-    return gain / sum(discounts[: len(relevant)])
 
 
 def indexing(records, scratch):
@@ -158,29 +132,6 @@ def reindex_apart(folder):
     # ru_maxrss would carry over the parent's peak.
     peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
     return taken, int(peak[1]) / 1024
-
-
-def draw_queries(records):
-    """Draw queries from the corpus by how common their words are, none of them twice."""
-    from clustering.text import get_language
-
-    chance, stop_words = random.Random(5), get_language("en").stop_words
-    texts = [re.findall(r"\w+", record["text"].lower()) for record in records[::10]]
-    counts = Counter(word for words in texts for word in set(words))
-    words = [w for w, _ in counts.most_common() if re.fullmatch("[a-z]{3,}", w)]
-    words = [word for word in words if word not in stop_words]
-    known = set(words)
-    pairs = Counter(pair for text in texts for pair in pairwise(text) if set(pair) <= known)
-    pairs = [" ".join(pair) for pair, _ in pairs.most_common(3000)]
-    pools = {
-        "Common words": words[:300],
-        "Middling words": words[1000:3000],
-        "Rare words": words[10_000:20_000],
-        "Two words": pairs[300:1500],
-        "Common phrases": [f'"{pair}"' for pair in pairs[:300]],
-        "Rare phrases": [f'"{pair}"' for pair in pairs[1500:]],
-    }
-    return {kind: chance.sample(pool, QUERIES_OF_A_KIND) for kind, pool in pools.items()}
 
 
 def searching(engines, records):

@@ -1,32 +1,20 @@
 """`clustering.cluster` against Carrot2: warm, one thread each, from raw text to labels."""
 
-import gzip
-import json
 import random
 import resource
-import time
 from contextlib import nullcontext
 
 from threadpoolctl import threadpool_limits
 
 from clustering import Document, cluster, warm_up
-from tests.benchmarks.carrot2 import Carrot2, warm_median
+from tests.benchmarks.carrot2 import Carrot2
 from tests.benchmarks.categories import documents_of
-from tests.benchmarks.search import table
-
-
-def records(path):
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        yield from map(json.loads, file)
+from tests.benchmarks.inputs import corpus_path, read_records
+from tests.benchmarks.measures import table, wall_milliseconds, warm_median
 
 
 def milliseconds(documents):
-    def once():
-        start = time.perf_counter()
-        cluster(documents)
-        return (time.perf_counter() - start) * 1000
-
-    return warm_median(once, 2)
+    return warm_median(lambda: wall_milliseconds(cluster, documents), 2)
 
 
 def compare(lists, peer):
@@ -44,8 +32,8 @@ def compare(lists, peer):
 
 
 def run(data, carrot2):
-    lists = {each["id"]: documents_of(each) for each in records(data / "lists/speed.jsonl.gz")}
-    articles = records(data / "corpora/simplewiki.jsonl.gz")
+    lists = {each["id"]: documents_of(each) for each in read_records(data / "lists/speed.jsonl.gz")}
+    articles = read_records(corpus_path(data, "simplewiki"))
     snippets = [Document(article["title"], article["text"][:160]) for article in articles]
     random.Random(0).shuffle(snippets)
     lists |= {f"simplewiki{size}": snippets[:size] for size in (200, 2000)}

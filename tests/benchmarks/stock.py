@@ -1,8 +1,5 @@
 """The peers of the search benchmarks, each set up as its own quick start shows."""
 
-import gzip
-import json
-
 import platformdirs
 from whoosh import fields, index, qparser
 from whoosh.analysis import StemmingAnalyzer
@@ -73,12 +70,6 @@ class Tantivy:
         cutter = self._tantivy.SnippetGenerator.create(searcher, query, schema, "text")
         found = [searcher.doc(address) for _, address in searcher.search(query, limit).hits]
         return [(d["id"][0], d["title"][0], cutter.snippet_from_doc(d).to_html()) for d in found]
-
-
-def read_corpus(data, name):
-    with gzip.open(data / "corpora" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-        records = [{"title": "", **json.loads(line)} for line in lines]
-    return [record for record in records if record["title"].strip() or record["text"].strip()]
 
 
 def kept_stock_whoosh(name, records):

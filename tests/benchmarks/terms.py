@@ -1,6 +1,5 @@
 """The term hierarchy: quality of the links, speed against the literal method, and memory."""
 
-import gzip
 import json
 import tempfile
 import time
@@ -17,6 +16,8 @@ from hierarchy.stability import bootstrap, choose_guide
 from hierarchy.terms import choose_terms
 from hierarchy.text import read_text
 from hierarchy.words import read_words
+from tests.benchmarks.inputs import corpus_path, read_lines, read_records
+from tests.benchmarks.measures import timed
 from tests.hierarchy.twin import approximations
 from tests.running import Site
 
@@ -29,19 +30,10 @@ def run(data, carrot2):
     speed(data)
 
 
-def lines(path):
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        yield from file
-
-
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
-
-
 def quality(data, site):
-    known = {tuple(line.split()) for line in lines(data / "judgments/wordnet-hypernyms.tsv.gz")}
-    site.run("load", "vital", data / "corpora/wikipedia-vital.jsonl.gz")
+    hypernyms = read_lines(data / "judgments/wordnet-hypernyms.tsv.gz")
+    known = {tuple(line.split()) for line in hypernyms}
+    site.run("load", "vital", corpus_path(data, "wikipedia-vital"))
     print("| Links that WordNet confirms, wikipedia-vital | Best 200 | Best 500 | Best 1,000 |")
     print("|---|---|---|---|")
     for order in ("best", "coverage"):
@@ -54,7 +46,7 @@ def quality(data, site):
 
 
 def counts_of(data, terms):
-    records = map(json.loads, lines(data / "corpora/wikipedia-vital.jsonl.gz"))
+    records = read_records(corpus_path(data, "wikipedia-vital"))
     text = read_text((Document(r["title"], r["text"]) for r in records), get_language("en"))
     return passage_counts(text, choose_terms(read_words(text)), terms)
 
@@ -75,9 +67,11 @@ def literal_ranks(coordinates):
 def speed(data):
     counts, document = counts_of(data, TERMS)
     find_concepts(np.eye(2, dtype=np.float32))  # compiles
-    _, fast = timed(lambda: fast_run(counts, document))
-    coordinates, decomposing = timed(lambda: decompose(pearson(counts)))
-    _, some_ranks = timed(lambda: literal_ranks(coordinates))
+    fast = timed(fast_run, counts, document)
+    start = time.process_time()
+    coordinates = decompose(pearson(counts))
+    decomposing = time.process_time() - start
+    some_ranks = timed(literal_ranks, coordinates)
     literal = (ROUNDS + 1) * (decomposing + some_ranks * coordinates.shape[1] / TIMED_RANKS)
     print(f"\n| {TERMS:,} terms and {ROUNDS} rounds, one thread | Seconds |\n|---|---|")
     print(f"| Termgrove | {fast:.1f} |")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 
+from tests.benchmarks.inputs import corpus_path
 from tests.running import Site
 
 
@@ -13,7 +14,7 @@ def run(data, carrot2):
 
 
 def memory(data, site):
-    site.run("load", "simple", data / "corpora/simplewiki.jsonl.gz", "--no-terms")
+    site.run("load", "simple", corpus_path(data, "simplewiki"), "--no-terms")
     print("| Terms in the matrix, simplewiki | Rounds | Processor seconds | Peak MB |")
     print("|---|---|---|---|")
     for terms, rounds in ((3000, 10), (10_000, 1)):  # further rounds need no more memory

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.corpus import records
+from tests.corpus import records, write_jsonl
 from tests.running import CHECKOUT, Site, free_port, wait_for
 
 WITHOUT_THE_EXTRA = """
@@ -34,8 +34,7 @@ def running(script, folder):
 
 
 def load_command(site, each, model):
-    path = site.folder / "docs.jsonl"
-    path.write_text("".join(json.dumps(row) + "\n" for row in records(each)))
+    path = write_jsonl(site.folder / "docs.jsonl", records(each))
     return "load", "docs", path, "--public", "--no-terms", "--model", model
 
 

@@ -2,16 +2,11 @@
 
 import hashlib
 import io
-import json
 import tarfile
 import zipfile
 from html import escape
 
 import docx
-
-
-def json_lines(rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
 
 
 def zipped(members):

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from searchui.ingest import Columns, guess_language, limits, preview
-from tests.ingest.files import json_lines
+from tests.corpus import json_lines
 
 FIRST_OF_FEBRUARY = datetime.date(2024, 2, 1)
 

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from searchui.ingest import ReadError, limits, record_from_mapping
-from tests.ingest.files import json_lines
+from tests.corpus import json_lines
 
 ROWS = [{"id": 1, "title": "Café", "text": "one"}, {"id": "007", "title": "B", "text": "two"}]
 SHAPES = {

@@ -8,7 +8,8 @@ import tempfile
 import pytest
 
 from searchui.ingest import Skipped, limits, read, size_of
-from tests.ingest.files import json_lines, tarred, word, zipped
+from tests.corpus import json_lines
+from tests.ingest.files import tarred, word, zipped
 
 FILES = {
     "Été 2024/cafe\u0301 one.txt": "First.",

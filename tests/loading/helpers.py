@@ -1,12 +1,5 @@
-import json
-
 from searchui import tasks
 from searchui.services import retrieval
-
-
-def write_jsonl(path, rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
 
 
 def work():

@@ -14,8 +14,8 @@ from django.db import connection, connections
 from searchui import tasks
 from searchui.models.jobs import Job
 from searchui.services import collections, uploads
-from tests.corpus import records
-from tests.loading.helpers import found, stored, work, write_jsonl
+from tests.corpus import records, write_jsonl
+from tests.loading.helpers import found, stored, work
 from tests.running import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)

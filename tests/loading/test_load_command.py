@@ -11,8 +11,8 @@ from searchui.errors import UserError
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
 from searchui.models.jobs import Job
-from tests.corpus import records
-from tests.loading.helpers import contents, found, write_jsonl
+from tests.corpus import records, write_jsonl
+from tests.loading.helpers import contents, found
 
 pytestmark = pytest.mark.django_db
 

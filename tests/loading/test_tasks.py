@@ -14,8 +14,8 @@ from searchui.models import Collection
 from searchui.models.jobs import Job, describe_time_left
 from searchui.outages import StoreDown
 from searchui.services import collections
-from tests.corpus import records
-from tests.loading.helpers import found, stored, work, write_jsonl
+from tests.corpus import records, write_jsonl
+from tests.loading.helpers import found, stored, work
 from tests.running import wait_for
 
 

@@ -1,15 +1,15 @@
 """What an admin does to a running site."""
 
-import json
 import re
 
+from tests.corpus import json_lines
 from tests.running import wait_for
 
 
 def queue_load(admin, name, rows):
     """Upload documents to a new public collection, and return the API's path of the job."""
     admin.json("/api/collections", "POST", name=name, access="public")
-    content = "".join(json.dumps(row) + "\n" for row in rows)
+    content = json_lines(rows)
     preview = admin.post(f"/c/{name}/manage/upload/", files={"files": ("rows.jsonl", content)})
     [upload] = re.findall(r'name="upload" value="(\d+)"', preview.text)
     job_page = admin.post(preview.url, data={"upload": upload, "language": "en", "load": "1"})

@@ -1,6 +1,5 @@
 """Each server frozen, and each killed during loads. The site is never restarted."""
 
-import json
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from tests.corpus import records
+from tests.corpus import records, write_jsonl
 from tests.running import Site, wait_for
 from tests.scale.sites import finished, queue_load, total
 from tests.visitor import Visitor
@@ -85,7 +84,7 @@ def test_a_busy_database_fails_a_page_but_a_command_waits_for_it(site, admin):
 def test_loads_finish_when_a_server_is_killed_under_them(servers, site, admin, store):
     rows, names = records(2000), [f"{store}-by-worker", f"{store}-by-command"]
     path, log = site.folder / "many.jsonl", site.folder / "load.log"
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    write_jsonl(path, rows)
     with log.open("w") as errors:
         command = site.start("load", names[1], path, "--no-terms", stderr=errors)
 
