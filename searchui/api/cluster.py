@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 import clustering
-from clustering.pipeline import MAX_RESULTS
+from clustering import MAX_RESULTS
 from searchui.api import auth
 from searchui.api.schemas import Cluster, ClusterOptions, Input, LanguageCode, answers
 

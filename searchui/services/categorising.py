@@ -1,12 +1,22 @@
-"""Categorise a list that the caller brings, with a wish for how many categories."""
+"""Fit `clustering.cluster` to a collection's word lists, or to a wish for how many categories."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import clustering
-from clustering import GRANULARITIES, Category, Document, Options
-from clustering.pipeline import MAX_WORDS
+from clustering import GRANULARITIES, MAX_WORDS, Category, Document, Options
 from clustering.text import analyze, get_language
+from searchui.models import Collection
+
+
+def with_word_lists(options: Options, collection: Collection) -> Options:
+    """Return the options with the collection's stop words, banned labels and synonyms."""
+    return replace(
+        options,
+        stop_words=collection.stop_word_list,
+        banned_labels=collection.banned_label_list,
+        synonyms=collection.synonym_groups,
+    )
 
 
 def categorise(

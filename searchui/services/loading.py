@@ -62,7 +62,7 @@ class Report:
 def store(
     collection: Collection,
     records: Iterable[Record | Skipped],
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
     *,
     global_ids: bool = False,
     report: Report | None = None,
@@ -78,7 +78,7 @@ def store(
         before = collection.size
         writer.write(batch)
         stores.note_growth(before, collection.size)
-        (progress or no_progress)("Loading", writer.report.loaded, 0)
+        progress("Loading", writer.report.loaded, 0)
     return writer.report
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import clustering
-from clustering.pipeline import MAX_RESULTS
+from clustering import MAX_RESULTS
 from searchui import ingest
 from searchui.errors import UserError
 from searchui.services import exports

@@ -4,7 +4,7 @@ import datetime
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from django.core.cache import cache
@@ -17,6 +17,7 @@ from searchui.errors import UserError
 from searchui.index.snippets import Marked
 from searchui.models import Collection
 from searchui.services import embeddings, retrieval, terms
+from searchui.services.categorising import with_word_lists
 from searchui.services.leads import Leads, read_leads, with_keys
 
 DEFAULT_LIMIT = 200
@@ -152,12 +153,7 @@ class Answer:
     def _categorise(self) -> _Categorised:
         collection = self.collection
         keys, dates, analysis = leads = read_leads(collection, self.found.keys)
-        options = replace(
-            self.question.options,
-            stop_words=collection.stop_word_list,
-            banned_labels=collection.banned_label_list,
-            synonyms=collection.synonym_groups,
-        )
+        options = with_word_lists(self.question.options, collection)
         found = embeddings.vectors(collection, keys) or terms.concept_vectors(collection, analysis)
         categories = clustering.cluster(
             analysis, self._asked, options=options, vectors=[found] if found else []

@@ -6,7 +6,7 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clustering.pipeline import MAX_WORDS
+from clustering import MAX_WORDS
 from searchui.api.carrot2.parameters import ALGORITHMS
 from searchui.models.tokens import Token
 from searchui.services import tokens

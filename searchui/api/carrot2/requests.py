@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest
 
-from clustering import Document
-from clustering.pipeline import MAX_RESULTS
+from clustering import MAX_RESULTS, Document
 from clustering.text import LANGUAGES
 from searchui.api import bodies
 from searchui.api.carrot2.parameters import ALGORITHMS, Algorithm, checked

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import clustering
-from clustering import Document, Options
-from clustering.pipeline import MAX_WORDS
+from clustering import MAX_WORDS, Document, Options
 from clustering.text import analyze, get_language
 from searchui.errors import UserError
 from searchui.management import base
 from searchui.models import Collection
 from searchui.services import terms
+from searchui.services.categorising import with_word_lists
 
 
 class Command(base.Command):
@@ -82,12 +82,8 @@ class Command(base.Command):
 
 def _options(given: dict[str, Any], collection: Collection | None) -> Options:
     names = ("similarity", "algorithm", "paper", "hybrid_lambda", "granularity")
-    chosen = {name: given[name] for name in names}
-    if collection:
-        chosen["stop_words"] = collection.stop_word_list
-        chosen["banned_labels"] = collection.banned_label_list
-        chosen["synonyms"] = collection.synonym_groups
-    return Options(**chosen)
+    options = Options(**{name: given[name] for name in names})
+    return with_word_lists(options, collection) if collection else options
 
 
 def _lines(name: str) -> Iterator[bytes]:
