@@ -15,10 +15,11 @@ def assert_accessible(page):
     for scheme, width in (("dark", 375), ("light", 1280)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         faults = [
             (fault["id"], [node["html"] for node in fault["nodes"]])
             for fault in Axe().run(page).response["violations"]
             if fault["impact"] in ("serious", "critical")
         ]
-        assert faults == [], f"{page.url} in {scheme}"
+        assert faults == [], f"{page.url} in {scheme}: {faults}"
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
