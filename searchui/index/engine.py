@@ -1,4 +1,4 @@
-"""All that a search engine has to provide. tests/index/test_contract.py holds it to this."""
+"""All that a search engine has to provide. tests/searchui/index/test_contract.py checks it."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager

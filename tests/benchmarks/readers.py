@@ -14,7 +14,7 @@ from pathlib import Path
 from searchui.ingest import Record, preview, read
 from tests.benchmarks.inputs import corpus_path, read_records
 from tests.corpus import json_lines
-from tests.ingest import files
+from tests.searchui.ingest import files
 
 SMALL, LARGE = 20, 10_000
 LARGE_FOLDER = 500

@@ -1,4 +1,4 @@
-"""What OpenSearch needs beyond the contract in tests/index."""
+"""What OpenSearch needs beyond the contract in tests/searchui/index."""
 
 import random
 import threading
@@ -17,9 +17,9 @@ from searchui.index.planning import MAX_WORDS, plan
 from searchui.index.tree import EVERYTHING, AnyOf, Phrase
 from searchui.index.whoosh import WhooshEngine
 from searchui.services import stores
-from tests.index.conftest import engine, index  # noqa: F401
-from tests.index.indexes import STAMP, Index
-from tests.index.test_whoosh import random_query, words
+from tests.searchui.index.conftest import engine, index  # noqa: F401
+from tests.searchui.index.indexes import STAMP, Index
+from tests.searchui.index.test_whoosh import random_query, words
 
 # ruff: noqa: F811
 

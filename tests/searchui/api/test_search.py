@@ -1,0 +1,66 @@
+import pytest
+
+from searchui.services.search import Answer, Question
+from tests.searchui.api.calls import refusal
+
+SEARCH = "/api/collections/mercury/search"
+
+
+@pytest.fixture
+def search(client, mercury):
+    return lambda **asked: client.get(SEARCH, {"q": "mercury", **asked}).json()
+
+
+def test_the_object_has_results_and_their_categories(client, mercury, search):
+    found = search(limit=100)
+    assert found == Answer(mercury, Question("mercury", limit=100)).as_json()
+    assert found == client.get(f"{SEARCH}/?q=mercury&limit=100").json()
+    assert (found["total"], len(found["results"])) == (180, 100)
+    assert found["results"][0].keys() >= {"id", "title", "url", "snippet", "score"}
+    subjects = [
+        {found["results"][position]["id"].partition("-")[0] for position in cluster["documents"]}
+        for cluster in found["clusters"]
+    ]
+    assert len(subjects) >= 3
+    assert all(len(subject) == 1 for subject in subjects)
+
+
+def test_filters_and_facets(search):
+    found = search(filter=["subject:music", "subject:chemistry"], facets=True)
+    assert {result["fields"]["subject"] for result in found["results"]} == {"music", "chemistry"}
+    assert found["facets"]["subject"]["astronomy"] == 45
+    found = search(filter=["subject:music", "date:2020..2022"])
+    assert {result["date"][:4] for result in found["results"]} == {"2020", "2021", "2022"}
+    assert 0 < found["total"] < 45
+
+
+def test_sorting_and_narrowing(search):
+    results = search(sort="newest", within="rock band")["results"]
+    dates = [result["date"] for result in results]
+    assert dates == sorted(dates, reverse=True)
+    assert {result["fields"]["subject"] for result in results} == {"music"}
+
+
+def test_clustering_options(search):
+    assert len(search(max_clusters=2)["clusters"]) == 2
+    assert search(min_size=100)["clusters"] == []
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        *[("limit", bad) for bad in (0, 5001, "many")],
+        *[("filter", bad) for bad in ("subject", "colour:red", "pages:few")],
+        ("sort", "best"),
+        ("similarity", "jaccard"),
+        ("granularity", 9),
+        ("within", ["a"] * 11),
+        pytest.param("q", "word " * 1000, id="q-long"),
+    ],
+)
+def test_errors_name_the_parameter(client, mercury, field, value):
+    assert refusal(client.get(SEARCH, {"q": "mercury", field: value})) == (400, field)
+
+
+def test_completion(client, mercury):
+    assert "roman mythology" in client.get("/api/collections/mercury/complete?q=roman+myt").json()

@@ -1,0 +1,119 @@
+"""The formats in which a file is one document."""
+
+import datetime
+
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from searchui.ingest import limits
+from tests.searchui.ingest.files import pdf, word
+
+SENTENCE = "The café on the corner serves crème brûlée – “the best” in town."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_in_each_encoding(records, encoding):
+    (record,) = records("Mon résumé.TXT", f"{SENTENCE}\r\nMore.".encode(encoding))
+    assert (record.title, record.text) == ("Mon résumé", f"{SENTENCE}\nMore.")
+    assert (record.id, record.place) == ("Mon résumé.TXT", "")
+
+
+def test_a_heading_in_a_text_file_is_its_title(records):
+    (record,) = records("001.txt", "Floods close the bridge\n\nThe river rose.\n")
+    assert (record.title, record.text) == ("Floods close the bridge", "The river rose.")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.txt", "", "empty"),
+        ("a.txt", " \n ", "no text"),
+        ("a.png", b"\x89PNG\r\n", ".png is not a format"),
+        ("program", bytes(range(256)) * 4, "not text"),
+        ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "Save it as"),
+        ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
+        ("a.docx", "not a zip", "damaged"),
+        ("a.pdf", b"%PDF-1.4 and then nothing", "damaged"),
+        ("a.pdf", pdf([""]), "scan"),
+        ("a.pdf", pdf(["Hidden"], password="secret"), "password"),
+        ("a.html", b"<div>" * 5000, "nested"),
+        ("a.csv", "title,text\n", "no documents"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "bytes",
+)
+def test_an_unreadable_file_is_skipped_with_its_reason(outcome, name, content, reason):
+    found, (skip,) = outcome(name, content)
+    assert not found
+    assert reason in skip.reason
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+def test_a_document_over_the_limit(outcome, monkeypatch, name):
+    monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 1000)
+    assert outcome(name, "word " * 300)[1][0].reason == limits.DOCUMENT_TOO_LONG
+
+
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "---\nTitle: Floods\nid: 007\ndate: 2024-02-01\ntags: [river, no]\n---",
+        '+++\ntitle = "Floods"\nid = "007"\ndate = 2024-02-01\ntags = ["river", "no"]\n+++',
+    ],
+)
+def test_markdown_with_front_matter(records, matter):
+    (record,) = records("a.md", f"{matter}\n# Floods\nThe **river** [rose](http://example.org).")
+    assert (record.id, record.title, record.text) == ("007", "Floods", "The river rose.")
+    assert (record.date, record.fields) == (datetime.date(2024, 2, 1), {"tags": ["river", "no"]})
+
+
+@pytest.mark.parametrize("matter", ["a: [unclosed", "a: &x [unclosed]\nb: *x"])
+def test_front_matter_that_is_not_read_stays_in_the_text(records, matter):
+    (record,) = records("a.md", f"---\n{matter}\n\n---\n# Floods\nThe river rose.")
+    assert record.title == "Floods"
+    assert "unclosed" in record.text
+
+
+def test_html_without_its_furniture(records):
+    page = f"""<!doctype html><title>Floods &amp; more</title><style>p {{}}</style>
+        <link rel=canonical href=https://example.org/a><meta name=Author content="Ada">
+        <nav><a href=/>Home</a></nav><main><p>{SENTENCE}<p>Two<script>alert(1)</script></main>"""
+    (record,) = records("saved page", page)
+    assert (record.title, record.text) == ("Floods & more", f"{SENTENCE}\n\nTwo")
+    assert (record.url, record.fields) == ("https://example.org/a", {"author": ["Ada"]})
+
+
+@pytest.mark.parametrize("password", [None, ""])
+def test_pdf_pages_with_a_nul_even_if_encrypted_for_everyone(records, password):
+    (record,) = records("misnamed.txt", pdf(["Café\0 one", "Two"], "Floods", password))
+    assert (record.title, record.text.split()) == ("Floods", ["Café", "one", "Two"])
+
+
+def test_a_pdf_with_a_made_up_title_takes_its_files_name(records):
+    assert records("Report.pdf", pdf(["Text"], "Microsoft Word - draft3.doc"))[0].title == "Report"
+
+
+def test_word_tables_and_tracked_changes(records):
+    def edit(document):
+        document.add_heading("Floods", 1)
+        cells = document.add_table(1, 2).rows[0].cells
+        cells[0].text = "outer"
+        cells[1].add_table(1, 1).cell(0, 0).text = "inner"
+        changes = "<w:ins><w:r><w:t>new</w:t></w:r></w:ins>"
+        changes += "<w:del><w:r><w:delText>old</w:delText></w:r></w:del>"
+        document.element.body.append(parse_xml(f"<w:p {nsdecls('w')}>{changes}</w:p>"))
+
+    for name in ("a.docx", "no suffix"):
+        (record,) = records(name, word(["First\tline"], edit))
+        assert record.title == "Floods"
+        assert record.text.split() == ["First", "line", "Floods", "outer", "inner", "new"]
+
+
+def test_html_with_no_title(records):
+    assert records("Page.html", "<p>Words")[0].title == "Page"
+    assert records("Page.html", "<h1>Floods</h1>Words")[0].title == "Floods"
+
+
+def test_a_word_file_that_unpacks_past_the_limit(outcome, monkeypatch):
+    monkeypatch.setattr(limits, "WORD_XML_BYTES", 2_000_000)
+    assert "more than 2 MB" in outcome("a.docx", word(["x" * 2_000_000]))[1][0].reason

@@ -1,0 +1,78 @@
+import datetime
+import io
+import sys
+import zipfile
+
+import pytest
+
+from tests.searchui.ingest.files import ods, xlsx, zipped
+
+
+def test_numbers_as_ids_and_a_caption_above_the_header(records):
+    rows = {
+        2: [None, "Stock list"],
+        4: [None, "ID", "Title", "Text", "Price"],
+        5: [None, 1001, "Kettle", "Boils water", 2.5],
+        7: [None, "007", 1984, "A novel", 0],
+    }
+    found = records("Book.XLSX", xlsx({"One": rows}))
+    assert [(r.place, r.id, r.title, r.fields) for r in found] == [
+        ("row 5", "1001", "Kettle", {"Price": 2.5}),
+        ("row 7", "007", "1984", {"Price": 0}),
+    ]
+
+
+def test_each_sheet_is_a_table_with_its_own_columns(records):
+    book = {
+        "One": [["id", "title"], [1, "Kettle"]],
+        "Empty": [],
+        "Two": [["Headline", "Body", "id"], ["Flood", "The river rose", 1, "no header"]],
+    }
+    first, second = records("a.xlsx", xlsx(book))
+    assert (first.source, first.title) == ("a.xlsx", "Kettle")
+    assert (second.source, second.title) == ("a.xlsx/Two", "Flood")
+    assert second.fields == {"Column 4": "no header"}
+
+
+def test_opendocument_with_dates(records):
+    content = ods([["id", "title", "date"], [1001, "Kettle", datetime.date(2024, 2, 1)]])
+    for name in ("a.ods", "no suffix"):
+        (record,) = records(name, content)
+        assert (record.id, record.date, record.fields) == ("1001", datetime.date(2024, 2, 1), {})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux bounds the parser's memory")
+@pytest.mark.parametrize("column", [90, 600])
+def test_a_stray_far_cell_is_refused_before_memory_is_spent(outcome, column):
+    _, (skip,) = outcome(
+        "a.xlsx", xlsx({"One": {1: ["title"], 1_000_000: [None] * column + ["x"]}})
+    )
+    assert "stray cells" in skip.reason
+
+
+def test_a_sheet_of_notes_is_reported_unless_it_is_all_there_is(outcome, records):
+    notes = {"Notes": [["Exported on the first of May, by hand."]]}
+    found, (skip,) = outcome("a.xlsx", xlsx(notes | {"Data": [["title"], ["Kettle"]]}))
+    assert ([record.title for record in found], skip.place) == (["Kettle"], "row 1")
+    assert records("a.xlsx", xlsx(notes))[0].text.startswith("Exported")
+
+
+def test_the_link_behind_a_cell(records):
+    with zipfile.ZipFile(io.BytesIO(xlsx({"One": [["title"], ["Kettle"]]}))) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    link = '<hyperlinks><hyperlink ref="A2" r:id="h"/></hyperlinks>'
+    parts[sheet] = parts[sheet].replace("</sheetData>", f"</sheetData>{link}")
+    parts["xl/worksheets/_rels/sheet1.xml.rels"] = (
+        '<Relationships><Relationship Id="h" Target="https://example.org/1" TargetMode="External" '
+        'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink"/>'
+        "</Relationships>"
+    )
+    (record,) = records("a.xlsx", zipped(parts))
+    assert (record.title, record.url) == ("Kettle", "https://example.org/1")
+
+
+def test_a_damaged_workbook(outcome):
+    found, (skip,) = outcome("a.xlsx", xlsx({"One": [["title"], ["x"]]})[:200])
+    assert not found
+    assert "damaged" in skip.reason

@@ -1,0 +1,43 @@
+"""Write this version's sample data folder and backup.
+
+    python -m tests.searchui.loading.make_stored
+
+Run it once for each release that changes the stored format, and keep the earlier samples.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+import django
+
+from tests.corpus import records
+
+SAMPLES = Path(__file__).parent / "stored"
+
+
+def main():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"  # a scratch data folder
+    django.setup()
+    from django.conf import settings
+    from django.db import connection
+
+    from searchui import ingest, tasks
+    from searchui.management.base import prepare_database
+    from searchui.services import backup, collections, loading
+
+    prepare_database()
+    collection = collections.create("mercury", access="public")
+    loading.store(collection, map(ingest.record_from_mapping, records()))
+    tasks.run_now(collection, "terms")
+
+    SAMPLES.mkdir(exist_ok=True)
+    backup.write(SAMPLES / f"backup-{backup.FORMAT}.zip")
+    connection.close()
+    for name in ("secret-key", "reserve"):
+        (settings.DATA_DIR / name).unlink(missing_ok=True)
+    shutil.make_archive(SAMPLES / f"folder-{backup.FORMAT}", "zip", settings.DATA_DIR)
+
+
+if __name__ == "__main__":
+    main()
