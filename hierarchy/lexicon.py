@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -51,6 +52,14 @@ class Lexicon:
         used = used[np.argsort(forms[used])]
         return cls(forms[used], lemmas[used], steps, ending, forks)
 
+    @cached_property
+    def _first_steps(self) -> np.ndarray:
+        """Each lemma's step from the root, or -1, which the last entry always is."""
+        lemmas = self.steps[self.steps >> 32 == 0]
+        rows = np.full(lemmas.max(initial=0) + 2, -1, np.int32)
+        rows[lemmas] = np.arange(len(lemmas))
+        return rows
+
     def scan(self, analysis: Analysis) -> Mentions:
         """Find every mention in analysed documents, those inside longer terms included."""
         lemma = np.append(self.lemmas, -1)[look_up(self.forms, form_keys(analysis.words))]
@@ -60,17 +69,17 @@ class Lexicon:
         """Find every mention in a run of lemmas."""
         continues = np.append(is_joined(gap) & (lemma >= 0), False)
         start = np.flatnonzero(lemma >= 0).astype(np.int32)
-        node = np.zeros(len(start), np.int64)
+        row = self._first_steps.take(lemma[start], mode="clip")
         found: list[tuple[np.ndarray, ...]] = []
         while len(start) or not found:
             length = len(found) + 1
-            row = look_up(self.steps, node << 32 | lemma[start + length - 1])
             start, row = start[row >= 0], row[row >= 0]
             term = self.terms[row]
             ends = term >= 0
             found.append((term[ends], start[ends], np.full(ends.sum(), length, np.int8)))
             goes_on = self.forks[row] & continues[start + length]
             start, node = start[goes_on], row[goes_on].astype(np.int64) + 1
+            row = look_up(self.steps, node << 32 | lemma[start + length])
         return Mentions(*map(np.concatenate, zip(*found, strict=True)))
 
 

@@ -69,7 +69,8 @@ class Hierarchy:
         names = np.frombuffer("\n".join(self.names).encode("utf-8", "replace"), np.uint8)
         plain = ("documents", "ranks", "links", "related", "rounds", "size", "language")
         arrays = {name: getattr(self, name) for name in plain}
-        return dump_arrays(arrays | vars(self.lexicon) | {"names": names})
+        lexicon = {field.name: getattr(self.lexicon, field.name) for field in fields(Lexicon)}
+        return dump_arrays(arrays | lexicon | {"names": names})
 
     @classmethod
     def load(cls, data: bytes) -> Self:

@@ -135,7 +135,12 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [_assets / "templates" / "panels"],
+        "OPTIONS": {"environment": "searchui.views.panels.environment"},
+    },
 ]
 STATIC_URL = f"{_url.path}/static/"
 STATICFILES_DIRS = [_assets / "static"]

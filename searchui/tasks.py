@@ -45,7 +45,8 @@ def enqueue(collection: Collection, kind: str, **options: Any) -> Job:
 
 def active_job(collection: Collection) -> Job | None:
     """Return the collection's running job, or else the next in its queue."""
-    return collection.jobs.filter(state__in=Job.ACTIVE).order_by("-state", "pk").first()
+    active = Job.objects.filter(collection=collection, state__in=Job.ACTIVE)
+    return active.order_by("-state", "pk").first() if active.exists() else None  # most often none
 
 
 def cancel(job: Job) -> None:

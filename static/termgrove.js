@@ -37,6 +37,7 @@ document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
   const results = document.getElementById("results");
   document.getElementById("announcement").textContent =
     document.getElementById("summary")?.textContent ?? "";
+  document.querySelector(".why")?.scrollIntoView({ block: "nearest" });
   if (!results || detail.requestConfig.elt.id.startsWith("why-")) return;
   if (document.activeElement === document.body) results.focus({ preventScroll: true });
   const { top } = results.getBoundingClientRect();

@@ -28,4 +28,5 @@ def _warm() -> None:
     with FileLock(settings.DATA_DIR / "compile.lock"):
         clustering.warm_up()
     get_resolver().check()
+    gc.set_threshold(20_000)  # a request makes thousands of objects and hardly a cycle
     gc.freeze()  # full collections would otherwise walk every word list

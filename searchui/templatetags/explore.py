@@ -4,7 +4,6 @@ from html import escape
 from typing import Any
 
 from django import template
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from searchui.services import retrieval
@@ -21,17 +20,8 @@ def link(context: template.Context, **changes: Any) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def toggle(context: template.Context, name: str, *parts: object) -> str:
-    """Return the address of this page with one value of a parameter added or taken out."""
-    state = context["state"]
-    return state.link(**{name: state.toggled(name, "=".join(map(str, parts)))})
-
-
-@register.simple_tag(takes_context=True)
 def carry(context: template.Context, *names: str) -> SafeString:
-    """Return hidden inputs that keep the state in a form which itself sets `names`."""
-    kept = context["state"].changed(**dict.fromkeys(names))
-    return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
+    return context["state"].carry(*names)
 
 
 @register.filter

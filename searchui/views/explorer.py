@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.paginator import Page, Paginator
 from django.urls import reverse
@@ -52,7 +53,11 @@ class Explorer:
         self.order_name = "order" if self.folders.chosen else "sort"
         self.order = state.controls[self.order_name] or self.question.sort
         self.positions = self._in_order(self.folders.positions())
-        self.limits = sorted({*LIMITS, self.question.limit})
+        self.export_stem = reverse("results-export", args=[collection.name, "x"]).removesuffix("x")
+        self.export_query = state.link().removeprefix(state.path)
+
+    def limits(self) -> list[tuple[int, str]]:
+        return [(limit, f"Top {limit:,}") for limit in sorted({*LIMITS, self.question.limit})]
 
     def orders(self) -> list[tuple[str, str]]:
         dated = any(self.answer.dates) or self.question.sort != "relevance"
@@ -80,14 +85,9 @@ class Explorer:
     def page(self) -> Page:
         return Paginator(self.positions, PAGE_SIZE).get_page(self.state.controls["page"])
 
-    def page_numbers(self) -> list[str | int]:
-        numbers = self.page.paginator.get_elided_page_range(
-            self.page.number, on_each_side=2, on_ends=1
-        )
-        return [number if isinstance(number, int) else "" for number in numbers]
-
     def rows(self) -> list[Row]:
-        rows, query = [], {"q": self.state.text} if self.state.text else None
+        rows, query = [], f"?{urlencode({'q': self.state.text})}" if self.state.text else ""
+        documents = reverse("document", args=[self.collection.name, 0]).removesuffix("0/")
         for result in self.answer.results(list(self.page), self.phrases):
             home = next((f for f in self.homes[result.position] if f.path != OTHER), None)
             why = None
@@ -96,8 +96,7 @@ class Explorer:
             values = {"date": result.date and result.date.isoformat(), **result.fields}
             names = dict.fromkeys(["date", *self.collection.shown_fields])
             details = [values[name] for name in names if values.get(name) not in (None, "")]
-            address = reverse("document", args=[self.collection.name, result.key], query=query)
-            rows.append(Row(result, address, home, details, why))
+            rows.append(Row(result, f"{documents}{result.key}/{query}", home, details, why))
         return rows
 
     def entries(self) -> list[exports.Entry]:
@@ -127,7 +126,7 @@ class Explorer:
     def dig_link(self) -> str:
         """Return the address that looks for the chosen categories' phrases within this search."""
         step = PHRASE_SEPARATOR.join(self.phrases)
-        return step and self.state.link(**{"in": [*self.state.all("in"), step]})
+        return self.state.link(**{"in": [*self.state.all("in"), step]})
 
     def grain_links(self) -> list[str]:
         """Return the addresses for fewer and for more categories, empty at the scale's ends."""
@@ -136,6 +135,3 @@ class Explorer:
             self.state.link(grain=str(other)) if other in clustering.GRANULARITIES else ""
             for other in (grain - 1, grain + 1)
         ]
-
-    def export_query(self) -> str:
-        return self.state.link().removeprefix(self.state.path)

@@ -15,6 +15,7 @@ from searchui.services import exports, own_list, treemap
 from searchui.throttle import throttled
 from searchui.views.downloads import exported
 from searchui.views.manage_forms import language_choices
+from searchui.views.panels import draw
 
 # Results listed under each category. An export has them all.
 SHOWN = 100
@@ -62,7 +63,8 @@ def categorise(request: HttpRequest) -> HttpResponse:
         else:
             if suffix := request.POST.get("export"):
                 return exported(found.entries, "categories", suffix)
-            context["list"], context["tiles"] = found, treemap.layout(found.folders.top)
+            context["list"] = found
+            context["treemap"] = draw("treemap.svg", tiles=treemap.layout(found.folders.top))
             context["sections"] = [
                 (folder, [found.entries[position] for position in folder.positions[:SHOWN]])
                 for folder in found.folders.top

@@ -16,6 +16,7 @@ from searchui.services import embeddings, retrieval, terms
 from searchui.throttle import throttled
 from searchui.views.downloads import attachment, exported
 from searchui.views.explorer import Explorer
+from searchui.views.panels import draw
 from searchui.views.state import State
 
 
@@ -28,10 +29,12 @@ def search(request: HttpRequest, name: str) -> HttpResponse:
     context: dict[str, Any] = {"collection": collection, "state": state}
     status = 200
     try:
-        context["explorer"] = Explorer(collection, state, facets=True)
+        explorer = Explorer(collection, state, facets=True)
     except UserError as error:
-        context["problem"], status = error, error.status
-    context["job"] = tasks.active_job(collection)
+        explorer, context["problem"], status = None, error, error.status
+    context["job"] = tasks.active_job(collection)  # the search may have queued one
+    if explorer:
+        context["panels"] = draw("panels.html", explorer=explorer, **context)
     if not state.text:
         context["suggestions"] = terms.top_terms(collection, 10)
     return render(request, "search/page.html", context, status=status)
@@ -54,9 +57,8 @@ def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     explorer = Explorer(collection, State(collection.get_absolute_url(), request.GET))
     filename = slugify(f"{name} {explorer.state.text}", allow_unicode=True)[:80]
     if suffix == "svg":
-        context = {"tiles": explorer.tiles(), "standalone": True}
-        picture = render(request, "search/treemap.svg", context, "image/svg+xml")
-        return attachment(picture, f"{filename}.svg")
+        picture = draw("treemap.svg", tiles=explorer.tiles(), standalone=True)
+        return attachment(HttpResponse(picture, "image/svg+xml"), f"{filename}.svg")
     return exported(explorer.entries(), filename, suffix)
 
 

@@ -7,6 +7,8 @@ from urllib.parse import quote_plus
 
 from django import forms
 from django.http import QueryDict
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 import clustering
 from searchui.errors import UserError
@@ -113,7 +115,7 @@ class State:
 
     def changed(self, **changes: object) -> list[tuple[str, str]]:
         """Return the parameters after `changes`. An empty value removes a parameter."""
-        stale = {"page", "why", *(_CHOICE if changes.keys() & _SHAPING else ())}
+        stale = {"page", "why"} if _SHAPING.isdisjoint(changes) else {"page", "why", *_CHOICE}
         if "q" in changes:
             stale |= {"in", "narrower", "f"}
         kept = {name: values for name, values in self.values.items() if name not in stale}
@@ -128,12 +130,15 @@ class State:
         query = "&".join(f"{name}={_quoted(value)}" for name, value in self.changed(**changes))
         return f"{self.path}?{query}" if query else self.path
 
-    def toggled(self, name: str, value: str) -> list[str]:
-        """Return a parameter's values with `value` added, or taken out if it was there."""
-        values = self.all(name)
-        return (
-            [other for other in values if other != value] if value in values else [*values, value]
-        )
+    def toggle(self, name: str, value: str) -> str:
+        """Return the address with one value of a parameter added, or taken out if it was there."""
+        values = [other for other in self.all(name) if other != value]
+        return self.link(**{name: values if value in self.all(name) else [*values, value]})
+
+    def carry(self, *names: str) -> SafeString:
+        """Return hidden inputs that keep the state in a form which itself sets `names`."""
+        kept = self.changed(**dict.fromkeys(names))
+        return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
 
 
 # A page has hundreds of links, made of the same few values.

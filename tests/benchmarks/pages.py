@@ -55,7 +55,8 @@ def run(data: Path, carrot2: str | None) -> None:
                 with Carrot2(carrot2) as peer:
                     against_peers(site, kept_stock_whoosh("simplewiki", records), peer, queries)
             titles = [record["title"] for record in records]
-            features(site, titles)
+            asked = set(chain(*queries.values()))
+            features(site, [word for word in common_words(titles, 30, seed=1) if word not in asked])
             soak(site, corpus, titles)
 
 
@@ -77,18 +78,22 @@ def against_peers(site, stock, peer, queries):
         theirs(str(number))
     print("| Top 200, mean ms | The page | Stock Whoosh plus Lingo | Times faster |")
     print("|---|---|---|---|")
-    for kind, drawn in queries.items():
-        mine, other = (statistics.mean(map(engine, drawn)) for engine in (ours, theirs))
+    means = {
+        kind: [statistics.mean(map(engine, drawn)) for engine in (ours, theirs)]
+        for kind, drawn in queries.items()
+    }
+    means["All"] = list(map(statistics.mean, zip(*means.values(), strict=True)))
+    for kind, (mine, other) in means.items():
         print(f"| {kind} | {mine:.1f} | {other:.0f} | {other / mine:.1f} |", flush=True)
 
 
-def features(site, titles):
+def features(site, words):
     client, times = Client(site), {}
 
     def measure(name, address):
         times.setdefault(name, []).append(client.milliseconds(address))
 
-    for word in common_words(titles, 30, seed=1):
+    for word in words:
         search = f"{PAGE}?q={word}"
         measure("A new search", search)
         if b"cat=" not in client.body or b"page=2" not in client.body:
