@@ -1,12 +1,9 @@
 """What a model gives and what it costs. Needs the embeddings extra; times are processor time."""
 
-import json
 import os
 import random
 import re
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -16,7 +13,7 @@ from pathlib import Path
 import django
 
 from tests.benchmarks.inputs import read_corpus
-from tests.benchmarks.measures import table, timed
+from tests.benchmarks.measures import command_scores, table, timed
 from tests.running import Site
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -40,13 +37,11 @@ def run(data: Path, carrot2: str | None) -> None:
 def categories(data):
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        site, output = Site(folder), Path(folder, "run.jsonl")
+        site = Site(folder)
         for name in LISTS:
-            lists, row = data / "lists" / f"{name}.jsonl.gz", [name]
+            row = [name]
             for options in ([], ["--model", MODEL]):
-                output.write_text(site.run("cluster", lists, *options).stdout)
-                scorer = [sys.executable, data.parent / "score.py", "lists", lists, output]
-                scores = json.loads(subprocess.check_output(scorer))
+                scores = command_scores(site, data, name, *options)
                 row.append(f"{scores['f']:.3f} / {scores['ari']:.3f} / {scores['findable']:.3f}")
             rows.append(row)
     table(["f / ari / findable", "Without a model", "With it"], rows)

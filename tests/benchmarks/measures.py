@@ -1,7 +1,10 @@
 """Timing, scoring and printing, as several benchmarks do them."""
 
+import json
 import math
 import statistics
+import subprocess
+import sys
 import time
 
 
@@ -32,6 +35,14 @@ def ndcg(ids, judgments):
     discounts = [1 / math.log2(rank + 2) for rank in range(10)]
     gain = sum(discounts[rank] for rank, id_ in enumerate(ids) if id_ in relevant)
     return gain / sum(discounts[: len(relevant)])
+
+
+def command_scores(site, data, name, *options):
+    """Run `cluster` on a set of judged lists, and return what the data's score.py makes of it."""
+    lists, output = data / "lists" / f"{name}.jsonl.gz", site.folder / "run.jsonl"
+    output.write_text(site.run("cluster", lists, *options).stdout)
+    scorer = [sys.executable, data.parent / "score.py", "lists", lists, output]
+    return json.loads(subprocess.check_output(scorer))
 
 
 def table(header, rows):

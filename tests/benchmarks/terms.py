@@ -17,7 +17,7 @@ from hierarchy.terms import choose_terms
 from hierarchy.text import read_text
 from hierarchy.words import read_words
 from tests.benchmarks.inputs import corpus_path, read_lines, read_records
-from tests.benchmarks.measures import timed
+from tests.benchmarks.measures import command_scores, table, timed
 from tests.hierarchy.twin import approximations
 from tests.running import Site
 
@@ -27,6 +27,7 @@ TERMS, ROUNDS, TIMED_RANKS = 5000, 10, 100
 def run(data, carrot2):
     with tempfile.TemporaryDirectory() as folder:
         quality(data, Site(folder))
+        concepts(data, Site(folder))
     speed(data)
 
 
@@ -43,6 +44,15 @@ def quality(data, site):
         hits = [pair in known for pair in pairs if " " not in "".join(pair)]
         shares = " | ".join(f"{sum(hits[:top]) / top:.3f}" for top in (200, 500, 1000))
         print(f"| `--order {order}` | {shares} |", flush=True)
+
+
+def concepts(data, site):
+    records = read_records(corpus_path(data, "dmoz"))
+    site.load("dmoz", ({"id": record["id"], "text": record["text"]} for record in records))
+    runs = [(), ("--collection", "dmoz")]
+    scores = [f"{command_scores(site, data, 'dmoz', *options)['ari']:.3f}" for options in runs]
+    print()
+    table(["dmoz lists", "Words alone", "With the collection's concepts"], [["ari", *scores]])
 
 
 def counts_of(data, terms):
