@@ -67,6 +67,7 @@ def test_a_document_sent_while_the_index_is_frozen_is_kept(servers, admin):
     with servers.opensearch.frozen():
         response = admin.put("/api/collections/inbox/documents/a", json={"text": "A quasar."})
         assert response.status_code == 202
+    assert_recovers(admin)  # a web process repeats its last failure for a moment
     job = finished(admin, f"/api/collections/inbox/jobs/{response.json()['job']['id']}")
     assert (job["state"], total(admin, "inbox", "quasar")) == ("done", 1)
 
