@@ -1,5 +1,6 @@
 """Django's settings, from the environment variables in docs/settings.md."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,10 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.module_loading import import_string
 
 from searchui import environment
+
+# Searches and jobs already run side by side. BLAS threads that spin while they wait for a busy
+# core make each of them several times slower. NumPy reads this when it is first imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 DATA_DIR = environment.data_folder()
 DEBUG = bool(environment.number("TERMGROVE_DEBUG", 0))

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "searchui.settings"
-# Requests already run side by side, and a search's matrices are too small to share out.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
