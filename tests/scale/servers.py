@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 import urllib.request
 import uuid
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,22 +50,19 @@ class Server:
         folder.mkdir()
 
     def start(self):
+        if self.is_running():
+            return
         with self.log.open("a") as log:
             self.process = psutil.Popen(self.command, stdout=log, stderr=log, **self._options())
         wait_for(lambda: self.process.poll() is not None or self.is_ready())
         assert self.process.poll() is None, self.log.read_text()[-3000:]
 
     def kill(self):
-        if self.process and self.process.poll() is None:
+        if self.is_running():
             psutil.wait_procs(self._signal(signal.SIGKILL), timeout=5)
 
-    @contextmanager
-    def killed(self):
-        self.kill()
-        try:
-            yield
-        finally:
-            self.start()
+    def is_running(self):
+        return self.process is not None and self.process.poll() is None
 
     @contextmanager
     def frozen(self):
@@ -80,7 +77,7 @@ class Server:
         self.process.suspend()  # so that it starts no more children
         family = [*self.process.children(recursive=True), self.process]
         for process in family:
-            if process.is_running():
+            with suppress(psutil.NoSuchProcess):
                 process.send_signal(number)
         return family
 

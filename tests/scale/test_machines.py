@@ -2,7 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 import pytest
@@ -10,6 +10,7 @@ import pytest
 from tests.corpus import records
 from tests.running import PASSWORD, Site, wait_for
 from tests.scale.sites import finished, queue_load, total
+from tests.scale.tripwire import TRIGGER, Tripwire
 from tests.visitor import Visitor
 
 
@@ -73,28 +74,32 @@ def test_each_job_runs_once_wherever_its_upload_arrived(machines, admin):
 def test_another_machine_finishes_the_job_of_one_that_died(servers, tmp_path):
     stores = servers.new_site()
     doomed, other = (Site(tmp_path / name, **stores) for name in ("doomed", "other"))
-    doomed.load("many", records(1500), "--no-terms")
+    doomed.load("many", [*records(), TRIGGER], "--no-terms")
     queue = (
         "from searchui import tasks; tasks.enqueue(Collection.objects.get(), 'index', rebuild=1)"
     )
     doomed.run("shell", "-c", queue)
-    with ExitStack() as stack:
-        database = stack.enter_context(psycopg.connect(stores["DATABASE_URL"], autocommit=True))
+    with Tripwire(servers.opensearch) as wire, wire.set():
+        doomed.environment["OPENSEARCH_URL"] = wire.before(stores["OPENSEARCH_URL"])
+        with working(doomed):
+            wire.wait_for_a_catch()
 
-        def work_until(site, state):
-            worker = stack.enter_context(site.start("worker"))
-            stack.callback(worker.kill)
-            asked = "SELECT crashes FROM searchui_job WHERE kind = 'index' AND state = %s"
-            [crashes] = wait_for(lambda: database.execute(asked, [state]).fetchone())
-            worker.kill()
-            worker.wait()
-            return crashes
-
-        assert work_until(doomed, "running") == 0
+    with psycopg.connect(stores["DATABASE_URL"], autocommit=True) as database, working(other):
         # Spares the test the wait for its silence to be noticed.
         database.execute("UPDATE searchui_job SET heartbeat = heartbeat - interval '30 s'")
-        assert work_until(other, "done") == 1
-    assert "4,500 results" in other.run("search", "many", "mercury").stdout
+        asked = "SELECT crashes FROM searchui_job WHERE kind = 'index' AND state = 'done'"
+        assert wait_for(lambda: database.execute(asked).fetchone()) == (1,)
+    assert "180 results" in other.run("search", "many", "mercury").stdout
+
+
+@contextmanager
+def working(site):
+    """Run a worker, and kill it at the end."""
+    with site.start("worker") as worker:
+        try:
+            yield
+        finally:
+            worker.kill()
 
 
 def test_every_machine_sees_new_documents_a_new_tree_and_changed_access_at_once(machines, admin):

@@ -1,9 +1,8 @@
 """Each server frozen, and each killed during loads. The site is never restarted."""
 
-import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
@@ -11,9 +10,11 @@ import pytest
 from tests.corpus import records, write_jsonl
 from tests.running import Site, wait_for
 from tests.scale.sites import finished, queue_load, total
+from tests.scale.tripwire import TRIGGER, Tripwire
 from tests.visitor import Visitor
 
 STORES = {"opensearch": ("index", "search engine"), "postgresql": ("database", "database")}
+SETTINGS = {"opensearch": "OPENSEARCH_URL", "postgresql": "DATABASE_URL"}
 PAGE, CALL = "/c/mercury/?q=planet", "/api/collections/mercury/search?q=planet"
 
 
@@ -29,6 +30,10 @@ def site(servers, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def admin(site):
+    return first_admin(site)
+
+
+def first_admin(site):
     admin = Visitor(site)
     admin.become_admin(site.setup_link())
     return admin
@@ -82,30 +87,31 @@ def test_a_busy_database_fails_a_page_but_a_command_waits_for_it(site, admin):
 
 
 @pytest.mark.parametrize("store", STORES)
-def test_loads_finish_when_a_server_is_killed_under_them(servers, site, admin, store):
-    rows, names = records(2000), [f"{store}-by-worker", f"{store}-by-command"]
-    path, log = site.folder / "many.jsonl", site.folder / "load.log"
-    write_jsonl(path, rows)
-    with log.open("w") as errors:
-        command = site.start("load", names[1], path, "--no-terms", stderr=errors)
+def test_loads_finish_when_a_server_is_killed_under_them(servers, admin, tmp_path, store):
+    server, stores, rows = getattr(servers, store), servers.new_site(), [*records(1200), TRIGGER]
+    path, log = write_jsonl(tmp_path / "many.jsonl", rows), tmp_path / "load.log"
+    with ExitStack() as stack:
+        wire = stack.enter_context(Tripwire(server))
+        stores[SETTINGS[store]] = wire.before(stores[SETTINGS[store]])
+        loading = stack.enter_context(Site(tmp_path, **stores).serving("--processes", 1))
+        loader = first_admin(loading)
+        with wire.set():
+            errors = stack.enter_context(log.open("w"))
+            command = loading.start("load", "by-command", path, "--no-terms", stderr=errors)
+            stack.callback(command.kill)
+            wire.wait_for_a_catch()
+            job = queue_load(loader, "by-worker", rows)
+            wire.wait_for_a_catch()
+            stack.callback(server.start)
+            server.kill()
+        assert_all_say_so(admin, store)
+        wait_for(lambda: "Waiting up to" in log.read_text())
+        server.start()
 
-    def has_begun():
-        jobs = admin.get(f"/api/collections/{names[1]}/jobs").text
-        return ("Indexing" if store == "opensearch" else "Reading") in jobs
-
-    try:
-        wait_for(has_begun)
-        command.send_signal(signal.SIGSTOP)  # or it might finish while the other load is set up
-        job = queue_load(admin, names[0], rows[:3000])
-        with getattr(servers, store).killed():
-            command.send_signal(signal.SIGCONT)
-            assert_all_say_so(admin, store)
-            wait_for(lambda: "Waiting up to" in log.read_text())
         assert command.wait(180) == 0, log.read_text()
-    finally:
-        command.kill()
+        assert finished(loader, job)["state"] == "done"
+        for name in ("by-command", "by-worker"):
+            assert loader.json(f"/api/collections/{name}")["size"] == total(loader, name) == 4801
+            assert (total(loader, name, "mercury"), total(loader, name, "quasar")) == (3600, 1)
+    assert "Traceback" not in loading.log.read_text()
     assert_recovers(admin)
-    assert finished(admin, job)["state"] == "done"
-    for name, size in zip(names, (3000, len(rows)), strict=True):
-        assert admin.json(f"/api/collections/{name}")["size"] == total(admin, name) == size
-        assert total(admin, name, "mercury") == sum("Mercury" in row["text"] for row in rows[:size])
