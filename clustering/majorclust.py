@@ -1,11 +1,14 @@
 """MajorClust (Stein and Niggemann, 1999): each node joins the cluster that attracts it most."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from clustering.text.hashing import MIX
 from clustering.text.kernels import kernel
 
 MAX_SWEEPS = 30
+ROUNDING = np.float32(1e-5)  # a gain under this share of a node's degree is none
 OWN_TIE = 0.2  # of a node's strongest tie
 
 
@@ -26,14 +29,14 @@ def _steps(graph: np.ndarray) -> np.ndarray:
     scale = degrees(graph)
     for node in range(len(graph)):
         scale[node] = 1 / np.sqrt(scale[node]) if scale[node] else 0
-    steps = np.empty(graph.shape, np.float32)
+    steps, strongest = np.empty(graph.shape, np.float32), np.zeros(len(graph), np.float32)
     for node in range(len(graph)):
         own = scale[node] * np.sqrt(scale[node])
-        strongest = np.float32(0)
         for other in range(len(graph)):
             steps[node, other] = own * graph[node, other] * scale[other]
-            strongest = max(strongest, graph[node, other])
-        steps[node, node] = own * OWN_TIE * strongest * scale[node]
+            strongest[other] = max(strongest[other], graph[node, other])
+    for node in range(len(graph)):
+        steps[node, node] = OWN_TIE * strongest[node] * scale[node] ** 2.5
     return steps
 
 
@@ -49,8 +52,9 @@ def degrees(graph: np.ndarray) -> np.ndarray:
     return sums
 
 
+@lru_cache(512)
 def shuffled(count: int) -> np.ndarray:
-    """Return a fixed permutation that looks random."""
+    """Return a fixed permutation that looks random. Callers share it, so none may change it."""
     keys = np.arange(1, count + 1, dtype=np.uint64) * MIX
     return ((keys ^ keys >> np.uint64(31)) * MIX).argsort()
 
@@ -76,14 +80,14 @@ def _sweep(graph: np.ndarray, order: np.ndarray, centred: bool) -> np.ndarray:
     mass, total = degree.copy(), 1e-30
     for node in range(nodes):
         total += degree[node]
-    living = nodes
+    living, restless = nodes, np.ones(nodes, np.uint8)
     for _ in range(MAX_SWEEPS):
         moves = 0
         for node in order:
             old = best = group[node]
             chance = np.float32(degree[node] / total * centred)
-            least = np.float32(1e-5) * degree[node]  # anything smaller is rounding
-            if not least:
+            least = ROUNDING * degree[node]
+            if not (least and restless[node]):
                 continue
             mass[old] -= degree[node]
             most = attraction[old, node] - chance * mass[old] + least
@@ -107,7 +111,29 @@ def _sweep(graph: np.ndarray, order: np.ndarray, centred: bool) -> np.ndarray:
                 live[place] = live[living]
         if not moves:
             break
+        _find_restless(restless, attraction, live[:living], group, mass, degree, centred / total)
     return group
+
+
+@kernel
+def _find_restless(
+    restless: np.ndarray,
+    attraction: np.ndarray,
+    live: np.ndarray,
+    group: np.ndarray,
+    mass: np.ndarray,
+    degree: np.ndarray,
+    chance: float,
+) -> None:
+    """Mark the nodes that may want to move. Asking all at once is far quicker than in turn."""
+    held, factor = np.empty(len(group), np.float32), np.float32(chance)
+    for node, own in enumerate(group):
+        held[node] = attraction[own, node] - factor * degree[node] * (mass[own] - degree[node])
+        restless[node] = 0
+    for cluster in live:
+        pulls, expected = attraction[cluster], factor * mass[cluster]
+        for node in range(len(group)):
+            restless[node] |= pulls[node] - (expected + ROUNDING) * degree[node] > held[node]
 
 
 @kernel

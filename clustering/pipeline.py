@@ -11,6 +11,7 @@ from clustering.options import Options, Vectors
 from clustering.splitting import Splitter
 from clustering.suffix_tree import suffix_tree
 from clustering.text import Analysis, Document, analyze, get_language
+from clustering.text.kernels import keep_freed_memory
 from clustering.text.lexicon import lexicon_of
 from clustering.text.segmentation import scan_words
 from clustering.word_rules import apply_word_rules
@@ -40,6 +41,7 @@ def cluster(
     >>> sorted((c.labels[0], sorted(c.documents)) for c in cluster(results))
     [('car', [2, 3]), ('cat', [0, 1])]
     """
+    keep_freed_memory()
     analysis = _analysis(documents, language)
     content = select_content(apply_word_rules(analysis, options), query)
     if len(content) < 3:

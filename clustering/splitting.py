@@ -66,7 +66,8 @@ class Splitter:
         ends = np.bincount(grouping.groups + 1).cumsum().tolist()
         least = max(self.options.min_size, 2 if len(rows) < PAIRS_BELOW else 3)
         groups = [in_order[start:end] for start, end in pairwise(ends) if end - start >= least]
-        groups = [group for group in groups if len(group) > _FEW or not self._one_story(group)]
+        if self.content.copies:
+            groups = [group for group in groups if len(group) > _FEW or not self._one_story(group)]
         return sorted(groups, key=len, reverse=True)
 
     def _one_story(self, rows: np.ndarray) -> bool:

@@ -93,12 +93,11 @@ def _number_paths(
         count = 0
         for word in alive[:living]:
             # A sequence can repeat only if it does so without its first and without its last word.
-            if reach[word] <= level or min(paths[word, level - 1], paths[word + 1, level - 1]) < 0:
-                continue
-            if min(uses[term[word]], uses[term[word + level]]) > 1:
-                alive[count] = word
-                keys[count] = np.int64(paths[word, level - 1]) * terms + term[word + level]
-                count += 1
+            second, last = min(word + 1, len(term) - 1), min(word + level, len(term) - 1)
+            parts_repeat = min(paths[word, level - 1], paths[second, level - 1]) >= 0
+            ends_repeat = min(uses[term[word]], uses[term[last]]) > 1
+            alive[count], keys[count] = word, np.int64(paths[word, level - 1]) * terms + term[last]
+            count += (reach[word] > level) & parts_repeat & ends_repeat
         living = count
         _, number, first = index_keys(keys[:count])
         for place in range(count):
@@ -183,9 +182,10 @@ def _take(
     renumbered, new_edges, to = np.zeros(edges, np.int32), 0, 0
     for row in rows:
         for entry in range(bounds[row], bounds[row + 1]):
-            if not renumbered[edge[entry]]:
-                renumbered[edge[entry]] = new_edges = new_edges + 1
-            new_edge[to], new_count[to] = renumbered[edge[entry]] - 1, count[entry]
+            known = renumbered[edge[entry]]
+            new_edges += known == 0
+            renumbered[edge[entry]] = number = known + (known == 0) * new_edges
+            new_edge[to], new_count[to] = number - 1, count[entry]
             new_weight[to], new_rarity[to] = weight[entry], rarity[entry]
             to += 1
     return new_bounds, new_edge, new_count, new_weight, new_rarity, new_size, new_edges

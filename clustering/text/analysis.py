@@ -76,8 +76,8 @@ class Analysis:
         starts = self.words["start"]
         ends = starts[last] + self.words["length"][last]
         spans = zip(holders.tolist(), starts[first].tolist(), ends.tolist(), strict=True)
-        documents = self.documents
-        return [" ".join(documents[row].whole()[start:end].split()) for row, start, end in spans]
+        documents, whole = self.documents, _BREAK.join
+        return [" ".join(whole(documents[row])[start:end].split()) for row, start, end in spans]
 
     def dump(self) -> list[bytes]:
         """Return each document's words as bytes, for `load`."""

@@ -1,14 +1,25 @@
-"""How inner loops are compiled."""
+"""How inner loops are compiled and run."""
 
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numba import njit
 
 _SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
 _VERSION = f"{zlib.crc32(b''.join(path.read_bytes() for path in _SOURCES)):08x}"
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Spare each call the page faults of taking its scratch arrays from the system again.
+
+    glibc keeps up to twice the largest block that was freed, if that is under 32 MB: mallopt(3).
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
