@@ -8,7 +8,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	$(BIN)/python -c 'import clustering; clustering.warm_up()'
+	$(BIN)/python -c 'from hierarchy.warming import warm_up; warm_up()'
 	touch $@
 
 run: install

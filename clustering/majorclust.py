@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from clustering.text.hashing import MIX
-from clustering.text.kernels import kernel
+from clustering.text.kernels import add_row, kernel
 
 MAX_SWEEPS = 30
 ROUNDING = np.float32(1e-5)  # a gain under this share of a node's degree is none
@@ -134,14 +134,6 @@ def _find_restless(
         pulls, expected = attraction[cluster], factor * mass[cluster]
         for node in range(len(group)):
             restless[node] |= pulls[node] - (expected + ROUNDING) * degree[node] > held[node]
-
-
-@kernel
-def add_row(target: np.ndarray, row: np.ndarray, times: float) -> None:
-    """Add a multiple of `row` to `target`."""
-    factor = np.float32(times)
-    for at in range(len(target)):
-        target[at] += factor * row[at]
 
 
 @kernel

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.majorclust import add_row, degrees, renumber
+from clustering.majorclust import degrees, renumber
 from clustering.options import Vectors
 from clustering.similarity import directions
 from clustering.suffix_tree import Edges
-from clustering.text.kernels import kernel
+from clustering.text.kernels import add_row, kernel
 
 # Two clusters attract as wholes only if the ties between them are this strong beside those
 # within. Modularity alone would sweep a small, distinct meaning into a larger one.

@@ -1,6 +1,6 @@
 """Find terms in running text: in the whole collection, a result list or a query."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -9,7 +9,8 @@ import numpy as np
 
 from clustering.text import Analysis
 from clustering.text.analysis import form_keys
-from clustering.text.hashing import number_distinct
+from clustering.text.hashing import KeyTable, find_slot
+from clustering.text.kernels import kernel
 from hierarchy.text import is_joined
 
 
@@ -30,71 +31,74 @@ class Mentions(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """A trie of lemmas in sorted arrays. Node i + 1 is reached by `steps[i]`; the root is 0."""
+    """A trie of lemmas. Node i + 1 is reached by `steps[i]`; the root is 0."""
 
-    forms: np.ndarray  # sorted `form_keys`
+    forms: np.ndarray  # `form_keys`
     lemmas: np.ndarray  # (forms,)
-    steps: np.ndarray  # sorted: node << 32 | lemma
+    steps: np.ndarray  # node << 32 | lemma
     terms: np.ndarray  # (steps,) the term that ends here, or -1
-    forks: np.ndarray  # (steps,) whether a longer term goes on from here
 
     @classmethod
     def of(cls, terms: Sequence[tuple[int, ...]], forms: np.ndarray, lemmas: np.ndarray) -> Self:
         """Index terms, each a tuple of lemmas, given the key and the lemma of every form."""
-        # In this order both a node's parent and its last lemma rise, so the steps come out sorted.
-        prefixes = sorted(set(_prefixes(terms)), key=lambda prefix: (len(prefix), prefix))
+        prefixes = dict.fromkeys(term[: end + 1] for term in terms for end in range(len(term)))
         node = {(): 0} | {prefix: row + 1 for row, prefix in enumerate(prefixes)}
         steps = np.array([node[p[:-1]] << 32 | p[-1] for p in prefixes], np.int64)
         ending = np.full(len(steps), -1, np.int32)
         ending[[node[term] - 1 for term in terms]] = np.arange(len(terms))
-        forks = np.isin(np.arange(1, len(steps) + 1), steps >> 32)
-        used = np.flatnonzero(np.isin(lemmas, steps & 0xFFFFFFFF))
-        used = used[np.argsort(forms[used])]
-        return cls(forms[used], lemmas[used], steps, ending, forks)
+        used = np.isin(lemmas, steps & 0xFFFFFFFF)
+        return cls(forms[used], lemmas[used], steps, ending)
 
     @cached_property
-    def _first_steps(self) -> np.ndarray:
-        """Each lemma's step from the root, or -1, which the last entry always is."""
-        lemmas = self.steps[self.steps >> 32 == 0]
-        rows = np.full(lemmas.max(initial=0) + 2, -1, np.int32)
-        rows[lemmas] = np.arange(len(lemmas))
-        return rows
+    def _tables(self) -> tuple[KeyTable, KeyTable, np.ndarray]:
+        """The forms, the steps, and the lemmas with a last -1 for any other form."""
+        return KeyTable(self.forms), KeyTable(self.steps), np.append(self.lemmas, -1)
 
     def scan(self, analysis: Analysis) -> Mentions:
         """Find every mention in analysed documents, those inside longer terms included."""
-        lemma = np.append(self.lemmas, -1)[look_up(self.forms, form_keys(analysis.words))]
-        return self.find(lemma, analysis.words["gap"])
+        forms, _, lemmas = self._tables
+        return self.find(lemmas.take(forms.rows(form_keys(analysis.words))), analysis.words["gap"])
 
     def find(self, lemma: np.ndarray, gap: np.ndarray) -> Mentions:
         """Find every mention in a run of lemmas."""
+        _, steps, _ = self._tables
         continues = np.append(is_joined(gap) & (lemma >= 0), False)
         start = np.flatnonzero(lemma >= 0).astype(np.int32)
-        row = self._first_steps.take(lemma[start], mode="clip")
+        node, lemma = np.zeros(len(start), np.int32), lemma.astype(np.int32, copy=False)
         found: list[tuple[np.ndarray, ...]] = []
         while len(start) or not found:
             length = len(found) + 1
-            start, row = start[row >= 0], row[row >= 0]
-            term = self.terms[row]
-            ends = term >= 0
-            found.append((term[ends], start[ends], np.full(ends.sum(), length, np.int8)))
-            goes_on = self.forks[row] & continues[start + length]
-            start, node = start[goes_on], row[goes_on].astype(np.int64) + 1
-            row = look_up(self.steps, node << 32 | lemma[start + length])
+            term, ended, start, node = _step(
+                steps.slots, steps.keys, self.terms, lemma, continues, start, node, length
+            )
+            found.append((term, ended, np.full(len(term), length, np.int8)))
         return Mentions(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def look_up(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Return each 64-bit key's row in a sorted table, or -1."""
-    if not len(table):
-        return np.full(len(keys), -1, np.int32)
-    number, first = number_distinct(np.ascontiguousarray(keys).view(np.uint64))
-    distinct = keys[first]
-    order = np.argsort(distinct)  # a binary search is several times quicker for sorted keys
-    rows = np.empty(len(distinct), np.int32)
-    rows[order] = np.searchsorted(table[:-1], distinct[order])
-    rows[table[rows] != distinct] = -1
-    return rows[number]
+@kernel
+def _step(
+    slots: np.ndarray,
+    steps: np.ndarray,
+    terms: np.ndarray,
+    lemma: np.ndarray,
+    continues: np.ndarray,
+    start: np.ndarray,
+    node: np.ndarray,
+    length: int,
+) -> tuple[np.ndarray, ...]:
+    """Take the walks that began at `start` and stand at `node` to their `length`th word.
 
-
-def _prefixes(terms: Iterable[tuple[int, ...]]) -> Iterable[tuple[int, ...]]:
-    return (term[:end] for term in terms for end in range(1, len(term) + 1))
+    Return the terms that end there and their starts; then the start and node of those that go on.
+    """
+    term, ended = np.empty(len(start), np.int32), np.empty(len(start), np.int32)
+    mentions = walks = 0
+    for walk in range(len(start)):
+        first = start[walk]
+        step = np.uint64(np.int64(node[walk]) << 32 | lemma[first + length - 1])
+        reached = slots[find_slot(slots, steps, step)]
+        if reached:
+            term[mentions], ended[mentions] = terms[reached - 1], first
+            mentions += terms[reached - 1] >= 0
+            start[walks], node[walks] = first, reached
+            walks += continues[first + length]
+    return term[:mentions], ended[:mentions], start[:walks], node[:walks]

@@ -6,6 +6,7 @@ count equally, since the largest tell a text's genre more than its subject.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,8 +15,9 @@ from scipy import sparse
 
 from clustering.embeddings import unit
 from clustering.text import Analysis
+from clustering.text.hashing import KeyTable
+from clustering.text.kernels import add_row, kernel
 from hierarchy.correlation import count_pairs, cut_passages, standardize
-from hierarchy.lexicon import look_up
 from hierarchy.result import dump_arrays, load_arrays
 from hierarchy.text import Text
 
@@ -32,7 +34,7 @@ _DAMPING = 100
 
 @dataclass(frozen=True)
 class ConceptSpace:
-    stems: np.ndarray  # sorted ids
+    stems: np.ndarray  # ids
     coordinates: np.ndarray  # (stems, axes)
 
     @classmethod
@@ -60,12 +62,23 @@ class ConceptSpace:
 
     def place(self, analysis: Analysis) -> np.ndarray:
         """Return a unit vector for each document, of zeros if none of its words is known."""
-        row = look_up(self.stems, analysis.words["stem"])
-        known = (row >= 0) & ~analysis.words["stop"]
-        bounds = np.concatenate(([0], np.cumsum(known)))[analysis.bounds]
-        weights = np.ones(bounds[-1], np.float32)
-        shape = (len(analysis), len(self.stems))
-        return unit(sparse.csr_array((weights, row[known], bounds), shape) @ self.coordinates)
+        row = self._table.rows(analysis.words["stem"])
+        row[analysis.words["stop"]] = -1
+        return unit(_sum_rows(self.coordinates, row, analysis.bounds))
+
+    @cached_property
+    def _table(self) -> KeyTable:
+        return KeyTable(self.stems)
+
+
+@kernel
+def _sum_rows(coordinates: np.ndarray, rows: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    sums = np.zeros((len(bounds) - 1, coordinates.shape[1]), np.float32)
+    for document in range(len(sums)):
+        for row in rows[bounds[document] : bounds[document + 1]]:
+            if row >= 0:
+                add_row(sums[document], coordinates[row], 1.0)
+    return sums
 
 
 def concept_weight(analysis: Analysis) -> float:

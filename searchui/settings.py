@@ -82,7 +82,7 @@ else:
     }
     CACHES = {
         "default": {
-            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "BACKEND": "searchui.file_cache.FileCache",
             "LOCATION": DATA_DIR / "cache",
             **_cache_options,
         }

@@ -60,9 +60,20 @@ def number_distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return index_keys(np.require(keys, np.uint64, ["C", "W"]))[1:]
 
 
+class KeyTable:
+    """Finds the rows of distinct 64-bit keys."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        self.keys = np.array(keys, np.uint64)
+        self.slots = index_keys(self.keys)[0]
+
+    def rows(self, wanted: np.ndarray) -> np.ndarray:
+        """Return the row of each wanted key, or -1."""
+        return _find_keys(self.slots, self.keys, np.ascontiguousarray(wanted))
+
+
 @kernel
-def find_keys(slots: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Return the row in `keys` of each wanted key, or -1."""
+def _find_keys(slots: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     rows = np.empty(len(wanted), np.int32)
     for at in range(len(wanted)):
         rows[at] = slots[find_slot(slots, keys, wanted[at])] - 1

@@ -29,3 +29,11 @@ def kernel(function: Callable[..., Any]) -> Any:
     function.__qualname__ += f"_{_VERSION}"
     # NumPy's error model never raises, which lets the compiler drop most reference counting.
     return njit(cache=True, nogil=True, error_model="numpy", fastmath=True)(function)
+
+
+@kernel
+def add_row(target: np.ndarray, row: np.ndarray, times: float) -> None:
+    """Add a multiple of `row` to `target`."""
+    factor = np.float32(times)
+    for at in range(len(target)):
+        target[at] += factor * row[at]

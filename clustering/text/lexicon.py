@@ -8,7 +8,7 @@ import stopwordsiso
 from clustering.text.filler import filler_words, offer_words
 from clustering.text.folding import fold_all
 from clustering.text.grammar import grammar_of
-from clustering.text.hashing import find_keys, index_keys
+from clustering.text.hashing import KeyTable
 from clustering.text.languages import MAX_RARITY, Language, get_language
 from clustering.text.tokens import Tokens, hash_words
 from clustering.text.word_classes import (
@@ -40,7 +40,7 @@ _RARE = 3.0
 
 
 class Lexicon:
-    """`meanings` has a row for each of `keys`, and a last one for every other word."""
+    """`meanings` has a row for each of `forms`, and a last one for every other word."""
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -56,8 +56,7 @@ class Lexicon:
             if word not in language.stop_words and rarities.get(word, MAX_RARITY) > _RARE:
                 classes[word] = FUNCTION, FUNCTION
 
-        self.keys = hash_words(forms)
-        self.slots = index_keys(self.keys)[0]
+        self.forms = KeyTable(hash_words(forms))
         stems = hash_words(language.stems(folded)).tolist()
         rows = [
             (
@@ -75,12 +74,12 @@ class Lexicon:
 
     def describe(self, tokens: Tokens) -> np.ndarray:
         """Return the MEANING of each form."""
-        rows = find_keys(self.slots, self.keys, tokens.form_hashes)
+        rows = self.forms.rows(tokens.form_hashes)
         unknown = (rows < 0).nonzero()[0]
         if not len(unknown):
             return self.meanings.take(rows)
         folded = fold_all(tokens.forms(unknown))
-        rows[unknown] = find_keys(self.slots, self.keys, hash_words(folded))
+        rows[unknown] = self.forms.rows(hash_words(folded))
         meanings = self.meanings.take(rows)
         meanings["stem"][unknown] = hash_words(self.language.stems(folded))
         return meanings

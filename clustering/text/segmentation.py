@@ -23,7 +23,7 @@ def scan_words(texts: Sequence[str], lexicon: Lexicon, limit: int) -> Tokens:
     if lexicon.language.code == "zh":  # the word list is in simplified characters
         texts = [text.translate(_simplified()) for text in texts]
     rarities = np.ascontiguousarray(lexicon.meanings["rarity"])
-    join = partial(join_characters, lexicon.slots, lexicon.keys, rarities)
+    join = partial(join_characters, lexicon.forms.slots, lexicon.forms.keys, rarities)
     return scan(texts, limit=limit, join=join)
 
 

@@ -1,12 +1,10 @@
 """Read what is categorised of each result: its title and opening, with their stored words."""
 
 import datetime
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
-from django.db.models.expressions import RawSQL
-from django.db.models.functions import Left
+from django.db import connection
 
 from clustering.text import Analysis, analyze, get_language
 from searchui.models import Collection, Document
@@ -20,19 +18,25 @@ class Leads(NamedTuple):
     analysis: Analysis
 
 
-def with_keys(collection: Collection, keys: Iterable[int]) -> QuerySet[Document]:
-    # The ORM would take longer to bind each key than the database takes to find it.
-    listed = RawSQL(",".join(f"{key:d}" for key in keys) or "NULL", [])
-    return Document.objects.filter(collection=collection, key__in=listed)
+def read_rows(collection: Collection, keys: Sequence[int], columns: str) -> list[tuple[Any, ...]]:
+    """Return each document's key and SQL `columns`, in order, without any that has been deleted.
+
+    The ORM would take longer to build this query than the database takes to answer it.
+    """
+    listed = ",".join(map("{:d}".format, keys)) or "NULL"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f'SELECT "key", {columns} FROM {Document._meta.db_table} '
+            f'WHERE collection_id = %s AND "key" IN ({listed})',
+            [collection.pk],
+        )
+        by_key = {row[0]: row for row in cursor.fetchall()}
+    return [by_key[key] for key in keys if key in by_key]
 
 
 def read_leads(collection: Collection, keys: Sequence[int]) -> Leads:
-    """Keep the order of `keys`, without any that the index lists but that has been deleted."""
-    stored = with_keys(collection, keys).values_list(
-        "key", "date", "title", Left("text", LEAD_LENGTH), "words", "analyzer"
-    )
-    by_key = {row[0]: row for row in stored}
-    rows = [by_key[key] for key in keys if key in by_key]
+    columns = f"date, title, substr(text, 1, {LEAD_LENGTH}), words, analyzer"
+    rows = read_rows(collection, keys, columns)
     found, dates, titles, texts, words, analyzers = zip(*rows, strict=True) if rows else [()] * 6
     leads, language = list(map(lead_of, titles, texts)), get_language(collection.language)
     # After a change of language or an upgrade, a job takes a while to redo the stored words.

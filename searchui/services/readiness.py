@@ -7,7 +7,7 @@ from django.conf import settings
 from django.urls import get_resolver
 from filelock import FileLock
 
-import clustering
+from hierarchy.warming import warm_up
 
 _warming: list[threading.Thread] = []
 
@@ -26,7 +26,7 @@ def wait_until_warm() -> None:
 def _warm() -> None:
     # On a first start one process compiles, and the others read what it saved.
     with FileLock(settings.DATA_DIR / "compile.lock"):
-        clustering.warm_up()
+        warm_up()
     get_resolver().check()
     gc.set_threshold(20_000)  # a request makes thousands of objects and hardly a cycle
     gc.freeze()  # full collections would otherwise walk every word list

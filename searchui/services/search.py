@@ -2,13 +2,13 @@
 
 import datetime
 import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from django.core.cache import cache
-from django.db.models.functions import Left
 
 import clustering
 from hierarchy.panel import TermPanel
@@ -18,7 +18,7 @@ from searchui.index.snippets import Marked
 from searchui.models import Collection
 from searchui.services import embeddings, retrieval, terms
 from searchui.services.categorising import with_word_lists
-from searchui.services.leads import Leads, read_leads, with_keys
+from searchui.services.leads import Leads, read_leads, read_rows
 
 DEFAULT_LIMIT = 200
 MAX_LIMIT = 5000
@@ -121,17 +121,24 @@ class Answer:
     def results(self, positions: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
         """Return the results, with the query's words and `phrases` marked."""
         wanted = {self.keys[position]: position for position in positions}
-        stored = with_keys(self.collection, wanted).values_list(
-            "key", "record_id", "title", Left("text", SNIPPET_REACH), "url", "date", "fields"
-        )
-        by_key = {row[0]: row for row in stored}
-        rows = [by_key[key] for key in wanted if key in by_key]
+        columns = f"record_id, title, substr(text, 1, {SNIPPET_REACH}), url, date, fields"
+        rows = read_rows(self.collection, list(wanted), columns)
         text = self.question.text
         phrases = [*phrases, *self.narrower, *self._steps]
         titles = retrieval.mark(self.collection, text, [row[2] for row in rows], phrases)
         snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows], phrases)
         return [
-            Result(wanted[key], key, id_, title, snippet, url, date, fields, self._scores[key])
+            Result(
+                wanted[key],
+                key,
+                id_,
+                title,
+                snippet,
+                url,
+                date,
+                json.loads(fields),
+                self._scores[key],
+            )
             for (key, id_, _, _, url, date, fields), title, snippet in zip(
                 rows, titles, snippets, strict=True
             )

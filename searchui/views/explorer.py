@@ -15,7 +15,7 @@ from searchui.models import Collection
 from searchui.services import exports, retrieval, timeline, treemap
 from searchui.services.folders import OTHER, Folder, Folders
 from searchui.services.search import MAX_LIMIT, Answer, Result
-from searchui.views.state import ORDERS, PAGE_SIZE, PHRASE_SEPARATOR, Controls, State
+from searchui.views.state import CONTROLS, ORDERS, PAGE_SIZE, PHRASE_SEPARATOR, State
 
 LIMITS = (100, 200, 500, 1000, 2000, MAX_LIMIT)
 
@@ -37,8 +37,8 @@ class Row:
 
 class Explorer:
     formats = exports.FORMATS
-    similarities = Controls.base_fields["similarity"].choices  # type: ignore[attr-defined]
-    algorithms = Controls.base_fields["algorithm"].choices  # type: ignore[attr-defined]
+    similarities = CONTROLS["similarity"].choices  # type: ignore[attr-defined]
+    algorithms = CONTROLS["algorithm"].choices  # type: ignore[attr-defined]
 
     def __init__(self, collection: Collection, state: State, *, facets: bool = False) -> None:
         self.collection, self.state, self.question = collection, state, state.question()

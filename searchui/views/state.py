@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote_plus
 
 from django import forms
@@ -53,24 +54,31 @@ def _choice(names: Sequence[str]) -> forms.ChoiceField:
     return forms.ChoiceField(choices=choices, required=False)
 
 
-class Controls(forms.Form):
-    """The parameters that take one value."""
-
-    limit = forms.IntegerField(min_value=1, max_value=MAX_LIMIT, required=False)
-    grain = forms.IntegerField(
+# The parameters that take one value. A Form would copy these fields for every request.
+CONTROLS: dict[str, forms.Field] = {
+    "limit": forms.IntegerField(min_value=1, max_value=MAX_LIMIT, required=False),
+    "grain": forms.IntegerField(
         min_value=clustering.GRANULARITIES[0],
         max_value=clustering.GRANULARITIES[-1],
         required=False,
-    )
-    similarity = _choice(clustering.SIMILARITIES)
-    algorithm = _choice(clustering.ALGORITHMS)
-    paper = forms.BooleanField(required=False)
-    narrower = forms.BooleanField(required=False)
-    sort = _choice([order for order in ORDERS if order != "typical"])
-    order = _choice(list(ORDERS))
-    view = _choice(["folders", "map"])
-    page = forms.IntegerField(min_value=1, required=False)
-    why = forms.IntegerField(required=False)
+    ),
+    "similarity": _choice(clustering.SIMILARITIES),
+    "algorithm": _choice(clustering.ALGORITHMS),
+    "paper": forms.BooleanField(required=False),
+    "narrower": forms.BooleanField(required=False),
+    "sort": _choice([order for order in ORDERS if order != "typical"]),
+    "order": _choice(list(ORDERS)),
+    "view": _choice(["folders", "map"]),
+    "page": forms.IntegerField(min_value=1, required=False),
+    "why": forms.IntegerField(required=False),
+}
+
+
+def _cleaned(name: str, parameters: QueryDict) -> Any:
+    try:
+        return CONTROLS[name].clean(parameters.get(name))
+    except forms.ValidationError as error:
+        raise UserError(f"The address has a bad value for “{name}”. {error.messages[0]}") from None
 
 
 class State:
@@ -81,10 +89,7 @@ class State:
             for name, values in parameters.lists()
             if name in _KNOWN
         }
-        controls = Controls(parameters)
-        for name, errors in controls.errors.items():
-            raise UserError(f"The address has a bad value for “{name}”. {errors[0]}")
-        self.controls = controls.cleaned_data
+        self.controls = {name: _cleaned(name, parameters) for name in CONTROLS}
         self.text = parameters.get("q", "").strip()
 
     def all(self, name: str) -> list[str]:

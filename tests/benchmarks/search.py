@@ -43,9 +43,7 @@ class Termgrove:
         from searchui.services import leads, retrieval
 
         keys = retrieval.retrieve(self.collection, text, limit=limit).keys
-        stored = leads.with_keys(self.collection, keys)
-        by_key = {row[0]: row for row in stored.values_list("key", "record_id", "title", "text")}
-        rows = [by_key[key] for key in keys]
+        rows = leads.read_rows(self.collection, keys, "record_id, title, text")
         snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows])
         return [(row[1], row[2], snippet) for row, snippet in zip(rows, snippets, strict=True)]
 
