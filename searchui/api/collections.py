@@ -99,7 +99,7 @@ def list_collections(request: HttpRequest) -> list[dict[str, Any]]:
 
 @router.post("/collections", response=answers(CollectionOut, 201), auth=auth.staff)
 def create_collection(request: HttpRequest, body: NewCollection) -> Status:
-    if Collection.objects.filter(name=body.name).exists():
+    if Collection.objects.filter(name__iexact=body.name).exists():
         raise ApiError("There is already a collection of this name.", "name", 409)
     with blame("name"):
         return Status(201, _describe(request, collections.create(**body.changes())))

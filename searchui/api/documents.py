@@ -146,7 +146,7 @@ def put_document(
     record = _record({"id": id, **body}, source or SOURCE, "body")
     if record.id != id:
         raise ApiError(f"The document's id, {record.id!r}, is not the one in the address.", "id")
-    return _put(collection, [record], global_ids=False, terms=terms)
+    return _put(collection, [record], global_ids=True, terms=terms)
 
 
 @router.delete(

@@ -1,5 +1,6 @@
 """Files -> sources -> rows -> records."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import groupby, islice
@@ -10,7 +11,7 @@ from typing import Any
 from searchui.ingest.dates import date_readings
 from searchui.ingest.failures import reason_for
 from searchui.ingest.formats import Format, format_of
-from searchui.ingest.records import Columns, FieldType, ReadError, Record, Row, Skipped
+from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, Record, Row, Skipped
 from searchui.ingest.source import Source
 from searchui.ingest.table import NoSuchColumnError, Table
 from searchui.ingest.values import flatten
@@ -107,12 +108,19 @@ def _records(table: Table, rows: Iterator[Row | Skipped]) -> Iterator[Record | S
             if not table.knows(values):
                 ahead = ahead or _sample(rows)[::-1]
                 table.learn([row, *(later for later in reversed(ahead) if isinstance(later, Row))])
-            yield table.record(row.place, values)
+            record = table.record(row.place, values)
+            record.row_hash = _hash(values if row.place else {"file": row.source})
+            yield record
         except NoSuchColumnError as error:
             yield Skipped(table.source, "", str(error))
             return
         except ReadError as error:
             yield Skipped(table.source, row.place, str(error))
+
+
+def _hash(values: Mapping[str, FieldValue]) -> int:
+    content = "\0".join([*values, *map(str, values.values())]).encode(errors="surrogatepass")
+    return int.from_bytes(hashlib.sha256(content).digest()[:8], signed=True)
 
 
 def _sample(rows: Iterator[Row | Skipped]) -> list[Row | Skipped]:

@@ -19,7 +19,10 @@ class ReadError(ValueError):
 
 @dataclass(slots=True)
 class Record:
-    """One document. `place` is where its file has it, or "" if it is the whole file."""
+    """One document. `place` is where its file has it, or "" if it is the whole file.
+
+    `row_hash` is the same for the same row, whichever roles and types its columns are given.
+    """
 
     source: str
     place: str
@@ -30,6 +33,7 @@ class Record:
     date: datetime.date | None = None
     fields: dict[str, FieldValue] = field(default_factory=dict)
     field_types: dict[str, FieldType] = field(default_factory=dict)
+    row_hash: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

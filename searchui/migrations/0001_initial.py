@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 import uuid
 from django.conf import settings
@@ -22,13 +23,14 @@ class Migration(migrations.Migration):
                 ('key', models.BigIntegerField()),
                 ('record_id', models.TextField()),
                 ('digest', models.CharField(max_length=32)),
+                ('row_hash', models.BigIntegerField(blank=True, null=True)),
                 ('version', models.BigIntegerField()),
                 ('title', models.TextField(blank=True)),
                 ('url', models.TextField(blank=True)),
                 ('date', models.DateField(blank=True, null=True)),
                 ('fields', models.JSONField(blank=True, default=dict)),
                 ('words', models.BinaryField()),
-                ('analyzer', models.CharField(default='', max_length=16)),
+                ('analyzer', models.CharField(default='', max_length=32)),
                 ('text', models.TextField(blank=True)),
             ],
         ),
@@ -39,7 +41,7 @@ class Migration(migrations.Migration):
                 ('name', models.SlugField(help_text='In addresses: letters, digits, - and _.', unique=True)),
                 ('title', models.CharField(blank=True, max_length=200)),
                 ('description', models.TextField(blank=True)),
-                ('language', models.CharField(default='en', max_length=8)),
+                ('language', models.CharField(default='en', max_length=16)),
                 ('access', models.CharField(choices=[('private', 'Staff and the chosen groups'), ('users', 'Any signed-in user'), ('public', 'Anyone')], default='private', max_length=10, verbose_name='readers')),
                 ('stop_words', models.TextField(blank=True, help_text='Words to ignore, one a line.')),
                 ('banned_labels', models.TextField(blank=True, help_text='Never shown as labels, one a line.')),
@@ -131,7 +133,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('key', models.BigIntegerField()),
                 ('version', models.BigIntegerField()),
-                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='removals', to='searchui.collection')),
+                ('collection', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='removals', to='searchui.collection')),
             ],
         ),
         migrations.CreateModel(
@@ -145,7 +147,15 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='document',
             name='source',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='searchui.source'),
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='documents', to='searchui.source'),
+        ),
+        migrations.CreateModel(
+            name='Copy',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('document', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='copies', to='searchui.document')),
+                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='copies', to='searchui.source')),
+            ],
         ),
         migrations.CreateModel(
             name='TermEdit',
@@ -166,7 +176,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('stamp', models.UUIDField(default=uuid.uuid4)),
                 ('version', models.BigIntegerField()),
-                ('analyzer', models.CharField(max_length=20)),
+                ('analyzer', models.CharField(max_length=32)),
                 ('matrix_terms', models.PositiveIntegerField()),
                 ('rounds', models.PositiveIntegerField()),
                 ('complete', models.BooleanField()),
@@ -216,8 +226,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddConstraint(
+            model_name='collection',
+            constraint=models.UniqueConstraint(django.db.models.functions.text.Lower('name'), name='collection_name', violation_error_message='Another collection has this name, perhaps in other case.'),
+        ),
+        migrations.AddConstraint(
             model_name='job',
             constraint=models.UniqueConstraint(condition=models.Q(('state', 'running')), fields=('collection',), name='one_job_at_a_time'),
+        ),
+        migrations.AddIndex(
+            model_name='removal',
+            index=models.Index(fields=['collection', 'version'], name='searchui_re_collect_2e2e3a_idx'),
         ),
         migrations.AddConstraint(
             model_name='source',
@@ -238,6 +256,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='document',
             constraint=models.UniqueConstraint(fields=('collection', 'key'), name='document_key'),
+        ),
+        migrations.AddConstraint(
+            model_name='copy',
+            constraint=models.UniqueConstraint(fields=('document', 'source'), name='one_copy'),
         ),
         migrations.AddConstraint(
             model_name='termedit',

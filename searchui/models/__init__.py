@@ -2,6 +2,16 @@
 
 from searchui.models import embeddings, jobs, terms, tokens
 from searchui.models.collections import Collection
-from searchui.models.documents import Document, Removal, Source
+from searchui.models.documents import Copy, Document, Removal, Source
 
-__all__ = ["Collection", "Document", "Removal", "Source", "embeddings", "jobs", "terms", "tokens"]
+__all__ = [
+    "Collection",
+    "Copy",
+    "Document",
+    "Removal",
+    "Source",
+    "embeddings",
+    "jobs",
+    "terms",
+    "tokens",
+]

@@ -5,6 +5,7 @@ import uuid
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Lower
 from django.urls import reverse
 
 
@@ -17,7 +18,7 @@ class Collection(models.Model):
     name = models.SlugField(unique=True, help_text="In addresses: letters, digits, - and _.")
     title = models.CharField(max_length=200, blank=True)
     description = models.TextField(blank=True)
-    language = models.CharField(max_length=8, default="en")
+    language = models.CharField(max_length=16, default="en")
     access = models.CharField("readers", max_length=10, choices=Access, default=Access.PRIVATE)
     groups = models.ManyToManyField("auth.Group", blank=True)
 
@@ -43,6 +44,13 @@ class Collection(models.Model):
 
     class Meta:
         ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                name="collection_name",
+                violation_error_message="Another collection has this name, perhaps in other case.",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title or self.name

@@ -28,9 +28,12 @@ class Document(models.Model):
     )
     # Counts up within the collection and is never reused: URLs and the index go by it.
     key = models.BigIntegerField()
-    source = models.ForeignKey(Source, models.CASCADE, related_name="documents")
+    # One of the files that have it. Any other has a `Copy`.
+    source = models.ForeignKey(Source, models.RESTRICT, related_name="documents")
     record_id = models.TextField()
     digest = models.CharField(max_length=32)
+    # `Record.row_hash`, which finds the document when its file is read with other columns.
+    row_hash = models.BigIntegerField(null=True, blank=True)
     # The collection's version when this row was last written.
     version = models.BigIntegerField()
     title = models.TextField(blank=True)
@@ -40,7 +43,7 @@ class Document(models.Model):
     # `Analysis.dump` of the lead, so that a search need not tokenise.
     words = models.BinaryField()
     # The language and analyzer version that made `words`.
-    analyzer = models.CharField(max_length=16, default="")
+    analyzer = models.CharField(max_length=32, default="")
     text = models.TextField(blank=True)
 
     class Meta:
@@ -58,12 +61,30 @@ class Document(models.Model):
         return reverse("document", args=[self.collection.name, self.key])
 
 
+class Copy(models.Model):
+    """Says that a further file has a document, with the same id and content."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="copies", db_index=False)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="copies")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "source"], name="one_copy")]
+
+    def __str__(self) -> str:
+        return f"Document {self.document_id} in source {self.source_id}"
+
+
 class Removal(models.Model):
     """Tells an index that is behind which keys to drop."""
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="removals")
+    collection = models.ForeignKey(
+        Collection, models.CASCADE, related_name="removals", db_index=False
+    )
     key = models.BigIntegerField()
     version = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["collection", "version"])]
 
     def __str__(self) -> str:
         return f"{self.key} at version {self.version}"

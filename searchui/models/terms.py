@@ -15,7 +15,7 @@ class TermTree(models.Model):
     stamp = models.UUIDField(default=uuid.uuid4)
     # What the tree was built from, and how.
     version = models.BigIntegerField()
-    analyzer = models.CharField(max_length=20)
+    analyzer = models.CharField(max_length=32)
     matrix_terms = models.PositiveIntegerField()
     rounds = models.PositiveIntegerField()
     complete = models.BooleanField()

@@ -50,9 +50,11 @@ def delete(collection: Collection) -> None:
     indexing.drop(collection)  # a search may have made an empty one meanwhile
 
 
-def delete_documents(collection: Collection, documents: QuerySet[Document]) -> int:
-    """Delete documents, and queue the updates of the index and the term tree."""
-    if deleted := loading.delete_documents(collection, _keys(documents)):
+def delete_documents(
+    collection: Collection, documents: QuerySet[Document], only_from: Iterable[int] = ()
+) -> int:
+    """Delete as `loading.delete_documents` does, and have the index and the term tree follow."""
+    if deleted := loading.delete_documents(collection, _keys(documents), only_from):
         tasks.enqueue(collection, Job.Kind.TERMS)
         if not collection.jobs.filter(state=Job.State.RUNNING).exists():
             with suppress(Unavailable):  # the job catches up
@@ -84,7 +86,7 @@ def _save(collection: Collection, settings: dict[str, Any]) -> None:
         setattr(collection, Collection._meta.get_field(name).name, value)
     try:
         collection.language = get_language(collection.language).code
-        collection.full_clean(exclude=["field_types"], validate_unique=False)
+        collection.clean_fields(exclude=["field_types"])
         with transaction.atomic():
             collection.save()
             if groups is not None:
@@ -95,4 +97,5 @@ def _save(collection: Collection, settings: dict[str, Any]) -> None:
         name, messages = next(iter(error.message_dict.items()))
         raise UserError(f"The collection's {name} is not valid. {messages[0]}") from error
     except IntegrityError as error:
-        raise UserError(f"There is already a collection {collection.name!r}.") from error
+        rival = Collection.objects.filter(name__iexact=collection.name).first() or collection
+        raise UserError(f"There is already a collection {rival.name!r}.") from error

@@ -2,18 +2,24 @@
 
 A document is known by its source and id. The same id with the same content is one document wherever
 it comes from. Rows that share an id within a file are all kept, and a reload pairs them with the
-stored ones by content, then by order.
+stored ones by content, then by order. A row that is read with other columns than before, and so may
+have another id, is known by its hash.
 """
 
 import hashlib
 import json
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import numpy as np
+from django.db.models import Max
+
 from searchui.ingest import Record
-from searchui.models import Collection
+from searchui.models import Collection, Document, Source
+from searchui.services import holdings
+from searchui.services.holdings import Held
 
 # An id that so many documents share is remembered, or each batch would fetch them all again.
 CROWD = 8
@@ -43,27 +49,58 @@ class Entry:
 
 class Verdict(NamedTuple):
     outcome: Literal["added", "updated", "unchanged"]
-    key: int
+    # The document that the entry is to be written to, unless one has its content already.
+    target: Held | None = None
     warning: str = ""
-    old_source: int = 0  # of the document that is updated
 
 
 @dataclass(slots=True)
 class _Namesakes:
     """The documents that have one id."""
 
-    by_digest: dict[str, int] = field(default_factory=dict)
-    by_key: dict[int, tuple[int, str]] = field(default_factory=dict)  # to source and digest
-    by_source: dict[int, list[int]] = field(default_factory=dict)
+    by_digest: dict[str, Held] = field(default_factory=dict)
+    by_source: dict[int, dict[int, Held]] = field(default_factory=dict)  # and then by key
 
-    def put(self, key: int, source: int, digest: str) -> None:
-        old_source, old_digest = self.by_key.get(key, (None, ""))
-        self.by_digest.pop(old_digest, None)
-        if old_source != source:
-            if old_source is not None:
-                self.by_source[old_source].remove(key)
-            self.by_source.setdefault(source, []).append(key)
-        self.by_digest[digest], self.by_key[key] = key, (source, digest)
+    def hold(self, document: Held, source: int) -> None:
+        document.sources.add(source)
+        self.by_digest[document.digest] = document
+        self.by_source.setdefault(source, {})[document.key] = document
+
+    def release(self, document: Held, source: int) -> None:
+        document.sources.remove(source)
+        del self.by_source[source][document.key]
+        if not document.sources:
+            del self.by_digest[document.digest]
+
+
+class _EarlierRows:
+    """Finds by their hashes the rows that files gave before this load."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._newest = collection.sources.aggregate(pk=Max("pk", default=0))["pk"]
+        self._sources: set[int] = set()
+        # At 16 bytes a document, and only on a reload. An index would slow every load down.
+        self._hashes = self._pks = np.empty(0, np.int64)
+
+    def sources(self, names: set[str]) -> dict[str, int]:
+        earlier = self._collection.sources.filter(name__in=names, pk__lte=self._newest)
+        return dict(earlier.values_list("name", "pk"))
+
+    def find(self, hashes: list[int], sources: set[int]) -> list[tuple[int | None, str, str]]:
+        """Return the hash, id and digest of the sources' documents that have one of the hashes."""
+        if not hashes:
+            return []
+        if not sources <= self._sources:
+            held = holdings.held_by(Source.objects.filter(pk__in=sources))
+            hashed = Document.objects.filter(held, row_hash__isnull=False)
+            rows = np.fromiter(hashed.values_list("row_hash", "pk").iterator(), (np.int64, 2))
+            self._hashes, self._pks = rows[rows[:, 0].argsort()].T.copy()
+            self._sources = sources
+        starts, ends = (self._hashes.searchsorted(hashes, side) for side in ("left", "right"))
+        pks = [pk for a, b in zip(starts, ends, strict=True) for pk in self._pks[a:b].tolist()]
+        found = Document.objects.filter(pk__in=pks)
+        return list(found.values_list("row_hash", "record_id", "digest"))
 
 
 class Identities:
@@ -71,61 +108,145 @@ class Identities:
 
     def __init__(self, collection: Collection, global_ids: bool) -> None:
         self._collection, self._global_ids = collection, global_ids
+        self._earlier_rows = _EarlierRows(collection)
         self._namesakes: defaultdict[str, _Namesakes] = defaultdict(_Namesakes)
         self._last_ids: set[str] = set()
+        self._by_row: dict[int | None, list[Held]] = {}
         self._file = ""
         # The documents that rows of the current file stand for: a bit for each key.
         self._claimed: defaultdict[int, int] = defaultdict(int)
-        self._replaceable: dict[str, deque[int]] = {}
+        self._replaceable: dict[str, deque[Held]] = {}
+        # Since `look_up`: the documents whose sources have changed, and the sources that lost one.
+        self.moved: dict[int, Held] = {}
+        self.left: set[int] = set()
 
-    def look_up(self, entries: Iterable[Entry], *, afresh: bool = False) -> None:
+    def look_up(self, entries: Sequence[Entry], *, afresh: bool = False) -> None:
         """Fetch what `match` needs for these entries. `afresh` is for when others have written."""
-        for id_ in list(self._namesakes) if afresh else self._last_ids:
-            if afresh or len(self._namesakes[id_].by_key) < CROWD:
+        for id_ in list(self._namesakes) if afresh else self._last_ids & self._namesakes.keys():
+            if afresh or len(self._namesakes[id_].by_digest) < CROWD:
                 del self._namesakes[id_]
                 self._replaceable.pop(id_, None)
-        self._last_ids = {entry.id for entry in entries if entry.id not in self._namesakes}
-        stored = self._collection.documents.filter(record_id__in=self._last_ids)
-        for key, id_, source, digest in sorted(
-            stored.values_list("key", "record_id", "source", "digest")
-        ):
-            self._namesakes[id_].put(key, source, digest)
+        self.moved, self.left, self._by_row, self._last_ids = {}, set(), {}, set()
+        self._fetch({entry.id for entry in entries})
 
-    def is_stored(self, entry: Entry) -> bool:
-        return entry.id in self._namesakes and entry.digest in self._namesakes[entry.id].by_digest
+        sources = self._earlier_rows.sources({entry.record.source for entry in entries})
+        changed = [
+            entry
+            for entry in entries
+            if (source := sources.get(entry.record.source))
+            and not ((same := self.stored(entry)) and source in same.sources)
+        ]
+        hashes = [entry.record.row_hash for entry in changed if entry.record.row_hash is not None]
+        rows = self._earlier_rows.find(hashes, set(sources.values()))
+        self._fetch({id_ for _, id_, _ in rows} | {entry.digest for entry in changed})
+        for row_hash, id_, digest in rows:
+            if document := self._find(id_, digest):
+                self._by_row.setdefault(row_hash, []).append(document)
+
+    def stored(self, entry: Entry) -> Held | None:
+        """Return the document that has the entry's id and content."""
+        return self._find(entry.id, entry.digest)
 
     def match(self, entry: Entry, source: int, free_key: int) -> Verdict:
         """Decide what storing the entry does, and take it as done."""
         if entry.record.source != self._file:
             self._file, self._claimed, self._replaceable = entry.record.source, defaultdict(int), {}
-        namesakes = self._namesakes[entry.id]
-        if key := namesakes.by_digest.get(entry.digest):
-            verdict = Verdict("unchanged", key)
+        if document := self.stored(entry):
+            verdict = self._join(document, entry, source)
         else:
-            verdict = self._place(entry, source, free_key)
-            namesakes.put(verdict.key, source, entry.digest)
-        self._claimed[verdict.key >> 10] |= 1 << (verdict.key & 1023)
+            document, verdict = self._place(entry, source, free_key)
+        self._claimed[document.key >> 10] |= 1 << (document.key & 1023)
         return verdict
 
-    def _place(self, entry: Entry, source: int, free_key: int) -> Verdict:
-        namesakes = self._namesakes[entry.id]
-        if not namesakes.by_key:
-            return Verdict("added", free_key)
-        own = namesakes.by_source.get(source, [])
-        everywhere = self._global_ids and not entry.named_by_file
-        if entry.id not in self._replaceable:
-            self._replaceable[entry.id] = deque([*own, *(namesakes.by_key if everywhere else ())])
-        keys = self._replaceable[entry.id]
-        while keys and self._claimed[keys[0] >> 10] >> (keys[0] & 1023) & 1:
-            keys.popleft()
+    def _fetch(self, ids: set[str]) -> None:
+        wanted = {id_ for id_ in ids if id_ not in self._namesakes}
+        self._last_ids |= wanted
+        for document in holdings.fetch(self._collection.documents.filter(record_id__in=wanted)):
+            for source in document.sources:
+                self._namesakes[document.id].hold(document, source)
 
-        if keys:
-            rivals = len(namesakes.by_key if everywhere else own)
+    def _find(self, id_: str, digest: str) -> Held | None:
+        return self._namesakes[id_].by_digest.get(digest) if id_ in self._namesakes else None
+
+    def _join(self, document: Held, entry: Entry, source: int) -> Verdict:
+        """Let the source hold a stored document, in place of what it had for this row."""
+        if source in document.sources:
+            return Verdict("unchanged")
+        earlier = self._earlier(entry, source)
+        verdict = Verdict("unchanged")
+        if earlier and source in earlier.sources:
+            self._release(earlier, source)
+            verdict = Verdict("updated")
+        self._namesakes[entry.id].hold(document, source)
+        self.moved[document.key] = document
+        return verdict
+
+    def _place(self, entry: Entry, source: int, free_key: int) -> tuple[Held, Verdict]:
+        """Find a document for new content: the row's earlier one, unless other files need that."""
+        earlier, namesakes = self._earlier(entry, source), self._namesakes[entry.id]
+        replaces = earlier is not None and earlier.id == entry.id and self._is_global(entry)
+        if earlier and (replaces or earlier.sources == {source}):
+            document = earlier
+            verdict = Verdict("updated", document, self._warning(entry, source, document))
+            for holder in document.sources - {source}:
+                self._release(document, holder)
+            if document.sources:
+                self._namesakes[document.id].release(document, source)
+            document.id, document.digest = entry.id, entry.digest
+        else:
+            if earlier:
+                self._release(earlier, source)
+            document = Held(free_key, entry.id, entry.digest, set())
+            verdict = Verdict("added", document, self._warning(entry, source, None))
+        namesakes.hold(document, source)
+        return document, verdict
+
+    def _release(self, document: Held, source: int) -> None:
+        self._namesakes[document.id].release(document, source)
+        self.moved[document.key] = document
+        self.left.add(source)
+
+    def _earlier(self, entry: Entry, source: int) -> Held | None:
+        """Return the document that an earlier reading or version of the entry's row gave."""
+        without_id = self._find(entry.digest, entry.digest)
+        for document in (*self._by_row.get(entry.record.row_hash, ()), without_id):
+            if document and source in document.sources and not self._is_claimed(document):
+                return document
+        if entry.id not in self._namesakes:
+            return None
+        if entry.id not in self._replaceable:
+            namesakes = self._namesakes[entry.id]
+            others = namesakes.by_digest.values() if self._is_global(entry) else ()
+            own = namesakes.by_source.get(source, {}).values()
+            self._replaceable[entry.id] = deque([*own, *others])
+        waiting = self._replaceable[entry.id]
+        while waiting:
+            document = waiting[0]
+            is_held = source in document.sources or (self._is_global(entry) and document.sources)
+            if is_held and document.id == entry.id and not self._is_claimed(document):
+                return document
+            waiting.popleft()
+        return None
+
+    def _warning(self, entry: Entry, source: int, rewritten: Held | None) -> str:
+        namesakes = self._namesakes[entry.id]
+        if not namesakes.by_digest or entry.named_by_file:
+            return ""
+        own = namesakes.by_source.get(source, {})
+        if rewritten and rewritten.id == entry.id:
+            rivals = len(namesakes.by_digest if self._global_ids else own)
             warning = f"{rivals} documents have the id {entry.id!r}. This replaced one of them."
-            old_source, _ = namesakes.by_key[keys[0]]
-            return Verdict("updated", keys[0], warning if rivals > 1 else "", old_source)
-        if entry.named_by_file:
-            return Verdict("added", free_key)
-        where = "An earlier row" if own else "A document from another file"
-        warning = f"{where} has the id {entry.id!r} and other content. Both are kept."
-        return Verdict("added", free_key, warning)
+            return warning if rivals > 1 else ""
+        # The file's other documents may yet take new ids too.
+        if any(map(self._is_claimed, own.values())):
+            return f"An earlier row has the id {entry.id!r} and other content. Both are kept."
+        if len(namesakes.by_digest) > len(own):
+            where = "A document from another file"
+            return f"{where} has the id {entry.id!r} and other content. Both are kept."
+        return ""
+
+    def _is_global(self, entry: Entry) -> bool:
+        return self._global_ids and not entry.named_by_file
+
+    def _is_claimed(self, document: Held) -> bool:
+        return bool(self._claimed[document.key >> 10] >> (document.key & 1023) & 1)

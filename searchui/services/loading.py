@@ -6,23 +6,23 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef
 
 from searchui.errors import UserError
 from searchui.ingest import ReadError, Record, Skipped
 from searchui.models import Collection, Document, Removal, Source
 from searchui.models.jobs import Note
 from searchui.progress import Progress, no_progress
-from searchui.services import fields, stores, words
+from searchui.services import fields, holdings, stores, words
+from searchui.services.holdings import Held
 from searchui.services.identity import Entry, Identities
 
 BATCH = 2000
 BATCH_CHARACTERS = 4_000_000
 SOURCE_BYTES = 2500  # PostgreSQL cannot index much more
 
-_COUNTERS = ["version", "size", "last_key", "field_types"]
+_COUNTERS = ["version", "revision", "size", "last_key", "field_types"]
 _COLUMNS = (
-    *("source_id", "record_id", "digest", "version", "analyzer", "words"),
+    *("source_id", "record_id", "digest", "row_hash", "version", "analyzer", "words"),
     *("title", "text", "url", "date", "fields"),
 )
 # Building model instances would take several times as long as the database does.
@@ -82,31 +82,42 @@ def store(
     return writer.report
 
 
-def delete_documents(collection: Collection, keys: Iterable[int]) -> int:
-    """Delete the documents that have these keys, and return how many there were."""
-    remaining, deleted = iter(keys), 0
+def delete_documents(
+    collection: Collection, keys: Iterable[int], only_from: Iterable[int] = ()
+) -> int:
+    """Delete the documents that have these keys, and return how many went.
+
+    A document that one of the sources `only_from` shares with another source stays with that one.
+    """
+    remaining, leaving, deleted = iter(keys), set(only_from), 0
     while batch := list(islice(remaining, BATCH)):
         with _changing(collection):
-            documents = collection.documents.filter(key__in=batch)
-            found = dict(documents.values_list("key", "source"))
-            if not found:
-                continue
-            documents.only("pk").delete()
-            collection.version += 1
-            collection.size -= len(found)
-            Removal.objects.bulk_create(
-                Removal(collection=collection, key=key, version=collection.version) for key in found
-            )
-            _forget_if_empty(found.values())
-            if not collection.size:
-                collection.field_types = {}
-            deleted += len(found)
+            documents = list(holdings.fetch(collection.documents.filter(key__in=batch)))
+            left: set[int] = set()
+            for document in documents:
+                released = document.sources & leaving or document.sources
+                left |= released
+                document.sources = document.sources - released
+            deleted += _rehouse(collection, documents)
+            holdings.forget_if_empty(left)
     return deleted
 
 
-def _forget_if_empty(sources: Iterable[int]) -> None:
-    in_use = Exists(Document.objects.filter(source=OuterRef("pk")))
-    Source.objects.filter(~in_use, pk__in=set(sources)).delete()
+def _rehouse(collection: Collection, documents: list[Held]) -> int:
+    """Store which sources hold the documents. Delete those that none holds, and count them."""
+    if holders := {document.key: document.sources for document in documents if document.sources}:
+        holdings.assign(collection, holders)
+        collection.revision += 1  # tells a load in another process to look again
+    if keys := [document.key for document in documents if not document.sources]:
+        collection.documents.filter(key__in=keys).only("pk").delete()
+        collection.version += 1
+        collection.size -= len(keys)
+        Removal.objects.bulk_create(
+            Removal(collection=collection, key=key, version=collection.version) for key in keys
+        )
+        if not collection.size:
+            collection.field_types = {}
+    return len(keys)
 
 
 @contextmanager
@@ -117,10 +128,10 @@ def _changing(collection: Collection) -> Iterator[bool]:
         stored = row.values(*_COUNTERS, "language").first()
         if stored is None:
             raise UserError("The collection has been deleted.")
-        changed = any(getattr(collection, name) != stored[name] for name in ("version", "language"))
+        changed = any(getattr(collection, name) != stored[name] for name in stored)
         vars(collection).update(stored)
         yield changed
-        if collection.version != stored["version"]:
+        if (collection.version, collection.revision) != (stored["version"], stored["revision"]):
             collection.save(update_fields=_COUNTERS)
 
 
@@ -177,7 +188,7 @@ class _Writer:
         for reason in sorted(misfits.keys() - self._misfits):
             report.note(Skipped(misfits[reason], "", reason), reason)
         self._identities.look_up(entries, afresh=afresh)
-        self._analyse([entry for entry in entries if not self._identities.is_stored(entry)])
+        self._analyse([entry for entry in entries if not self._identities.stored(entry)])
         return entries, types, report
 
     def _analyse(self, entries: list[Entry]) -> None:
@@ -186,27 +197,25 @@ class _Writer:
             entry.words = dump
 
     def _save(self, entries: list[Entry], report: Report) -> None:
-        collection = self.collection
+        collection, identities = self.collection, self._identities
         sources = self._sources({entry.record.source for entry in entries})
-        touched = set(sources.values())
         writes: dict[int, Entry] = {}
         for entry in entries:
             source = sources[entry.record.source]
-            verdict = self._identities.match(entry, source, collection.last_key + 1)
-            outcome, key, warning, old_source = verdict
+            outcome, target, warning = identities.match(entry, source, collection.last_key + 1)
             vars(report)[outcome] += 1
             if warning:
                 report.note(entry.record, warning)
-            if outcome != "unchanged":
-                writes[key] = entry
-                touched.add(old_source)
-                collection.last_key = max(collection.last_key, key)
+            if target:
+                writes[target.key] = entry
+                collection.last_key = max(collection.last_key, target.key)
         if writes:
             collection.version += 1
             collection.size += report.added
             self._analyse([entry for entry in writes.values() if entry.words is None])
             self._upsert(writes, sources)
-        _forget_if_empty(touched)
+        _rehouse(collection, list(identities.moved.values()))
+        holdings.forget_if_empty(identities.left)
 
     def _sources(self, names: set[str]) -> dict[str, int]:
         """Return the id of each source, creating those that are new."""
@@ -223,9 +232,9 @@ class _Writer:
         rows = []
         for key, entry in writes.items():
             record = entry.record
-            identity = (pk, key, sources[record.source], entry.id, entry.digest, version)
+            identity = (pk, key, sources[record.source], entry.id, entry.digest, record.row_hash)
             date = record.date and record.date.isoformat()
             content = (record.title, record.text, record.url, date, entry.fields)
-            rows.append((*identity, analyzer, entry.words, *content))
+            rows.append((*identity, version, analyzer, entry.words, *content))
         with connection.cursor() as cursor:
             cursor.executemany(_UPSERT, rows)

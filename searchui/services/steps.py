@@ -13,7 +13,7 @@ from searchui.ingest import Columns, Record, Skipped
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job, Note, Upload
 from searchui.progress import Progress, no_progress
-from searchui.services import embeddings_build, indexing, loading, terms, uploads, words
+from searchui.services import embeddings_build, holdings, indexing, loading, terms, uploads, words
 
 _LOADS = (Job.Kind.LOAD, Job.Kind.DEMO)
 
@@ -93,12 +93,10 @@ class _Load:
             self._note_leftovers(rows)
 
     def _note_leftovers(self, rows: Counter[str]) -> None:
-        """A file that is read with another id column is there twice, which nobody would expect."""
+        """Rows that were edited and have no id, or another, are there twice."""
         for source, count in rows.items():
-            documents = Document.objects.filter(
-                source__collection=self._collection, source__name=source
-            )
-            if (extra := documents.count() - count) > 0:
+            held = holdings.held_by(self._collection.sources.filter(name=source))
+            if (extra := Document.objects.filter(held).count() - count) > 0:
                 reason = (
                     f"Documents from an earlier load match none of its rows, and stay: {extra:,}. "
                     "To start afresh, delete the file under Manage → Documents and load it again."

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
@@ -13,8 +13,8 @@ from django.template.defaultfilters import pluralize
 
 from searchui import access
 from searchui.errors import UserError
-from searchui.models import Collection, Document
-from searchui.services import collections
+from searchui.models import Collection, Document, Source
+from searchui.services import collections, holdings
 from searchui.views.downloads import attachment
 
 DOCUMENTS_A_PAGE = 50
@@ -34,20 +34,28 @@ class Selection(forms.Form):
             raise UserError("That is not a choice of documents.")
         documents = collection.documents.order_by("key")
         if find := self.cleaned_data["find"]:
-            in_file = Q(source__in=collection.sources.filter(name__icontains=find))
+            in_file = holdings.held_by(collection.sources.filter(name__icontains=find))
             documents = documents.filter(Q(title__icontains=find) | Q(record_id=find) | in_file)
         if (source := self.cleaned_data["source"]) is not None:
-            documents = documents.filter(source=source)
+            documents = documents.filter(holdings.held_by(collection.sources.filter(pk=source)))
         if (until := self.cleaned_data["until"]) is not None:
             documents = documents.filter(key__lte=until)
         return documents
+
+    def sources(self, collection: Collection) -> QuerySet[Source]:
+        """Return the files that are chosen outright, or else found by their names."""
+        if (source := self.cleaned_data["source"]) is not None:
+            return collection.sources.filter(pk=source)
+        if find := self.cleaned_data["find"]:
+            return collection.sources.filter(name__icontains=find)
+        return collection.sources.none()
 
 
 @access.staff_only
 def listing(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     pages = Paginator(_rows(Selection(request.GET).documents(collection)), DOCUMENTS_A_PAGE)
-    sources = collection.sources.annotate(size=Count("documents")).order_by("-size", "name")
+    sources = holdings.largest_first(collection.sources.all())
     context = {
         "collection": collection,
         "page": pages.get_page(request.GET.get("page")),
@@ -61,15 +69,25 @@ def listing(request: HttpRequest, name: str) -> HttpResponse:
 def delete(request: HttpRequest, name: str) -> HttpResponse:
     """A GET asks for confirmation of what a POST to the same address then deletes."""
     collection = access.get_collection(request.user, name)
-    documents = Selection({**request.GET.dict(), **request.POST.dict()}).documents(collection)
+    selection = Selection({**request.GET.dict(), **request.POST.dict()})
+    documents, files = selection.documents(collection), selection.sources(collection)
     if "all" not in request.GET:
         keys = [key for key in request.GET.getlist("key") if key.isdecimal() and len(key) < 19]
-        documents = documents.filter(key__in=keys)
+        documents, files = documents.filter(key__in=keys), files.none()
     if request.method == "POST":
-        count = collections.delete_documents(collection, documents)
+        only_from = files.values_list("pk", flat=True)
+        count = collections.delete_documents(collection, documents, only_from)
         messages.success(request, f"Deleted {count:,} document{pluralize(count)}.")
         return redirect("manage-documents", name)
-    context = {"collection": collection, "count": documents.count(), "first": _rows(documents)[:10]}
+    others = collection.sources.exclude(pk__in=files)
+    shared = holdings.held_by(files) & holdings.held_by(others)
+    going = documents.exclude(shared)
+    context = {
+        "collection": collection,
+        "count": going.count(),
+        "first": _rows(going)[:10],
+        "staying": documents.filter(shared).count(),
+    }
     return render(request, "manage/delete_documents.html", context)
 
 

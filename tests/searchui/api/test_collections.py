@@ -12,7 +12,7 @@ def test_create_change_and_delete(client, as_staff, as_reader, reader):
     assert created.status_code == 201
     assert (created.json()["language"], created.json()["access"]) == ("de", "private")
     assert as_reader.get(ALL).json() == []
-    assert refusal(send(as_staff, ALL, {"name": "notes"})) == (409, "name")
+    assert refusal(send(as_staff, ALL, {"name": "NOTES"})) == (409, "name")
 
     reader.groups.create(name="team")
     changes = {"groups": ["team"], "synonyms": [["car", "motor car"]]}

@@ -1,5 +1,6 @@
 """Which records update a document, and which are kept beside it."""
 
+from itertools import permutations
 from unittest.mock import patch
 
 import pytest
@@ -8,9 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from searchui.ingest import Record, Skipped
+from searchui.ingest import Columns, Record, Skipped, read
 from searchui.models import Collection
-from searchui.services import collections, loading
+from searchui.services import collections, holdings, loading
 from tests.searchui.loading.helpers import contents
 
 
@@ -22,6 +23,28 @@ def rows(source, *pairs):
 
 def outcome(report):
     return report.added, report.updated, report.unchanged
+
+
+def documents_of(docs, name):
+    return docs.documents.filter(holdings.held_by(docs.sources.filter(name=name)))
+
+
+def holdings_of(docs):
+    """Return each file's ids and texts. An id that is a hash is given as None."""
+    pairs = {
+        s.name: documents_of(docs, s.name).values_list("record_id", "text")
+        for s in docs.sources.all()
+    }
+    return {
+        name: {(i if len(i) == 1 else None, t) for i, t in held} for name, held in pairs.items()
+    }
+
+
+def delete_file(docs, name):
+    keys = list(documents_of(docs, name).values_list("key", flat=True))
+    return loading.delete_documents(
+        docs, keys, docs.sources.filter(name=name).values_list("pk", flat=True)
+    )
 
 
 def test_a_reload_updates_in_place_and_keeps_absent_rows(docs):
@@ -45,10 +68,68 @@ def test_a_row_without_an_id_is_known_by_its_content(docs):
     assert [text for _, text in contents(docs)] == ["one", "two", "three"]
 
 
-def test_a_copy_of_a_file_adds_neither_documents_nor_a_source(docs):
-    loading.store(docs, rows("a.csv", ("1", "one")))
-    assert outcome(loading.store(docs, rows("copy.csv", ("1", "one")))) == (0, 0, 1)
-    assert [source.name for source in docs.sources.all()] == ["a.csv"]
+@pytest.fixture
+def shared(docs):
+    """Two files that have one record in common."""
+    loading.store(docs, rows("a.csv", ("1", "one"), ("2", "two")))
+    assert outcome(loading.store(docs, rows("b.csv", ("1", "one")))) == (0, 0, 1)
+    return docs
+
+
+@pytest.mark.parametrize(("first", "second"), [("a.csv", "b.csv"), ("b.csv", "a.csv")])
+def test_a_shared_record_stays_until_both_files_have_changed_it(shared, first, second):
+    report = loading.store(shared, rows(first, ("1", "uno")))
+    assert (outcome(report), report.warnings) == ((1, 0, 0), 1)
+    assert contents(shared) == [("1", "one"), ("2", "two"), ("1", "uno")]
+    assert outcome(loading.store(shared, rows(second, ("1", "uno")))) == (0, 1, 0)
+    assert (contents(shared), shared.size) == ([("2", "two"), ("1", "uno")], 2)
+
+
+def test_a_shared_record_stays_until_both_files_are_deleted(shared):
+    assert delete_file(shared, "a.csv") == 1
+    assert (contents(shared), holdings_of(shared)) == ([("1", "one")], {"b.csv": {("1", "one")}})
+    assert delete_file(shared, "b.csv") == 1
+    assert (shared.size, holdings_of(shared)) == (0, {})
+
+
+def test_a_shared_record_that_is_itself_deleted_goes_from_both_files(shared):
+    loading.delete_documents(shared, [1])
+    assert holdings_of(shared) == {"a.csv": {("2", "two")}}
+
+
+TABLE = "id,ref,head,text\n1,2,Otter,It swims.\n2,3,Heron,It wades.\n3,1,Mole,It digs.\n"
+READINGS = [
+    Columns(id="id", title="head"),
+    Columns(id="ref", title="head"),
+    Columns(id="", title="head"),
+    Columns(id="", title=""),
+]
+
+
+@pytest.mark.parametrize(("before", "after"), list(permutations(READINGS, 2)))
+def test_a_file_read_with_other_columns_updates_its_documents(docs, tmp_path, before, after):
+    (path := tmp_path / "a.csv").write_text(TABLE + "8,9,Vole,It left the file.\n")
+    loading.store(docs, read(path, before))
+    absent = contents(docs)[-1]
+    path.write_text(TABLE)
+    report = loading.store(docs, read(path, after))
+    assert (outcome(report), report.notes) == ((0, 3, 0), [])
+    texts = [text for _, text in contents(docs)]
+    assert (texts[:3], contents(docs)[3:]) == (["It swims.", "It wades.", "It digs."], [absent])
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.csv", "title,text\nOtter,It swims.", "id,title,text\n7,Otter,It swims."),
+        ("a.md", "---\nid: 6\n---\nIt floats.", "---\nid: 7\n---\nIt swims."),
+    ],
+)
+def test_a_record_that_is_given_an_id_is_not_doubled(docs, tmp_path, name, before, after):
+    for content in (before, after):
+        (tmp_path / name).write_text(content)
+        loading.store(docs, read(tmp_path / name))
+    assert contents(docs) == [("7", "It swims.")]
 
 
 def test_an_id_from_another_file_keeps_both_and_says_so(docs):
@@ -121,32 +202,28 @@ def test_an_id_that_every_row_has_is_not_fetched_for_every_batch(docs, small_bat
     assert sum('"record_id" IN' in query["sql"] for query in queries) == 1
 
 
-FILES = st.lists(
-    st.tuples(
-        st.sampled_from("ab"),
-        st.lists(
-            st.tuples(st.sampled_from(["1", "2", None]), st.text("xyz", min_size=1, max_size=3)),
-            max_size=30,
-        ),
-    ),
-    max_size=4,
+ROWS = st.lists(
+    st.tuples(st.sampled_from(["1", "2", None]), st.text("xy", min_size=1, max_size=4)), max_size=30
 )
+# A file and its rows. With no rows, it is deleted.
+STEPS = st.lists(st.tuples(st.sampled_from("abc"), ROWS), max_size=6)
 
 
 @settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(FILES, st.booleans(), st.sampled_from([2, 7, 100]))
-def test_every_row_of_a_file_is_stored_once_and_a_reload_changes_nothing(
-    db, files, global_ids, batch
-):
+@given(STEPS, st.booleans(), st.sampled_from([2, 7, 100]))
+def test_every_row_is_stored_once_and_no_file_takes_from_another(db, steps, global_ids, batch):
     with transaction.atomic(), patch.object(loading, "BATCH", batch):
         docs = collections.create("docs", global_ids=global_ids)
-        for source, pairs in files:
-            elsewhere = docs.documents.exclude(source__name=source)
-            before = set(elsewhere.values_list("key", "text"))
-            loading.store(docs, rows(source, *pairs))
-            held = [(id_ if len(id_) == 1 else None, text) for id_, text in contents(docs)]
-            assert set(pairs) <= set(held)
-            assert len(held) == len(set(held)) == docs.size
-            assert global_ids or set(elsewhere.values_list("key", "text")) == before
+        for source, pairs in steps:
+            before = holdings_of(docs) | {source: None}
+            if pairs:
+                loading.store(docs, rows(source, *pairs))
+            else:
+                delete_file(docs, source)
+            after = holdings_of(docs)
+            assert all(after.values())
+            assert set(pairs) <= after.get(source, set())
+            assert len(set().union(*after.values())) == docs.documents.count() == docs.size
+            assert (global_ids and pairs) or after | {source: None} == before
             assert outcome(loading.store(docs, rows(source, *pairs))) == (0, 0, len(pairs))
         transaction.set_rollback(True)

@@ -141,9 +141,15 @@ def test_a_terminal_gets_a_bar(monkeypatch):
     assert terminal.getvalue().strip() == "Reading  [#####               ]  25%"
 
 
-def test_the_columns_are_shown_and_another_id_does_not_double_a_file_in_silence(run, tmp_path):
+def test_the_columns_are_shown_and_rows_that_may_be_there_twice_are_counted(run, tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("Ref,Title,Text\n7,Otter,It swims.\n8,Heron,It wades.\n")
     assert "--id 'Ref' --title 'Title' --text 'Text' --url ''" in run(path).err
-    assert "Warning" not in run(path).err
-    assert "match none of its rows, and stay: 2." in run(path, "--id", "").err
+    assert "Warning" not in run(path, "--id", "").err
+    path.write_text(path.read_text().replace("wades", "flies"))
+    assert "match none of its rows, and stay: 1." in run(path, "--id", "").err
+
+
+def test_a_name_that_differs_only_in_case_is_refused(docs, tmp_path):
+    with pytest.raises(UserError, match="already a collection 'docs'"):
+        call_command("load", "DOCS", str(tmp_path))

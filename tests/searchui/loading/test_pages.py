@@ -79,6 +79,29 @@ def test_a_file_can_be_deleted(admin, mercury):
     assert (len(found(mercury)), mercury.sources.count()) == (240, 1)
 
 
+@pytest.mark.parametrize("choice", ["source={}", "find=first.csv"])
+def test_deleting_a_file_spares_what_another_file_has(admin, docs, choice):
+    for source, ids in [("first.csv", "12"), ("second.csv", "2")]:
+        loading.store(docs, [ingest.Record(source, "row", id_, "", "An otter") for id_ in ids])
+    listed = admin.get("/c/docs/manage/documents/").context["sources"]
+    assert [(source.name, source.size) for source in listed] == [
+        ("first.csv", 2),
+        ("second.csv", 1),
+    ]
+    address = f"/c/docs/manage/documents/delete/?all=1&{choice.format(listed[0].pk)}"
+    question = admin.get(address).text
+    assert "Delete 1 document for good?" in question and "1 document will stay" in question
+    admin.post(address)
+    assert (found(docs), docs.sources.get().name) == ([2], "second.csv")
+
+
+def test_a_name_that_differs_only_in_case_is_refused(admin, docs):
+    assert (
+        "Another collection has this name"
+        in admin.post("/new/", {"name": "DOCS", "access": "public"}).text
+    )
+
+
 @pytest.mark.parametrize("query", ["source=x", f"source={10**30}", "find=%00", "page=-1"])
 def test_odd_addresses_get_an_answer(admin, mercury, query):
     assert admin.get(f"{MANAGE}documents/?{query}").status_code in (200, 400)

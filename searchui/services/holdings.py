@@ -1,0 +1,59 @@
+"""Which files hold a document. It is stored once, and stays as long as any of them has it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+
+from django.db.models import Count, Exists, Func, OuterRef, Q, QuerySet, Subquery
+
+from searchui.models import Collection, Copy, Document, Source
+
+
+@dataclass(slots=True)
+class Held:
+    """What tells a stored document from the others, and the sources that have it."""
+
+    key: int
+    id: str
+    digest: str
+    sources: set[int]
+
+
+def fetch(documents: QuerySet[Document]) -> Iterator[Held]:
+    """Yield the documents in the order of their keys."""
+    rows = documents.values_list("key", "record_id", "digest", "source", "copies__source")
+    for (key, id_, digest), group in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0, 1, 2)):
+        yield Held(key, id_, digest, {source for row in group for source in row[3:] if source})
+
+
+def held_by(sources: QuerySet[Source]) -> Q:
+    """Return the filter for documents that any of the sources has."""
+    copies = Copy.objects.filter(source__in=sources)
+    return Q(source__in=sources) | Q(pk__in=copies.values("document"))
+
+
+def largest_first(sources: QuerySet[Source]) -> QuerySet[Source]:
+    """Give each source a `size`: how many documents it has."""
+    copies = Copy.objects.filter(source=OuterRef("pk")).values(n=Func("pk", function="COUNT"))
+    return sources.annotate(size=Count("documents") + Subquery(copies)).order_by("-size", "name")
+
+
+def assign(collection: Collection, holders: Mapping[int, set[int]]) -> None:
+    """Give each document, by its key, these sources and no others."""
+    rows = collection.documents.filter(key__in=holders).values_list("pk", "key", "source")
+    copies, moves = [], dict[int, list[int]]()
+    for pk, key, first in (stored := list(rows)):
+        if first not in holders[key]:
+            first = min(holders[key])
+            moves.setdefault(first, []).append(pk)
+        copies += [Copy(document_id=pk, source_id=source) for source in holders[key] - {first}]
+    Copy.objects.filter(document__in=[pk for pk, _, _ in stored]).delete()
+    Copy.objects.bulk_create(copies)
+    for source, pks in moves.items():
+        Document.objects.filter(pk__in=pks).update(source=source)
+
+
+def forget_if_empty(sources: Iterable[int]) -> None:
+    empty = [~Exists(model.objects.filter(source=OuterRef("pk"))) for model in (Document, Copy)]
+    Source.objects.filter(*empty, pk__in=set(sources)).delete()
