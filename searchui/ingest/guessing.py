@@ -107,22 +107,29 @@ def roles_by_name(columns: Collection[Column]) -> Roles:
 
 
 def guess_roles(columns: Collection[Column]) -> Roles:
-    """Go by the names. For a role that none of them gives, go by the values."""
+    """Go by whole names, then by parts of names, and for a role that neither gives, by values."""
     roles = roles_by_name(columns)
-    for role, guess in _GUESSES.items():
+    first = next(iter(columns), None)
+
+    def fitting(role: str) -> list[Column]:
+        taken = {names[0] for names in roles.values() if names}
+        return [column for column in columns if column.name not in taken and _FITS[role](column)]
+
+    for role in _GUESSES:
         if not roles[role]:
-            taken = {names[0] for names in roles.values() if names}
-            free = [column for column in columns if column.name not in taken]
-            fitting = [column for column in free if _FITS[role](column)]
             # "review_text" and "title.rendered" say nearly as much as "text" and "title".
-            hinted = [c for c in fitting if _hints(c.name, role, first=c is next(iter(columns)))]
-            roles[role] = [column.name for column in (hinted or guess(fitting, roles))[:1]]
+            hinted = [c.name for c in fitting(role) if _hints(c.name, role, first=c is first)]
+            usual = [n for n in hinted if normalise(n.rpartition(".")[2]) in ROLE_NAMES[role]]
+            roles[role] = (usual or hinted)[:1]
+    for role, guess in _GUESSES.items():
+        roles[role] = roles[role] or [column.name for column in guess(fitting(role), roles)[:1]]
     return roles
 
 
 def _hints(name: str, role: str, first: bool) -> bool:
     if role == "id":  # further right, "user_id" points at something else
-        return first and last_word(name) in ("id", "ref", "reference", "no", "nr", "number")
+        is_own = first and last_word(name) in ("id", "ref", "reference", "no", "nr", "number")
+        return is_own or last_word(name) == "pmid"
     words = normalise(name).split()
     if role != "date" and not FACETS.isdisjoint(words):  # "Source title"
         return False
@@ -157,7 +164,9 @@ def _headings(columns: list[Column], roles: Roles) -> list[Column]:
 
 
 _FITS: dict[str, Callable[[Column], bool]] = {
-    "id": lambda column: column.distinct == 1 and column.type != "text",
+    "id": lambda column: (
+        column.distinct == 1 and column.type != "text" and list not in map(type, column.values)
+    ),
     "title": lambda column: column.is_words and column.distinct > 0.3,
     "text": lambda column: column.is_words and (column.distinct > 0.05 or column.type == "text"),
     "url": lambda column: column.is_links,

@@ -16,6 +16,8 @@ from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, R
 from searchui.ingest.values import as_text, clean, first_link, flatten, number_readings
 
 _PARSERS: dict[str, Parser] = {"number": number_readings, "date": date_readings}
+# What R, databases and Scopus write for a missing text. It would make a category.
+_NO_TEXT = ("NA", "N/A", "NaN", "NULL", "\\N", "[No abstract available]")
 
 
 class NoSuchColumnError(ReadError):
@@ -76,6 +78,8 @@ class Table:
         plan = self._plan(tuple(values))
         title = " ".join(as_text(values[plan.title]).split()) if plan.title else ""
         text = "\n\n".join([self._prose(name, values[name]) for name in plan.text])
+        if title and text in _NO_TEXT:
+            text = ""
         if not title and not text:
             raise ReadError("It has no title and no text.")
         if len(title) + len(text) > limits.DOCUMENT_CHARACTERS:

@@ -37,7 +37,7 @@ _FORMATS = {
         Format("pdf", ".pdf"),
         Format("word", ".docx"),
         Format("mail", ".eml .mbox .mbx"),
-        Format("citations", ".ris .nbib .ciw"),
+        Format("citations", ".ris .nbib .ciw .isi"),
         Format("bibtex", ".bib .bibtex"),
     )
 }
@@ -60,7 +60,8 @@ _OPENINGS = {
     "json_values": r'(\[\s*)?\{\s*"|\[\s*"',
     "web_page": r"(?is)(<\?xml[^>]*>\s*)?<(!doctype html|html)",
     "xml_records": r"<\?xml|<searchresult",
-    "mail": r"(?i)(return-path|received|delivered-to|from|mime-version): .*\n([\w-]+:|[ \t])",
+    "mail": r"(?i)(return-path|received|delivered-to|from|mime-version|message-id|path|x-[\w-]+): "
+    r".*\n([\w-]+:|[ \t])",
 }
 
 

@@ -1,5 +1,6 @@
 """Tagged citation exports: RIS, PubMed's nbib, and Web of Science's plain text."""
 
+import html
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -52,6 +53,14 @@ _WEB_OF_SCIENCE = Dialect(
     },
     ("AU", "AF", "CR", "C1"),
 )  # fmt: skip
+
+# What publishers leave in titles and abstracts. Any other "<" is text, as in "p<0.05 and n>9".
+_INLINE_TAG = re.compile(r"</?(?:jats:)?(?:[biu]|it|em|strong|su[bp]|inf|scp?|italic|bold)>", re.I)
+_BLOCK_TAG = re.compile(
+    r"""</?(?:p|br|div|span|h\d|AbstractText|CopyrightInformation|(?:jats|mml):[\w-]+)"""
+    r"""(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>"""
+)
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 def read(source: Source) -> Iterator[Row | Skipped]:
@@ -124,10 +133,13 @@ def _joined(lines: list[str]) -> list[str]:
 
 
 def complete(values: dict[str, Any]) -> dict[str, Any]:
-    """Give a citation its link, year and date, from whichever of their forms it has."""
+    """Give a citation plain text, and its link, year and date from whichever forms it has."""
+    for name in values.keys() & ("title", "text"):
+        value = values[name]
+        values[name] = list(map(_plain, value)) if isinstance(value, list) else _plain(value)
     if not values.get("url"):
         values["url"] = as_link(str(values.get("doi", "")))
-    written = str(values.get("date", ""))
+    written = str(values.get("date") or values.get("year", ""))
     if year := re.search(r"\b[12]\d{3}\b", f"{values.get('year', '')} {written}"):
         # Web of Science puts "MAR 15" beside the year; RIS pads, as in "2020/03//Spring".
         dated = written if year[0] in written else f"{year[0]} {written}"
@@ -138,3 +150,9 @@ def complete(values: dict[str, Any]) -> dict[str, Any]:
         date = first or second or loose_date(dated) or loose_date(dated[:8]) or loose_date(year[0])
         values.update(year=year[0], date=date)
     return values
+
+
+def _plain(text: str) -> str:
+    if "<" in text:
+        text = " ".join(_BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text)).split())
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

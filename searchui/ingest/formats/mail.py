@@ -18,6 +18,7 @@ from searchui.ingest.source import BLOCK, Source, check_size, encoding_of
 # The time and the year tell a separator from a line of text that begins with "From".
 _SEPARATOR = re.compile(rb"From \S* .*\d:\d\d.* \d{4}|From -?\s*$")
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_VEILED = re.compile(r"^(\S+) at (?=\S+\.\S+( \(|$))")  # as mailing lists' archives write senders
 
 
 def read(source: Source) -> Iterator[Row | Skipped]:
@@ -68,10 +69,7 @@ def _values(content: bytes) -> dict[str, Any]:
     if identifier := _header(headers.get("message-id", "")).strip("<> "):
         values["id"] = identifier
     for name in ("from", "to", "cc"):
-        people = getaddresses([headers.get(name, "")])
-        values[name] = [
-            f"{_header(who)} <{_header(at)}>" if who else _header(at) for who, at in people
-        ]
+        values[name] = _people(headers.get(name, ""))
     try:
         values["date"] = parsedate_to_datetime(headers.get("date", "")).date()
     except (ValueError, OverflowError):
@@ -93,6 +91,14 @@ def _texts(part: Message, depth: int) -> Iterator[str]:
             yield text_of(parse(_decode(payload, part.get_content_charset())))
         elif part.get_content_type() == "text/plain" or part.get_content_maintype() == "multipart":
             yield _decode(payload, part.get_content_charset())
+
+
+def _people(header: str) -> list[str]:
+    """Split a list of addresses. One that breaks the rules is kept as it is written."""
+    people = [(who, at) for who, at in getaddresses([_VEILED.sub(r"\1@", header)]) if at]
+    if not people or not all("@" in at[1:] for _, at in people):
+        return [_header(header)]
+    return [f"{_header(who)} <{_header(at)}>" if who else _header(at) for who, at in people]
 
 
 def _filename(part: Message) -> str:

@@ -1,12 +1,10 @@
-"""Two faults of Scopus's CSV export, mended before its rows are named."""
+"""A fault of Scopus's CSV export, mended before its rows are named."""
 
 from collections.abc import Iterator
 
 from searchui.ingest.records import Skipped
 
 Lines = Iterator[tuple[str, list[str]] | Skipped]
-
-_NO_ABSTRACT = "[No abstract available]"  # would otherwise make a category
 
 
 def is_scopus(header: str) -> bool:
@@ -26,4 +24,4 @@ def mend(lines: Lines) -> Lines:
             start = header.index("Funding Text 1")
             texts = slice(start, start + 1 + len(cells) - len(header))
             cells[texts] = [" ".join(cells[texts])]
-        yield place, ["" if cell == _NO_ABSTRACT else cell for cell in cells]
+        yield place, cells

@@ -32,7 +32,9 @@ def read(source: Source) -> Iterator[Row | Skipped]:
             table = f"{source.name}/{clean(name)}" if index else source.name
             grid = ((f"row {number}", cells) for _, number, cells in group)
             top = list(islice(grid, _NOTE_ROWS))
-            if len(top) < _NOTE_ROWS and all(_is_note(cells) for _, cells in top):
+            if not top[0][1]:  # whoever loads the file may not know what it would publish
+                yield Skipped(table, "", "This sheet is hidden. Unhide it to load it.")
+            elif len(top) < _NOTE_ROWS and all(_is_note(cells) for _, cells in top):
                 notes[table] = top
             else:
                 has_table = True
@@ -49,7 +51,7 @@ def _is_note(cells: Cells) -> bool:
 
 
 def _rows(source: Source) -> Generator[tuple[tuple[int, str], int, Cells], None, None]:
-    """Yield the sheet, number and cells of each row that is not empty.
+    """Yield the sheet, number and cells of each row that is not empty; of a hidden sheet, no cells.
 
     Calamine allots a sheet's whole rectangle, and aborts if it cannot. One stray cell far from the
     rest is enough, so it runs in a process of its own with bounded memory.

@@ -11,7 +11,14 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 DAMAGED, LOCKED, TOO_LARGE = 10, 11, 12  # exit statuses
 
@@ -28,7 +35,7 @@ def main(memory: int) -> int:
             pickle.dump(batch, sys.stdout.buffer)
     except PasswordError:
         return LOCKED
-    except CalamineError as error:
+    except (CalamineError, OSError) as error:
         return TOO_LARGE if "limit exceeded" in str(error) else DAMAGED
     return 0
 
@@ -36,7 +43,13 @@ def main(memory: int) -> int:
 def _rows(content: bytes) -> Iterator[tuple[tuple[int, str], int, list[Any]]]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     has_links = b"xl/workbook.xml" in content  # the library reads them from .xlsx alone
-    for index, name in enumerate(workbook.sheet_names):
+    for index, about in enumerate(workbook.sheets_metadata):
+        name = about.name
+        if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        if about.visible != SheetVisibleEnum.Visible:
+            yield (index, name), 0, []
+            continue
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=has_links)
         if sheet.start is None:
             continue

@@ -1,42 +1,73 @@
-"""Carrot2's XML, and any XML that is likewise a list of documents, such as Solr's or a feed."""
+"""XML: a list of records such as Carrot2's, Solr's, PubMed's or a feed, or one document."""
 
 import html
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from searchui.ingest import limits
-from searchui.ingest.records import ReadError, Row, Skipped
+from searchui.ingest.formats.xml_layout import BLOCKS, IsRecord, find_records
+from searchui.ingest.records import ReadError, Row
 from searchui.ingest.source import Source
 
-_RECORDS = ("document", "doc", "record", "row", "item", "entry")
-_BLOCKS = ("p", "div", "br", "li", "para")
-_MARKUP = (*_BLOCKS, "b", "i", "em", "strong", "span", "a")
+_SAMPLE_BLOCKS = 8
+_MARKUP = (*BLOCKS, "b", "i", "em", "strong", "span", "a", "style")
+_LINE_ENDS = (*BLOCKS, "title", "head")
+_NAMED_BY_ATTRIBUTE = ("field", "str", "arr", "int", "long", "float", "double", "bool", "date")
+_DATE_PARTS = ("Year", "Month", "Day")
 
 
-def read(source: Source) -> Iterator[Row | Skipped]:
-    parser = _Parser(source)
+def read(source: Source) -> Iterator[Row]:
+    parser = _Parser(_layout(source))
+    for block in _blocks(source):
+        yield from _rows(source, parser.feed(block))
+    yield from _rows(source, parser.feed("", final=True))
+
+
+def _blocks(source: Source) -> Iterator[str]:
     blocks = source.blocks()
     # The text is already decoded, and the declaration is an error if a blank line precedes it.
-    yield from parser.feed(re.sub(r"<\?xml\s[^>]*>", "", next(blocks), count=1))
-    for block in blocks:
-        yield from parser.feed(block)
-    yield from parser.feed("", final=True)
-    if not parser.found:
-        raise ReadError(f"It has none of the elements <{'>, <'.join(_RECORDS)}>.")
+    yield re.sub(r"<\?xml\s[^>]*>", "", next(blocks), count=1)
+    yield from blocks
+
+
+def _layout(source: Source) -> IsRecord:
+    """Look at the file's beginning. Past a fault in it, the records before are still read."""
+    parser = _Parser(lambda path, attributes: True)
+    try:
+        for block in islice(_blocks(source), _SAMPLE_BLOCKS):
+            list(parser.feed(block))
+    except ReadError:
+        with suppress(ReadError):
+            return find_records(parser.record)
+        raise
+    return find_records(parser.record)
+
+
+def _rows(source: Source, records: Iterator[tuple[int, Element, int]]) -> Iterator[Row]:
+    for line, element, size in records:
+        values = _value(element)
+        if not isinstance(values, dict):
+            values = {**_attributes(element), "text": values}
+            if title := element.findtext("title"):
+                values["title"] = title
+        yield Row(source.name, f"line {line}", values, size)
 
 
 class _Parser:
     """Builds one record's tree at a time. Expat opens no file or address by itself."""
 
-    def __init__(self, source: Source) -> None:
-        self.found = False
-        self._source = source
-        self._rows: list[Row | Skipped] = []
+    def __init__(self, is_record: IsRecord) -> None:
+        self.record = Element("none")  # the latest, as far as it has been read
+        self._is_record = is_record
+        self._path: list[str] = []
+        self._done: list[tuple[int, Element, int]] = []
         self._builder: TreeBuilder | None = None
-        self._depth = self._record_depth = self._line = self._size = 0
+        self._line = self._size = 0
         self._expat = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -46,52 +77,52 @@ class _Parser:
         parser.UseForeignDTD(True)
         parser.SkippedEntityHandler = lambda name, _: self._text(html.unescape(f"&{name};"))
 
-    def feed(self, text: str, final: bool = False) -> Iterator[Row | Skipped]:
+    def feed(self, text: str, final: bool = False) -> Iterator[tuple[int, Element, int]]:
+        """Yield the first line, tree and size of each record that the text completes."""
         self._size += len(text)
         try:
             if self._size > limits.DOCUMENT_CHARACTERS:
                 raise ReadError(limits.DOCUMENT_TOO_LONG)
             self._expat.Parse(text, final)
         except (expat.ExpatError, ReadError) as error:
-            yield from self._rows
+            yield from self._done
             reason = str(error)
             if isinstance(error, expat.ExpatError):
                 reason = f"It is not valid XML: {expat.ErrorString(error.code)}."
             place = f"line {self._expat.CurrentLineNumber}"
             raise ReadError(f"{reason} The rest was not read.", place) from None
-        yield from self._rows
-        self._rows.clear()
+        yield from self._done
+        self._done.clear()
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._depth += 1
-        if self._depth > limits.NESTING:
-            raise ReadError(limits.NESTED_TOO_DEEP)
         tag = tag.rpartition(":")[2]
-        if self._builder is None:
-            self._size = 0
-            # Carrot2's groups point back at documents with <document refid="0"/>.
-            if tag.lower() not in _RECORDS or "refid" in attributes:
-                return
-            self._builder, self._record_depth = TreeBuilder(), self._depth
-            self._line = self._expat.CurrentLineNumber
-        self._builder.start(tag, attributes)
+        self._path.append(tag)
+        if len(self._path) > limits.NESTING:
+            raise ReadError(limits.NESTED_TOO_DEEP)
+        if self._builder:
+            self._builder.start(tag, attributes)
+            return
+        self._size = 0
+        if self._is_record(self._path, attributes):
+            self._builder, self._line = TreeBuilder(), self._expat.CurrentLineNumber
+            self.record = self._builder.start(tag, attributes)
 
     def _text(self, text: str) -> None:
         if self._builder:
             self._builder.data(text)
 
     def _end(self, tag: str) -> None:
-        if self._builder:
-            element = self._builder.end(tag.rpartition(":")[2])
-            if self._depth == self._record_depth:
-                value = _value(element)
-                values = value if isinstance(value, dict) else {"text": value}
-                self._rows.append(Row(self._source.name, f"line {self._line}", values, self._size))
-                self._builder, self.found = None, True
-        self._depth -= 1
+        tag = self._path.pop()
+        if self._builder and self._builder.end(tag) is self.record:
+            self._done.append((self._line, self.record, self._size))
+            self._builder = None
 
     def _refuse_entity(self, name: str, *declaration: object) -> None:
         raise ReadError(f"It declares an entity of its own, “{name}”, and those are not expanded.")
+
+
+def _attributes(element: Element) -> dict[str, Any]:
+    return {name: value for name, value in element.items() if not name.startswith("xmlns")}
 
 
 def _value(element: Element) -> Any:
@@ -101,18 +132,22 @@ def _value(element: Element) -> Any:
     )
     if is_prose:
         for inner in element.iter():
-            if inner is not element and inner.tag in _BLOCKS:
+            if inner is not element and inner.tag in _LINE_ENDS:
                 inner.tail = f"\n{inner.tail or ''}"
         return "".join(element.itertext())
     if len(element) == 0:
         return element.get("value") or element.get("href") or element.attrib or ""
-    values: dict[str, Any] = {k: v for k, v in element.items() if not k.startswith("xmlns")}
+    if all(child.tag in _DATE_PARTS for child in element):  # as PubMed writes dates
+        return "-".join(filter(None, map(element.findtext, _DATE_PARTS)))
+    values = _attributes(element)
     for child in element:
         name, value = child.tag, _value(child)
-        if name == "field":  # <field name="a">b</field>, <field key="a"><value value="b"/></field>
-            name = child.get("key") or child.get("name") or name
-            value = [_value(inner) for inner in child] if len(child) > 1 else value
-            value = value.get("value", "") if isinstance(value, dict) else value
+        # <str name="a">b</str>, <field key="a"><value value="b"/></field>
+        if name in _NAMED_BY_ATTRIBUTE and (given := child.get("key") or child.get("name")):
+            name = given
+            if isinstance(value, dict):
+                items = [_value(inner) for inner in child]
+                value = items[0] if len(items) == 1 else items
         if name not in values:
             values[name] = value
         elif isinstance(values[name], list):

@@ -31,7 +31,7 @@ def tarred(members, mode="w"):
     return content.getvalue()
 
 
-def xlsx(sheets):
+def xlsx(sheets, hidden=()):
     """`sheets` maps a name to its rows, or to {row number: row}. A cell of None is left out."""
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     relationships = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{}</Relationships>'
@@ -46,7 +46,8 @@ def xlsx(sheets):
         parts[f"xl/worksheets/sheet{n}.xml"] = (
             f"<worksheet {main}><sheetData>{data}</sheetData></worksheet>"
         )
-        entries += f'<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>'
+        state = "hidden" if name in hidden else "visible"
+        entries += f'<sheet name="{name}" state="{state}" sheetId="{n}" r:id="r{n}"/>'
         links += (
             f'<Relationship Id="r{n}" Type="{office}/worksheet" Target="worksheets/sheet{n}.xml"/>'
         )
@@ -102,8 +103,11 @@ def word(paragraphs, edit=lambda document: None):
     return content.getvalue()
 
 
-def pdf(pages, title="", password=None):
-    """One page for each text. With a `password`, even "", the file is encrypted (RC4, 40 bits)."""
+def pdf(pages, title="", password=None, sizes=None):
+    """One page for each text. `sizes` maps a line's index to its font size.
+
+    With a `password`, even "", the file is encrypted (RC4, 40 bits).
+    """
     key, encryption = (None, b"") if password is None else _encryption(password)
 
     def secret(number, data):
@@ -119,8 +123,10 @@ def pdf(pages, title="", password=None):
     for text in pages:
         number = len(objects) + 2
         lines = [line.encode("cp1252", "replace").hex().encode() for line in text.splitlines()]
-        shown = b"".join(b"<%s>'" % line for line in lines)
-        stream = secret(number, b"BT/F 10 Tf 12 TL 40 800 Td %s ET" % shown)
+        shown = b"".join(
+            b"/F %d Tf<%s>'" % ((sizes or {}).get(n, 10), line) for n, line in enumerate(lines)
+        )
+        stream = secret(number, b"BT 20 TL 40 800 Td %s ET" % shown)
         objects += [
             b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents %d 0 R"
             b"/Resources<</Font<</F 3 0 R>>>>>>" % number,

@@ -182,3 +182,18 @@ def test_what_ovid_writes_between_entries(records):
     assert [r.fields for r in records("a.ris", entry * 2)] == [
         {"type": "JOUR", "NL": "Letters"}
     ] * 2
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ('<jats:p xml:lang="en">CO<sub>2</sub> &amp; ice.</jats:p><p>Two.</p>', "CO2 & ice. Two."),
+        ("For p<0.05 and a<b or c>d, R&D&copy", "For p<0.05 and a<b or c>d, R&D&copy"),
+        ("NA", ""),
+    ],
+)
+def test_publishers_markup_and_placeholders_are_not_text(records, written, text):
+    entry = f"TY  - JOUR\nTI  - On <i>Lutra</i>\nAB  - {written}\nPY  - 2016/12//\nER  - "
+    (record,) = records("a.ris", entry)
+    assert (record.title, record.text) == ("On Lutra", text)
+    assert (record.date, record.fields["year"]) == (datetime.date(2016, 12, 1), 2016)

@@ -95,7 +95,7 @@ def test_a_pdf_with_a_made_up_title_takes_its_files_name(records):
 
 def test_word_tables_and_tracked_changes(records):
     def edit(document):
-        document.add_heading("Floods", 1)
+        document.add_heading("Floods", 0)
         cells = document.add_table(1, 2).rows[0].cells
         cells[0].text = "outer"
         cells[1].add_table(1, 1).cell(0, 0).text = "inner"
@@ -107,6 +107,44 @@ def test_word_tables_and_tracked_changes(records):
         (record,) = records(name, word(["First\tline"], edit))
         assert record.title == "Floods"
         assert record.text.split() == ["First", "line", "Floods", "outer", "inner", "new"]
+
+
+def test_only_an_opening_heading_is_a_word_files_title_in_whichever_language(records):
+    def edit(document):
+        document.styles["Heading 1"].style_id = "Titre1"
+        document.add_heading("Crues", 1)
+
+    assert records("a.docx", word([""], edit))[0].title == "Crues"
+    assert records("a.docx", word(["Some text."], edit))[0].title == "a"
+
+
+@pytest.mark.parametrize("stated", ["", "88300 162..177", "PowerPoint Presentation"])
+def test_a_pdfs_large_print_stands_in_for_its_title(records, stated):
+    lines = ["Water Letters 12", "Floods in the", "river delta", "Ada Lee", "The river", "rose."]
+    content = pdf(["\n".join(lines)], stated, sizes={1: 18, 2: 18})
+    assert records("2403.01.pdf", content)[0].title == "Floods in the river delta"
+
+
+@pytest.mark.parametrize(
+    ("head", "title"),
+    [
+        (
+            "<title>Floods in the delta | Daily</title><h1>Floods in the delta</h1>",
+            "Floods in the delta",
+        ),
+        ('<title>Floods - Daily</title><meta property="og:title" content="Floods">', "Floods"),
+        ("<title>Daily - Floods in the delta</title><h1>Daily</h1>", "Daily - Floods in the delta"),
+    ],
+)
+def test_a_pages_title_is_without_the_sites_name(records, head, title):
+    assert records("a.html", f"{head}<p>Words")[0].title == title
+
+
+def test_an_article_among_far_more_furniture_with_its_date_in_json_ld(records):
+    script = '<script type="application/ld+json">{"datePublished": "2024-02-01"}</script>'
+    page = f"{script}<nav>{'<a href=/>Section</a> ' * 900}</nav><article><p>{SENTENCE * 20}"
+    (record,) = records("a.html", page)
+    assert (record.text, record.date) == (SENTENCE * 20, datetime.date(2024, 2, 1))
 
 
 def test_html_with_no_title(records):

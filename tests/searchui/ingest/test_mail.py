@@ -62,3 +62,16 @@ def test_alternatives_count_once_and_attachments_are_named(records):
     (record,) = records("Notes.eml", message.as_bytes())
     assert (record.title, record.text) == ("Notes", "plain é")
     assert record.fields == {"attachments": ["plán.png"]}
+
+
+@pytest.mark.parametrize(
+    ("written", "sender"),
+    [
+        ("bo at example.org (Bo Lee)", "Bo Lee <bo@example.org>"),
+        ("Lee, Bo <bo@example.org>", "Lee, Bo <bo@example.org>"),
+        ("Bo Lee", "Bo Lee"),
+    ],
+)
+def test_senders_that_break_the_rules_in_a_file_with_no_suffix(records, written, sender):
+    (record,) = records("12.", f"Message-ID: <1@example.org>\nFrom: {written}\n\nHello.")
+    assert (record.text, record.fields["from"]) == ("Hello.", [sender])

@@ -76,3 +76,10 @@ def test_a_damaged_workbook(outcome):
     found, (skip,) = outcome("a.xlsx", xlsx({"One": [["title"], ["x"]]})[:200])
     assert not found
     assert "damaged" in skip.reason
+
+
+def test_a_hidden_sheet_is_reported_and_not_loaded(outcome):
+    book = {"Open": [["title"], ["Kettle"]], "Costs": [["title"], ["Margin"]]}
+    found, (skip,) = outcome("a.xlsx", xlsx(book, hidden=["Costs"]))
+    assert [record.title for record in found] == ["Kettle"]
+    assert str(skip) == "a.xlsx/Costs: This sheet is hidden. Unhide it to load it."
