@@ -1,9 +1,7 @@
 """Which files hold a document. It is stored once, and stays as long as any of them has it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 
 from django.db.models import Count, Exists, Func, OuterRef, Q, QuerySet, Subquery
 
@@ -20,11 +18,16 @@ class Held:
     sources: set[int]
 
 
-def fetch(documents: QuerySet[Document]) -> Iterator[Held]:
-    """Yield the documents in the order of their keys."""
+def fetch(documents: QuerySet[Document]) -> list[Held]:
+    """Return the documents in the order of their keys."""
     rows = documents.values_list("key", "record_id", "digest", "source", "copies__source")
-    for (key, id_, digest), group in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0, 1, 2)):
-        yield Held(key, id_, digest, {source for row in group for source in row[3:] if source})
+    held: list[Held] = []
+    for key, id_, digest, source, copy in sorted(rows):
+        if not held or held[-1].key != key:
+            held.append(Held(key, id_, digest, {source}))
+        if copy:
+            held[-1].sources.add(copy)
+    return held
 
 
 def held_by(sources: QuerySet[Source]) -> Q:

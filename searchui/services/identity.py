@@ -11,14 +11,13 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import Literal, NamedTuple
 
-import numpy as np
-from django.db.models import Max
-
 from searchui.ingest import Record
-from searchui.models import Collection, Document, Source
+from searchui.models import Collection
 from searchui.services import holdings
+from searchui.services.earlier_rows import EarlierRows
 from searchui.services.holdings import Held
 
 # An id that so many documents share is remembered, or each batch would fetch them all again.
@@ -73,45 +72,16 @@ class _Namesakes:
             del self.by_digest[document.digest]
 
 
-class _EarlierRows:
-    """Finds by their hashes the rows that files gave before this load."""
-
-    def __init__(self, collection: Collection) -> None:
-        self._collection = collection
-        self._newest = collection.sources.aggregate(pk=Max("pk", default=0))["pk"]
-        self._sources: set[int] = set()
-        # At 16 bytes a document, and only on a reload. An index would slow every load down.
-        self._hashes = self._pks = np.empty(0, np.int64)
-
-    def sources(self, names: set[str]) -> dict[str, int]:
-        earlier = self._collection.sources.filter(name__in=names, pk__lte=self._newest)
-        return dict(earlier.values_list("name", "pk"))
-
-    def find(self, hashes: list[int], sources: set[int]) -> list[tuple[int | None, str, str]]:
-        """Return the hash, id and digest of the sources' documents that have one of the hashes."""
-        if not hashes:
-            return []
-        if not sources <= self._sources:
-            held = holdings.held_by(Source.objects.filter(pk__in=sources))
-            hashed = Document.objects.filter(held, row_hash__isnull=False)
-            rows = np.fromiter(hashed.values_list("row_hash", "pk").iterator(), (np.int64, 2))
-            self._hashes, self._pks = rows[rows[:, 0].argsort()].T.copy()
-            self._sources = sources
-        starts, ends = (self._hashes.searchsorted(hashes, side) for side in ("left", "right"))
-        pks = [pk for a, b in zip(starts, ends, strict=True) for pk in self._pks[a:b].tolist()]
-        found = Document.objects.filter(pk__in=pks)
-        return list(found.values_list("row_hash", "record_id", "digest"))
-
-
 class Identities:
     """Matches the records of one load, which come file by file, with stored documents."""
 
     def __init__(self, collection: Collection, global_ids: bool) -> None:
         self._collection, self._global_ids = collection, global_ids
-        self._earlier_rows = _EarlierRows(collection)
+        self._earlier_rows = EarlierRows(collection)
         self._namesakes: defaultdict[str, _Namesakes] = defaultdict(_Namesakes)
         self._last_ids: set[str] = set()
-        self._by_row: dict[int | None, list[Held]] = {}
+        # The documents that an entry's row gave when it was read in another way.
+        self._readings: dict[Entry, list[Held]] = {}
         self._file = ""
         # The documents that rows of the current file stand for: a bit for each key.
         self._claimed: defaultdict[int, int] = defaultdict(int)
@@ -126,22 +96,9 @@ class Identities:
             if afresh or len(self._namesakes[id_].by_digest) < CROWD:
                 del self._namesakes[id_]
                 self._replaceable.pop(id_, None)
-        self.moved, self.left, self._by_row, self._last_ids = {}, set(), {}, set()
+        self.moved, self.left, self._last_ids = {}, set(), set()
         self._fetch({entry.id for entry in entries})
-
-        sources = self._earlier_rows.sources({entry.record.source for entry in entries})
-        changed = [
-            entry
-            for entry in entries
-            if (source := sources.get(entry.record.source))
-            and not ((same := self.stored(entry)) and source in same.sources)
-        ]
-        hashes = [entry.record.row_hash for entry in changed if entry.record.row_hash is not None]
-        rows = self._earlier_rows.find(hashes, set(sources.values()))
-        self._fetch({id_ for _, id_, _ in rows} | {entry.digest for entry in changed})
-        for row_hash, id_, digest in rows:
-            if document := self._find(id_, digest):
-                self._by_row.setdefault(row_hash, []).append(document)
+        self._readings = self._other_readings(entries)
 
     def stored(self, entry: Entry) -> Held | None:
         """Return the document that has the entry's id and content."""
@@ -153,8 +110,10 @@ class Identities:
             self._file, self._claimed, self._replaceable = entry.record.source, defaultdict(int), {}
         if document := self.stored(entry):
             verdict = self._join(document, entry, source)
+        elif earlier := self._earlier(entry, source):
+            document, verdict = self._succeed(earlier, entry, source, free_key)
         else:
-            document, verdict = self._place(entry, source, free_key)
+            document, verdict = self._add(entry, source, free_key)
         self._claimed[document.key >> 10] |= 1 << (document.key & 1023)
         return verdict
 
@@ -164,6 +123,21 @@ class Identities:
         for document in holdings.fetch(self._collection.documents.filter(record_id__in=wanted)):
             for source in document.sources:
                 self._namesakes[document.id].hold(document, source)
+
+    def _other_readings(self, entries: Sequence[Entry]) -> dict[Entry, list[Held]]:
+        """Find documents by their rows' hashes, or by the ids that the rows had without any."""
+        sources = self._earlier_rows.sources({entry.record.source for entry in entries})
+        changed = [
+            entry
+            for entry in entries
+            if (source := sources.get(entry.record.source))
+            and not ((same := self.stored(entry)) and source in same.sources)
+        ]
+        hashes = [entry.record.row_hash for entry in changed if entry.record.row_hash is not None]
+        by_hash = self._earlier_rows.find(hashes, set(sources.values()))
+        wanted = {e: [*by_hash.get(e.record.row_hash, ()), (e.digest, e.digest)] for e in changed}
+        self._fetch({id_ for pairs in wanted.values() for id_, _ in pairs})
+        return {e: list(filter(None, starmap(self._find, pairs))) for e, pairs in wanted.items()}
 
     def _find(self, id_: str, digest: str) -> Held | None:
         return self._namesakes[id_].by_digest.get(digest) if id_ in self._namesakes else None
@@ -181,25 +155,28 @@ class Identities:
         self.moved[document.key] = document
         return verdict
 
-    def _place(self, entry: Entry, source: int, free_key: int) -> tuple[Held, Verdict]:
-        """Find a document for new content: the row's earlier one, unless other files need that."""
-        earlier, namesakes = self._earlier(entry, source), self._namesakes[entry.id]
-        replaces = earlier is not None and earlier.id == entry.id and self._is_global(entry)
-        if earlier and (replaces or earlier.sources == {source}):
-            document = earlier
-            verdict = Verdict("updated", document, self._warning(entry, source, document))
-            for holder in document.sources - {source}:
-                self._release(document, holder)
-            if document.sources:
-                self._namesakes[document.id].release(document, source)
-            document.id, document.digest = entry.id, entry.digest
-        else:
-            if earlier:
-                self._release(earlier, source)
-            document = Held(free_key, entry.id, entry.digest, set())
-            verdict = Verdict("added", document, self._warning(entry, source, None))
-        namesakes.hold(document, source)
-        return document, verdict
+    def _add(self, entry: Entry, source: int, key: int) -> tuple[Held, Verdict]:
+        warning = self._warning(entry, source, None) if entry.id in self._namesakes else ""
+        document = Held(key, entry.id, entry.digest, set())
+        self._namesakes[entry.id].hold(document, source)
+        return document, Verdict("added", document, warning)
+
+    def _succeed(
+        self, earlier: Held, entry: Entry, source: int, free_key: int
+    ) -> tuple[Held, Verdict]:
+        """Rewrite the row's earlier document, unless other files still need it as it is."""
+        others = earlier.sources - {source}
+        if others and not (self._is_global(entry) and earlier.id == entry.id):
+            self._release(earlier, source)
+            return self._add(entry, source, free_key)
+        warning = self._warning(entry, source, earlier)
+        for other in others:
+            self._release(earlier, other)
+        if earlier.sources:
+            self._namesakes[earlier.id].release(earlier, source)
+        earlier.id, earlier.digest = entry.id, entry.digest
+        self._namesakes[entry.id].hold(earlier, source)
+        return earlier, Verdict("updated", earlier, warning)
 
     def _release(self, document: Held, source: int) -> None:
         self._namesakes[document.id].release(document, source)
@@ -208,9 +185,8 @@ class Identities:
 
     def _earlier(self, entry: Entry, source: int) -> Held | None:
         """Return the document that an earlier reading or version of the entry's row gave."""
-        without_id = self._find(entry.digest, entry.digest)
-        for document in (*self._by_row.get(entry.record.row_hash, ()), without_id):
-            if document and source in document.sources and not self._is_claimed(document):
+        for document in self._readings.get(entry, ()):
+            if source in document.sources and not self._is_claimed(document):
                 return document
         if entry.id not in self._namesakes:
             return None

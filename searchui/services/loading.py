@@ -92,7 +92,7 @@ def delete_documents(
     remaining, leaving, deleted = iter(keys), set(only_from), 0
     while batch := list(islice(remaining, BATCH)):
         with _changing(collection):
-            documents = list(holdings.fetch(collection.documents.filter(key__in=batch)))
+            documents = holdings.fetch(collection.documents.filter(key__in=batch))
             left: set[int] = set()
             for document in documents:
                 released = document.sources & leaving or document.sources
