@@ -4,6 +4,12 @@ import shutil
 
 from axe_playwright_python.sync_playwright import Axe
 
+# Or axe may judge a colour that is halfway between the themes.
+END_TRANSITIONS = """async () => {
+    await new Promise(requestAnimationFrame);
+    for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
+}"""
+
 
 def find_browser():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -15,7 +21,7 @@ def assert_accessible(page):
     for scheme, width in (("dark", 375), ("light", 1280)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        page.evaluate(END_TRANSITIONS)
         faults = [
             (fault["id"], [node["html"] for node in fault["nodes"]])
             for fault in Axe().run(page).response["violations"]

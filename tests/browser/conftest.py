@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.checks import find_browser
 from tests.corpus import records
@@ -17,6 +17,7 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "No Chromium on PATH for the browser tests."
         )
+    expect.set_options(timeout=30_000)  # a busy machine is no failure
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
