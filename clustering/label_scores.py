@@ -1,164 +1,168 @@
 """How well each phrase describes a group.
 
-A word's worth is the rows of the group that hold it, times the share of all its holders that they
-are. A phrase has the worth of its words, less the more seldom one result holds them all and the
-worse it reads.
+A word's worth is its weight in the group's rows, less the more of its holders are in other groups,
+and nothing if a label has it already. A phrase has the worth of its words, less the more seldom
+the results hold it whole and the worse it reads.
 """
-
-from typing import Any
 
 import numpy as np
 
-from clustering.phrases import POOR
 from clustering.text.kernels import kernel
-from clustering.text.lexicon import RARITY_STEPS, VAGUE
+from clustering.word_weights import MUTED
 
-WITNESSES = 64  # rows spread evenly over a larger group stand for it, each for `scale` rows
-COMMON = 1.5  # words of lower rarity are worth less
-FRAGMENT = 0.5  # a part that stands in the whole this often is no label of its own
+WITNESSES = 64  # rows spread evenly over a larger group stand for it
 LEAST_MERIT = 0.15
-# In a few snippets two words may well miss each other by chance, and this many rows make up for it.
-BENEFIT_OF_DOUBT = 25
-OVERLAP = 0.6  # how far rows that hold the whole phrase count once, not for each word
+AGAIN = 0.0, 0.15
+CHANCE = 0.8  # one holder of a word proves little, so this much of one is taken off
+READABLE = 0.75  # the power of a phrase's merit
+TOGETHER = 0.1  # the power of the share of the results that hold all its words
 
-# What is counted of each edge. `latest` is 1 + its last place, from which `earlier` leads back.
-TALLY = np.dtype(
+# Snippets are too short to repeat a phrase often, so there its words speak for it. Longer texts
+# can show that it is usual. Each of these has a value for snippets, and one for very long texts.
+AGAIN = 0.0, 0.15  # what a further use of a word in one result counts for
+ELSEWHERE = 0.4, 1.0  # what a holder in another group counts against it
+REPEATED = 0.1, 0.42  # the power of the share of the results that hold the phrase itself
+DOUBT = 2.0, -0.9  # results added to both sides of such a share, to allow for chance
+WORDY = 0.0, 0.33  # the worth is divided by the number of words to this power
+WITH_QUERY = 0.2, 1.3  # the gain of "King of France" over "France" for the query "king"
+
+# Tallies are never cleared. Each names the group that it counts, and a later group starts it anew.
+TERM_TALLY = np.dtype(
     [
         ("holders", "u8"),  # a bit for each witness
+        ("group", "i4"),
         ("held", "i4"),  # witnesses that hold it
-        ("everywhere", "f4"),  # for a term: rows of all the groups that hold it, estimated
-        ("latest", "i4"),
-        ("labelled", "i4"),  # for a term: 1 if a label has it
-        ("said", "i4"),  # 1 + the latest group that has it in a phrase, or ~ its latest row
-        ("merit", "f4"),  # the sum over rows of its best merit in each
-        ("worth", "f4"),
-        ("score", "f4"),
+        ("weight", "f4"),  # the sum of its weights in them
+        ("row_weight", "f4"),  # its greatest weight in the latest of them
+        # The rest are of the group and its siblings.
+        ("everywhere", "f4"),  # rows that hold it, estimated
+        ("last_row", "i4"),
+        ("labelled", "i4"),  # 1 if a label has it
+        ("said", "i4"),  # the latest group that has it in a phrase
     ]
 )
+# `latest` is the edge's last place, from which `earlier` leads back. `merit` is the sum over
+# witnesses of its best merit in each.
+EDGE_TALLY = np.dtype([("group", "i4"), ("held", "i4"), ("latest", "i4"), ("merit", "f4")])
 
 
 @kernel
-def clear(tally: Any) -> None:
-    """Forget what was counted in one group."""
-    tally.holders, tally.held, tally.latest, tally.merit, tally.worth = 0, 0, 0, 0, 0
-
-
-@kernel
-def count_holders(
+def count_everywhere(
     rows: np.ndarray,
     scale: float,
+    level: int,
     bounds: np.ndarray,
-    places: np.ndarray,
-    tallies: np.ndarray,
-    found: np.ndarray,
-) -> int:
-    """Add `scale` to `everywhere` for each word of each row. List the new words in `found`."""
-    count = 0
+    uses: np.ndarray,
+    terms: np.ndarray,
+) -> None:
+    """Count each row `scale` times for each of its terms. Siblings count under one `level`."""
     for row in rows:
-        for place in range(bounds[row], bounds[row + 1]):
-            if places[place].size == 1:
-                tally = tallies[places[place].edge]
-                found[count] = places[place].edge
-                count += tally.everywhere == 0
-                tally.everywhere, tally.said = tally.everywhere + scale * (tally.said != ~row), ~row
-    return count
+        for word in range(bounds[row], bounds[row + 1]):
+            term = terms[uses[word].term]
+            known = term.group == level
+            new = not known or term.last_row != row
+            term.everywhere = term.everywhere * known + scale * new
+            term.group, term.last_row, term.labelled = level, row, 0
+
+
+@kernel
+def count_terms(
+    rows: np.ndarray,
+    group: int,
+    bounds: np.ndarray,
+    uses: np.ndarray,
+    terms: np.ndarray,
+    brevity: float,
+) -> None:
+    """Count the terms of one group's witnesses. Products stand for branches, which are slow."""
+    further = _between(AGAIN, brevity)
+    for number, row in enumerate(rows):
+        bit = np.uint64(1) << np.uint64(number)
+        for word in range(bounds[row], bounds[row + 1]):
+            term = terms[uses[word].term]
+            known = term.group == group
+            holders = term.holders * np.uint64(known)
+            again = holders & bit > 0
+            weight, best = uses[word].weight, term.row_weight * again
+            gain = max(weight - best, 0) + further * min(weight, best)
+            term.group, term.holders, term.row_weight = group, holders | bit, max(weight, best)
+            term.held, term.weight = term.held * known + 1 - again, term.weight * known + gain
 
 
 @kernel
 def count_edges(
     rows: np.ndarray,
+    group: int,
     bounds: np.ndarray,
     places: np.ndarray,
-    kinds: np.ndarray,
-    tallies: np.ndarray,
+    edges: np.ndarray,
     earlier: np.ndarray,
     found: np.ndarray,
-) -> int:
-    """Count the rows' edges, list them in `found`, and return how many there are."""
+) -> np.ndarray:
+    """Count the edges of one group's witnesses, and return them as the front of `found`."""
     count = 0
-    for number, row in enumerate(rows):
-        bit = np.uint64(1) << np.uint64(number)
+    for row in rows:
         for place in range(bounds[row], bounds[row + 1]):
             phrase = places[place]
-            tally = tallies[phrase.edge]
-            before = tally.latest - 1
-            if before < 0:
-                found[count] = phrase.edge
-                count += 1
-            tally.worth, tally.holders = tally.worth + kinds[phrase.word], tally.holders | bit
+            edge = edges[phrase.edge]
+            if edge.group != group:
+                edge.group, edge.held, edge.latest, edge.merit = group, 0, -1, 0
+                found[count], count = phrase.edge, count + 1
+            before = edge.latest
             if not bounds[row] <= before < bounds[row + 1]:
-                tally.held, earlier[place] = tally.held + 1, before
+                edge.held, earlier[place] = edge.held + 1, before
             elif phrase.merit > places[before].merit:
-                tally.merit, earlier[place] = tally.merit - places[before].merit, earlier[before]
+                edge.merit, earlier[place] = edge.merit - places[before].merit, earlier[before]
             else:
                 continue
-            tally.merit, tally.latest = tally.merit + phrase.merit, place + 1
-    return count
+            edge.merit, edge.latest = edge.merit + phrase.merit, place
+    return found[:count]
 
 
 @kernel
 def score_edges(
     found: np.ndarray,
+    scores: np.ndarray,
+    edges: np.ndarray,
     places: np.ndarray,
-    paths: np.ndarray,
-    muted: np.ndarray,
-    words: np.ndarray,
-    at: np.ndarray,
-    tallies: np.ndarray,
+    uses: np.ndarray,
+    terms: np.ndarray,
     scale: float,
     brevity: float,
     least_held: int,
-) -> int:
-    """Score the counted edges. Move those that can be labels to the front, and count them."""
-    for edge in found:
-        tally = tallies[edge]
-        if tally.held < least_held:
-            continue
-        phrase = places[tally.latest - 1]
-        if phrase.size == 1:
-            word = words[at[phrase.word]]
-            telling = min(word.rarity / (RARITY_STEPS * COMMON), 1.0)
-            telling *= POOR if word.marks & VAGUE else 1.0
-            exclusive = tally.held * scale / tally.everywhere
-            tally.worth = (tally.worth + tally.held - 0.5) * exclusive * telling
-        elif tally.merit >= LEAST_MERIT * tally.held:
-            for start in range(phrase.word, phrase.word + 2):
-                part = paths[start, phrase.size - 2]
-                if part >= 0 and tally.held >= max(FRAGMENT * tallies[part].held, 2):
-                    tallies[part].merit *= POOR
-
+) -> np.ndarray:
+    """Return those of the `found` edges that can be labels, and fill `scores` with theirs."""
     count = 0
-    for index, edge in enumerate(found):
-        tally = tallies[edge]
-        phrase = places[tally.latest - 1]
-        if tally.merit < LEAST_MERIT * tally.held or (phrase.size == 1 and tally.held < least_held):
-            continue
-        worth, once, widest, together = 0.0, 0.0, tally, ~np.uint64(0)
+    for number in found:
+        edge = edges[number]
+        phrase = places[edge.latest]
+        together, widest, size, worth = ~np.uint64(0), 0, 0, 0.0
         for word in range(phrase.word, phrase.word + phrase.size):
-            if muted[word]:
-                continue
-            term = tallies[paths[word, 0]]
-            if term.held < least_held:
-                break
-            within = OVERLAP * term.worth * tally.held / term.held
-            worth, once = worth + term.worth - within, max(once, within)
-            widest, together = term if term.held > widest.held else widest, together & term.holders
-        else:
-            all_words = widest.held * _bits(together) / max(_bits(widest.holders), 1)
-            if max(all_words, tally.held) < least_held:
-                continue
-            # Snippets are too short to repeat a phrase often, so there its words speak for it.
-            support = tally.held + brevity * max(all_words - tally.held, 0)
-            doubt = BENEFIT_OF_DOUBT * brevity / scale
-            true = (support + doubt) / (widest.held + doubt)
-            true *= brevity + (1 - brevity) * np.sqrt(true)
-            usual = (tally.held + 4) / (widest.held + 4)  # tips it to the commoner wording
-            merit = tally.merit / tally.held
-            reads = np.sqrt(merit * np.sqrt(merit * np.sqrt(usual)))  # merit^¾ usual^⅛
-            tally.score = (worth + once) * true * reads
-            found[index], found[count] = found[count], edge
-            count += 1
-    return count
+            if uses[word].term != MUTED:
+                term = terms[uses[word].term]
+                together, widest, size = together & term.holders, max(widest, term.held), size + 1
+                if term.held >= least_held and not term.labelled:
+                    own = term.held * scale
+                    exclusive = own / (own + (term.everywhere - own) * _between(ELSEWHERE, brevity))
+                    worth += term.weight * (1 - CHANCE / term.held) * exclusive
+        all_words = _bits(together)
+        # A word alone is judged by all its uses: one that is mostly a verb is no label.
+        merit = edge.merit / (widest if phrase.size == 1 else edge.held)
+        if not worth or all_words < least_held or merit < LEAST_MERIT:
+            continue
+        if phrase.size > 1:
+            doubt = _between(DOUBT, brevity)
+            worth *= ((edge.held + doubt) / (widest + doubt)) ** _between(REPEATED, brevity)
+            worth *= ((all_words + doubt) / (widest + doubt)) ** TOGETHER
+            worth *= 1 + phrase.asked * _between(WITH_QUERY, brevity) * (edge.held - 1) / widest
+            worth /= size ** _between(WORDY, brevity)
+        found[count], scores[count], count = number, worth * merit**READABLE, count + 1
+    return found[:count]
+
+
+@kernel
+def _between(pair: tuple[float, float], brevity: float) -> float:
+    return pair[0] * brevity + pair[1] * (1 - brevity)
 
 
 @kernel

@@ -6,25 +6,38 @@ from typing import Any
 import numpy as np
 
 from clustering.content import Content
-from clustering.label_scores import TALLY, WITNESSES, clear, count_edges, count_holders, score_edges
+from clustering.label_scores import (
+    EDGE_TALLY,
+    TERM_TALLY,
+    WITNESSES,
+    count_edges,
+    count_everywhere,
+    count_terms,
+    score_edges,
+)
 from clustering.options import Options
 from clustering.phrases import find_phrases
 from clustering.spelling import spell, usual_place
 from clustering.suffix_tree import SuffixTree
 from clustering.text.kernels import kernel
 from clustering.word_rules import stems_of
+from clustering.word_weights import MUTED, weigh_words
 
 PHRASES = 4  # the label and the further phrases
-SHARED_WORD = 0.5  # a phrase's score counts for this if another label has one of its words
 
 
 class Labeller:
     """Labels groups of the rows of one list. A phrase is known by its place in `phrases`."""
 
     def __init__(self, content: Content, tree: SuffixTree, options: Options) -> None:
-        self.content, self.paths = content, tree.paths
+        self.content = content
         self.phrases = find_phrases(content, tree)
-        self._tallies = np.zeros(self.phrases.edges, TALLY)
+        self._uses = weigh_words(
+            content.analysis.words, content.bounds, content.at, content.term, content.muted
+        )
+        self._terms = np.zeros(content.terms + 1, TERM_TALLY)  # the last is for MUTED
+        self._edges = np.zeros(self.phrases.edges, EDGE_TALLY)
+        self._level = 1  # above the number of any group so far
         if options.banned_labels or options.reject_label:
             self._ban(options)
 
@@ -41,17 +54,19 @@ class Labeller:
             np.concatenate(groups),
             np.array([len(group) for group in groups], np.int64),
             np.array(taken, np.int64),
-            self._tallies,
+            content.bounds,
+            self._uses,
+            self._terms,
             phrases.bounds,
             phrases.places,
-            phrases.kinds,
-            self.paths,
-            content.muted,
+            self._edges,
+            self._level,
             content.analysis.words,
             content.at,
             content.brevity,
             1 if lenient else 2,
         )
+        self._level += len(groups) + 1
         return [row[: row.index(-1)] for row in chosen.tolist()]
 
     def texts(self, places: Sequence[int] | np.ndarray) -> list[str]:
@@ -87,89 +102,61 @@ def _choose(
     rows: np.ndarray,
     sizes: np.ndarray,
     taken: np.ndarray,
-    tallies: np.ndarray,
-    bounds: np.ndarray,
+    word_bounds: np.ndarray,
+    uses: np.ndarray,
+    terms: np.ndarray,
+    place_bounds: np.ndarray,
     places: np.ndarray,
-    kinds: np.ndarray,
-    paths: np.ndarray,
-    muted: np.ndarray,
+    edges: np.ndarray,
+    level: int,
     words: np.ndarray,
     at: np.ndarray,
     brevity: float,
     least_held: int,
 ) -> np.ndarray:
-    """`rows` holds the groups one after another. `tallies` is zero before and after."""
-    witnesses, start = np.empty((len(sizes), WITNESSES), np.int64), 0
-    everything, terms = np.empty(len(tallies) + 1, np.int32), 0
-    for group, size in enumerate(sizes):
+    """`rows` holds the groups one after another. They are numbered on from `level`."""
+    witnesses, start = [], 0
+    for size in sizes:
         seen = min(size, WITNESSES)
-        for number in range(seen):
-            witnesses[group, number] = rows[start + number * size // seen]
-        start, scale = start + size, size / seen
-        terms += count_holders(
-            witnesses[group, :seen], scale, bounds, places, tallies, everything[terms:]
-        )
+        witnesses.append(rows[start + np.arange(seen) * size // seen])
+        count_everywhere(witnesses[-1], size / seen, level, word_bounds, uses, terms)
+        start += size
     for place in taken:
-        _use(places[place], paths, tallies, True, 0)
+        _use(places[place], uses, terms, True, 0)
 
-    earlier, found = np.empty(len(places), np.int32), np.empty(len(tallies), np.int32)
-    chosen = np.empty((len(sizes), PHRASES + 1), np.int64)
-    chosen[:] = -1
-    for group, size in enumerate(sizes):
-        seen = min(size, WITNESSES)
-        count = count_edges(witnesses[group, :seen], bounds, places, kinds, tallies, earlier, found)
-        usable = score_edges(
-            found[:count],
-            places,
-            paths,
-            muted,
-            words,
-            at,
-            tallies,
-            size / seen,
-            brevity,
-            least_held,
-        )
+    earlier, room = np.empty(len(places), np.int32), np.empty(len(edges), np.int32)
+    scores = np.empty(len(edges), np.float32)
+    chosen = np.full((len(sizes), PHRASES + 1), -1)
+    for index, own in enumerate(witnesses):
+        group, scale = level + index + 1, sizes[index] / len(own)
+        count_terms(own, group, word_bounds, uses, terms, brevity)
+        found = count_edges(own, group, place_bounds, places, edges, earlier, room)
+        found = score_edges(found, scores, edges, places, uses, terms, scale, brevity, least_held)
         for rank in range(PHRASES):
             best, most = -1, 0.0
-            for edge in found[:usable]:
-                if tallies[edge].score > most and (rank == 0 or tallies[edge].held >= least_held):
-                    place = tallies[edge].latest - 1
-                    score = tallies[edge].score * _novelty(
-                        places[place], paths, muted, tallies, group + 1
-                    )
-                    if score > most:
-                        best, most = place, score
+            for number, edge in enumerate(found):
+                if scores[number] > most and (rank == 0 or edges[edge].held >= least_held):
+                    place = edges[edge].latest
+                    if not _repeats(places[place], uses, terms, group):
+                        best, most = place, scores[number]
             if best < 0:
                 break
-            chosen[group, rank] = usual_place(best, earlier, places, words, at)
-            _use(places[best], paths, tallies, rank == 0, group + 1)
-        for edge in found[:count]:
-            clear(tallies[edge])
-
-    for edge in everything[:terms]:
-        tallies[edge].everywhere = tallies[edge].labelled = tallies[edge].said = 0
+            chosen[index, rank] = usual_place(best, earlier, places, words, at)
+            _use(places[best], uses, terms, rank == 0, group)
     return chosen
 
 
 @kernel
-def _use(phrase: Any, paths: np.ndarray, tallies: np.ndarray, is_label: bool, group: int) -> None:
+def _use(phrase: Any, uses: np.ndarray, terms: np.ndarray, is_label: bool, group: int) -> None:
     for word in range(phrase.word, phrase.word + phrase.size):
-        term = tallies[paths[word, 0]]
-        if term.everywhere:
-            term.labelled, term.said = term.labelled | is_label, group
+        term = terms[uses[word].term]
+        term.labelled, term.said = term.labelled | is_label, group
 
 
 @kernel
-def _novelty(
-    phrase: Any, paths: np.ndarray, muted: np.ndarray, tallies: np.ndarray, group: int
-) -> float:
-    """Return 0 for a twin of a label or of the group's own phrases, and 1 for all new words."""
-    new = old = 0
+def _repeats(phrase: Any, uses: np.ndarray, terms: np.ndarray, group: int) -> bool:
+    """Tell whether one of the group's phrases has a word of this one."""
+    said = False
     for word in range(phrase.word, phrase.word + phrase.size):
-        if not muted[word]:
-            term = tallies[paths[word, 0]]
-            if term.said == group:
-                return 0.0
-            new, old = new + 1 - term.labelled, old + term.labelled
-    return 0.0 if not new else SHARED_WORD if old else 1.0
+        said |= uses[word].term != MUTED and terms[uses[word].term].said == group
+    return said

@@ -1,5 +1,7 @@
 """Write a phrase as the results mostly do."""
 
+from typing import Any
+
 import numpy as np
 import regex
 
@@ -8,9 +10,11 @@ from clustering.text.analysis import IN_TITLE
 from clustering.text.hashing import MIX
 from clustering.text.kernels import kernel
 from clustering.text.languages import MAX_RARITY
+from clustering.text.lexicon import RARITY_STEPS
 from clustering.text.tokens import ALL_CAPITALS, CAPITAL
 
 _VOTERS = 24
+_USUAL = 0.6  # of the votes for the commonest spelling
 _POSSESSIVES = ("'s", "’s", "'S", "’S")
 _LONGEST_ACRONYM, _COMMON = 4, 2.7
 _WORD = regex.compile(r"\w[\w'’]+")
@@ -21,13 +25,13 @@ _SPOKEN = regex.compile(r"(?=\w{3})\w*[AEIOUY\P{ASCII}]")
 def usual_place(
     place: int, earlier: np.ndarray, places: np.ndarray, words: np.ndarray, at: np.ndarray
 ) -> int:
-    """Return a place on the chain from `place` that has the phrase's most usual spelling.
+    """Return a place on the chain from `place` that has the plainest of the usual spellings.
 
     Capitals that a title or the start of a sentence would have anyway count for less.
     """
     voters, votes = np.empty(_VOTERS, np.int64), np.zeros(_VOTERS, np.float32)
-    spellings = np.empty(_VOTERS, np.uint64)
-    count = best = 0
+    spellings, inflection = np.empty(_VOTERS, np.uint64), np.empty(_VOTERS, np.int64)
+    count = 0
     while place >= 0 and count < _VOTERS:
         word, level = places[place].word, places[place].size - 1
         first, last = words[at[word]], words[at[word + level]]
@@ -38,14 +42,26 @@ def usual_place(
                 words[part].length << 16 | words[part].rarity << 8 | case
             )
         voters[count], spellings[count] = place, spelling
+        inflection[count] = _inflection(first) + _inflection(last)
         same = 0
         while spellings[same] != spelling:
             same += 1
         vote = 0.3 if first.marks & IN_TITLE or first.gap == Gap.STOP else 1.0
         votes[same] += vote * places[place].merit * (0.1 if last.marks & ALL_CAPITALS else 1.0)
-        best = same if votes[same] > votes[best] else best
         place, count = earlier[place], count + 1
+
+    best = int(votes.argmax())
+    usual = _USUAL * votes[best]
+    for voter in range(count):
+        plainer = (inflection[voter], -votes[voter]) < (inflection[best], -votes[best])
+        best = voter if plainer and votes[voter] >= usual else best
     return voters[best]
+
+
+@kernel
+def _inflection(word: Any) -> int:
+    """Rank the forms of a word. The plain one is mostly the shortest and the commonest."""
+    return word.length + 2 * word.rarity // RARITY_STEPS
 
 
 def spell(analysis: Analysis, first: np.ndarray, last: np.ndarray) -> list[str]:

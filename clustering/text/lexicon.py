@@ -22,7 +22,8 @@ from clustering.text.word_classes import (
 
 RARITY_STEPS = 60
 # Bits that join those of Tokens.shape. A vague word may tie results, but labels none by itself.
-FILLER, VAGUE, PLURAL = 32, 64, 256
+# A hollow one adds nothing to a longer label either.
+FILLER, VAGUE, PLURAL, HOLLOW = 32, 64, 256, 512
 
 MEANING = np.dtype(
     [
@@ -45,7 +46,8 @@ class Lexicon:
     def __init__(self, language: Language) -> None:
         self.language = language
         classes = usual_classes(language)
-        filler, vague = filler_words(language), _vague_words(language)
+        filler, hollow = filler_words(language), _hollow_words(language)
+        vague = hollow | _with_plurals(grammar_of(language).vague.split())
         foreign = _foreign_stop_words(language)
         forms = [*dict.fromkeys([*language.frequencies, *language.rarities, *classes, *filler])]
         forms += foreign.keys() - forms
@@ -64,7 +66,10 @@ class Lexicon:
                 round(rarities.get(word, MAX_RARITY) * RARITY_STEPS),
                 word in language.stop_words,
                 *classes.get(word, default),
-                FILLER * (word in filler) | VAGUE * (word in vague) | PLURAL * (word in plurals),
+                FILLER * (word in filler)
+                | VAGUE * (word in vague)
+                | PLURAL * (word in plurals)
+                | HOLLOW * (word in hollow),
                 foreign.get(word, 0),
             )
             for word, stem in zip(folded, stems, strict=True)
@@ -88,11 +93,14 @@ class Lexicon:
 lexicon_of = cache(Lexicon)
 
 
-def _vague_words(language: Language) -> set[str]:
-    grammar = grammar_of(language)
-    words = grammar.vague.split() + offer_words(language)
+def _hollow_words(language: Language) -> set[str]:
+    words = offer_words(language)
     if language.code not in TAGGERS:  # the long lists hold many verbs and adverbs
         words += stopwordsiso.stopwords(language.code)
+    return _with_plurals(words)
+
+
+def _with_plurals(words: list[str]) -> set[str]:
     return set(fold_all([word + ending for word in words for ending in ("", "s", "es")]))
 
 

@@ -1,4 +1,5 @@
 import random
+from itertools import combinations
 
 import pytest
 
@@ -32,6 +33,7 @@ def label_of(frame, title=False, query=""):
         ("{} for the singer-songwriter", "singer-songwriter"),
         ("{} that are Verdi's", "Verdi"),
         ("Official website: {}, tulips", "tulips"),
+        ("{} with rock videos", "rock"),
         ("{} in Cupertino, which is a city", "city"),
     ],
 )
@@ -39,15 +41,70 @@ def test_a_label_is_a_whole_noun_phrase_as_written(frame, label):
     assert label_of(frame) == label
 
 
-def test_long_results_get_no_label_that_strings_popular_words_together():
+def long_results(endings):
+    """Return results that share nothing but their endings, and three on cars."""
     chance = random.Random(0)
     texts = [
         "; ".join([*("".join(chance.choices("bcdfgk", k=8)) for _ in range(60)), ending])
-        for ending in ["a town in the south of Wales"] * 10 + ["the South Wales town"] * 2
+        for ending in endings
     ]
-    found = cluster(texts + results(3, {"car": SUBJECTS["car"]}))
+    return texts + results(3, {"car": SUBJECTS["car"]})
+
+
+def test_long_results_get_no_label_that_strings_popular_words_together():
+    endings = ["a town in the south of Wales"] * 10 + ["the South Wales town"] * 2
+    found = cluster(long_results(endings))
     assert members(found) == blocks(12, 3)
     assert "South Wales town" not in phrases(found)
+
+
+def test_a_long_name_in_half_the_results_gives_way_to_a_word_in_all():
+    endings = ["Africa"] * 6 + ["Africa; the Democratic Republic of the Congo"] * 6
+    assert cluster(long_results(endings))[0].labels[0] == "Africa"
+
+
+@pytest.mark.parametrize(("query", "label"), [("king", "King of France"), ("", "France")])
+def test_a_usual_phrase_with_the_query_says_more_than_a_word(query, label):
+    endings = ["the King of France"] * 8 + ["in France"] * 4
+    documents = long_results(endings) + [f"{car.text} A king." for car in CARS]
+    assert label in labels(cluster(documents, query))
+
+
+def test_a_label_does_not_cut_a_query_of_several_words():
+    query = "medal of honor"
+    assert label_of("{} to Medal of Honor recipients", query=query) == "Medal of Honor recipients"
+    assert (
+        label_of("{} in Golding's Lord of the Flies", query="lord of the flies") != "Golding's Lord"
+    )
+
+
+def test_a_subcategory_does_not_restate_its_category():
+    facets = {"magic": "wizard spell potion charm curse", "steel": "forge anvil hammer blade iron"}
+    documents = [
+        f"King Arthur's {'magic ' * (number < 2)}sword; {', '.join(three)}"
+        for words in facets.values()
+        for number, three in enumerate(combinations(words.split(), 3))
+    ]
+    [sword] = [each for each in cluster(documents + results()) if 0 in each.documents]
+    assert sword.labels[0] == "King Arthur's sword"
+    assert len(sword.clusters) > 1
+    assert not any("sword" in phrase for phrase in phrases(sword.clusters))
+
+
+@pytest.mark.parametrize(
+    ("language", "forms", "label"),
+    [
+        ("de", "Häusern Häusern Häuser Häuser Haus Haus", "Haus"),
+        ("ru", "двигателях двигателях двигателями двигателями двигатель двигатель", "двигатель"),
+        ("en", "movies movies movies movie movie movi", "movie"),
+        ("en", "musicals musicals musicals musicals musicals music", "musicals"),
+    ],
+)
+def test_a_label_has_the_plainest_of_its_usual_forms(language, forms, label):
+    texts = [
+        f"{word}, {word[::-1]}, {form}" for word, form in zip(ENDINGS, forms.split(), strict=True)
+    ]
+    assert label in labels(cluster(texts + CARS, language=language))
 
 
 def test_headlines_in_capitals_are_toned_down():
