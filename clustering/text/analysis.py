@@ -25,7 +25,7 @@ from clustering.text.word_classes import (
 )
 
 # Raise this when the same text would get another analysis: stored ones are then redone.
-ANALYZER_VERSION = 3
+ANALYZER_VERSION = 4
 
 _BREAK = "\n\n"
 IN_TITLE = 128
