@@ -2,21 +2,22 @@
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from clustering.text import Gap, Language, Tokens
+from clustering.text import Language, Tokens
+from searchui.index.compounds import find_compounds, solid
 from searchui.index.fields import (
     ISO_DATE,
     MAX_VALUE_BYTES,
+    SEPARATOR,
     Field,
     date_term,
     forms_and_stems,
-    joined_term,
+    forms_of,
     number_term,
     parse_number,
     tag,
@@ -24,9 +25,6 @@ from searchui.index.fields import (
 )
 
 NO_DATE = 0
-SHORT_TITLE_WORDS = 8
-# No query holds this term, so a phrase cannot run from one value of a field into the next.
-SEPARATOR = "|"
 
 # A document's row in its batch, the name of a field, and one of its values.
 Value = tuple[int, str, str]
@@ -45,7 +43,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Stream:
-    """One field: document i holds `terms[id]` for each id in `ids[bounds[i]:bounds[i + 1]]`.
+    """Rows of terms: row i holds `terms[id]` for each id in `ids[bounds[i]:bounds[i + 1]]`.
 
     `terms` may have repeats and unused entries. Only those of Field.VALUES can hold a space.
     """
@@ -55,22 +53,41 @@ class Stream:
     bounds: np.ndarray
 
     @classmethod
-    def of(cls, terms: Sequence[str], ids: np.ndarray, owners: np.ndarray, size: int) -> "Stream":
-        """Make a stream from the document that each id belongs to, in rising order."""
-        return cls(terms, ids, np.searchsorted(owners, np.arange(size + 1)))
+    def of(cls, terms: Sequence[str]) -> "Stream":
+        """Make a stream with a row for each term."""
+        return cls(terms, np.arange(len(terms)), np.arange(len(terms) + 1))
 
-    @classmethod
-    def gather(cls, terms: Sequence[str], owners: ArrayLike, size: int) -> "Stream":
-        """Make a stream from terms in any order, and the document that each belongs to."""
-        order = np.argsort(owners, kind="stable")
-        return cls.of(terms, order, np.asarray(owners)[order], size)
+    def regroup(self, owners: np.ndarray, size: int) -> "Stream":
+        """Join the rows that belong to each of `size` documents, dropping those of owner -1."""
+        order = np.argsort(owners, kind="stable")[np.count_nonzero(owners < 0) :]
+        lengths = np.diff(self.bounds)[order]
+        bounds = np.r_[0, np.cumsum(lengths)]
+        places = np.arange(bounds[-1]) + (self.bounds[order] - bounds[:-1]).repeat(lengths)
+        firsts = owners[order].searchsorted(np.arange(size + 1))
+        return Stream(self.terms, self.ids[places], bounds[firsts])
+
+    def extended(self, other: "Stream") -> "Stream":
+        """Put each row of another stream after the same row of this one."""
+        places = self.bounds[1:].repeat(np.diff(other.bounds))
+        ids = np.insert(self.ids, places, other.ids + len(self.terms))
+        return Stream([*self.terms, *other.terms], ids, self.bounds + other.bounds)
+
+    def part(self, first: int, end: int) -> "Stream":
+        """Return the rows from `first` up to `end`."""
+        bounds = self.bounds[first : end + 1]
+        return Stream(self.terms, self.ids[bounds[0] : bounds[-1]], bounds - bounds[0])
+
+    def rows(self) -> Iterator[list[str]]:
+        """Yield the terms of each row."""
+        terms = list(map(self.terms.__getitem__, self.ids.tolist()))
+        return (terms[start:end] for start, end in pairwise(self.bounds.tolist()))
 
 
 @dataclass(frozen=True)
 class Batch:
     keys: np.ndarray  # (documents,) distinct
     days: np.ndarray  # (documents,) the date's ordinal, or NO_DATE
-    streams: Mapping[Field, Stream]
+    streams: Mapping[Field, Stream]  # a row for each document
 
 
 def spread(keys: np.ndarray) -> np.ndarray:
@@ -82,26 +99,29 @@ def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     """Analyse documents, whose keys must differ."""
     size = len(entries)
     values = list(_values(entries))
-    value_owners = np.array([row for row, _, _ in values], np.intp)
-    names, value_texts = [name for _, name, _ in values], [text for _, _, text in values]
     texts = [entry.title for entry in entries] + [entry.text for entry in entries]
-    tokens = language.scan([*texts, *value_texts])
-    forms, stems = forms_and_stems(tokens.forms(), language)
+    texts += [text for _, _, text in values]
+    tokens = language.scan(texts)
+    compounds = _compounds(texts, tokens)
+    spelt = forms_and_stems(tokens.forms(), language)
+    forms, stems = (Stream(terms, tokens.form, tokens.bounds) for terms in spelt)
+    words = stems.extended(_solids(compounds, language))
+    ends = Stream([SEPARATOR], np.zeros(len(values), np.intp), np.arange(len(values) + 1))
+    value_words = words.part(2 * size, len(texts)).extended(ends)
 
     # An id is searched only by name or whole, or "1945" would find the 1945th row.
-    is_content = np.array([True] * len(texts) + [name != "id" for name in names], bool)
-    lengths = np.diff(tokens.bounds)
-    owners = np.repeat(np.r_[:size, :size, value_owners].astype(np.int32), lengths)
-    content = np.flatnonzero(np.repeat(is_content, lengths))
-    content = content[np.argsort(owners[content], kind="stable")]
-
-    titles = _part(stems, tokens, 0, size)
+    value_owners = np.array([row for row, _, _ in values], np.intp)
+    content_owners = np.where([name == "id" for _, name, _ in values], -1, value_owners)
+    wholes = replace(compounds, terms=forms_of(compounds.terms))
+    titles = _titles(forms.part(0, size), exact=True)
+    titles = titles.extended(_titles(stems.part(0, size), exact=False))
     streams = {
-        Field.TITLE: titles,
-        Field.TEXT: _part(stems, tokens, size, 2 * size),
-        Field.FORMS: Stream.of(forms, tokens.form[content], owners[content], size),
-        Field.JOINED: _wholes(forms, tokens, owners, titles),
-        **_field_words(_part(stems, tokens, 2 * size, len(lengths)), names, value_owners, size),
+        Field.TITLE: words.part(0, size),
+        Field.TEXT: words.part(size, 2 * size),
+        Field.REST: value_words.regroup(content_owners, size),
+        Field.NAMED: _tagged(value_words, values).regroup(value_owners, size),
+        Field.FORMS: forms.regroup(np.r_[:size, :size, content_owners], size),
+        Field.JOINED: wholes.regroup(np.r_[:size, :size, value_owners], size).extended(titles),
         **_field_values(entries, values),
     }
     keys = np.array([entry.key for entry in entries], np.int64)
@@ -117,54 +137,37 @@ def _values(entries: Sequence[Entry]) -> Iterator[Value]:
                     yield row, name, str(item).encode(errors="replace").decode()  # no surrogates
 
 
-def _part(stems: list[str], tokens: Tokens, first: int, end: int) -> Stream:
-    bounds = tokens.bounds[first : end + 1]
-    return Stream(stems, tokens.form[bounds[0] : bounds[-1]], bounds - bounds[0])
+def _compounds(texts: Sequence[str], tokens: Tokens) -> Stream:
+    """Return each text's compounds as they are written."""
+    firsts, _, written = find_compounds(texts, tokens)
+    numbers: dict[str, int] = {}
+    ids = [numbers.setdefault(text, len(numbers)) for text in written]
+    return Stream(list(numbers), np.array(ids, np.intp), firsts.searchsorted(tokens.bounds))
 
 
-def _wholes(forms: list[str], tokens: Tokens, owners: np.ndarray, titles: Stream) -> Stream:
-    """Return the compounds and the short titles, each as a single term."""
-    later = np.flatnonzero(tokens.gap == Gap.JOINED)
-    later = later[tokens.start[later] > tokens.end[later - 1]]  # joined by a mark
-    starts = later[np.diff(later, prepend=-2) > 1] - 1
-    ends = later[np.diff(later, append=len(owners) + 1) > 1] + 1
-    lengths = np.diff(titles.bounds)
-    short = np.flatnonzero((lengths > 0) & (lengths <= SHORT_TITLE_WORDS))
-    terms = [
-        *map(joined_term, _runs(forms, tokens.form, starts, ends)),
-        *map(title_term, _runs(titles.terms, titles.ids, *titles.bounds[[short, short + 1]])),
-    ]
-    return Stream.gather(terms, np.r_[owners[starts], short], len(lengths))
+def _solids(compounds: Stream, language: Language) -> Stream:
+    """Return the stems of the solid spellings, each after a separator."""
+    solids = [solid(compound, language) for compound in compounds.terms]
+    kept = np.flatnonzero(np.array(list(map(bool, solids)), bool)[compounds.ids])
+    ids = np.full(2 * len(kept), len(solids))
+    ids[1::2] = compounds.ids[kept]
+    terms = [*forms_and_stems(solids, language)[1], SEPARATOR]
+    return Stream(terms, ids, 2 * kept.searchsorted(compounds.bounds))
 
 
-def _runs(
-    terms: Sequence[str], ids: np.ndarray, starts: np.ndarray, ends: np.ndarray
-) -> Iterator[list[str]]:
-    """Yield the terms of `ids[start:end]` for each start and end."""
-    bounds = np.r_[0, np.cumsum(ends - starts)]
-    places = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(ends - starts)
-    picked = [terms[row] for row in ids[places].tolist()]
-    return (picked[start:end] for start, end in pairwise(bounds.tolist()))
+def _tagged(words: Stream, values: list[Value]) -> Stream:
+    """Put the tag of each value's field before its words."""
+    numbers: dict[str, int] = {}
+    fields = np.array([numbers.setdefault(name, len(numbers)) for _, name, _ in values], np.int64)
+    tags, count = list(map(tag, numbers)), len(words.terms)
+    pairs = fields.repeat(np.diff(words.bounds)) * count + words.ids
+    distinct, ids = np.unique(pairs, return_inverse=True)
+    terms = [tags[pair // count] + words.terms[pair % count] for pair in distinct.tolist()]
+    return Stream(terms, ids, words.bounds)
 
 
-def _field_words(
-    words: Stream, names: Sequence[str], value_owners: np.ndarray, size: int
-) -> dict[Field, Stream]:
-    """Regroup a stream that has a row for each value into REST and NAMED."""
-    stems = [*words.terms, SEPARATOR]
-    ids = np.insert(words.ids, words.bounds[1:], len(stems) - 1)
-    lengths = np.diff(words.bounds) + 1
-    owners = np.repeat(value_owners, lengths)
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(("id", *names)))}
-    fields = np.repeat(np.array([numbers[name] for name in names], np.int64), lengths)
-    tags = list(map(tag, numbers))
-    pairs, pair_ids = np.unique(fields * len(stems) + ids, return_inverse=True)
-    tagged = [tags[pair // len(stems)] + stems[pair % len(stems)] for pair in pairs.tolist()]
-    content = fields != numbers["id"]
-    return {
-        Field.REST: Stream.of(stems, ids[content], owners[content], size),
-        Field.NAMED: Stream.of(tagged, pair_ids, owners, size),
-    }
+def _titles(words: Stream, *, exact: bool) -> Stream:
+    return Stream.of([title_term(title, exact=exact) for title in words.rows()])
 
 
 def _field_values(entries: Sequence[Entry], values: list[Value]) -> dict[Field, Stream]:
@@ -182,6 +185,8 @@ def _field_values(entries: Sequence[Entry], values: list[Value]) -> dict[Field, 
             if name != "id" and (number := parse_number(value)) is not None:
                 ordered.append((row, number_term(name, number)))
     return {
-        field: Stream.gather([term for _, term in held], [row for row, _ in held], len(entries))
+        field: Stream.of([term for _, term in held]).regroup(
+            np.array([row for row, _ in held], np.intp), len(entries)
+        )
         for field, held in ((Field.VALUES, exact), (Field.ORDERED, ordered))
     }

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from searchui.index.fields import Field, joined_term, tag, title_term
+from searchui.errors import UserError
+from searchui.index.compounds import solid
+from searchui.index.fields import SEPARATOR, Field, forms_of, tag, title_term
 from searchui.index.profile import Profile, Stems, Word
 from searchui.index.tree import AnyOf, Fixed, Phrase, Query, exactly
 
@@ -15,12 +17,18 @@ FIELD_WEIGHTS = {Field.TITLE: 0.6, Field.TEXT: 1.0, Field.REST: 0.3}
 PAIR_WEIGHT = 0.15
 # For a title that is just the query: about what one more word would score.
 TITLE_BONUS = 2.0
+# For a title that is the query letter for letter: enough to come first.
+EXACT_TITLE_BONUS = 10.0
+# For a word with the ending that was typed, since "animation" and "animal" share a stem. In a
+# longer query the other words tell them apart.
+FORM_BONUS, FORM_BONUS_WORDS = 1.0, 3
 # For a code such as "4410-B-17" as it was typed: more than its parts score anywhere else.
 CODE_BONUS = 20.0
 # Text without spaces that is longer than this may be several words, or a word and its particle.
 LONGEST_UNSPACED_WORD = 2
 
 _HYPHENATED = re.compile(r"[^\W\d_]{2,}(?:[-/][^\W\d_]{2,})+")
+_WORD_AND_NUMBER = re.compile(r"([^\W\d_]+)(\d+)|(\d+)([^\W\d_]+)")
 
 
 class Unit(NamedTuple):
@@ -46,17 +54,28 @@ class Unit(NamedTuple):
             return list(pairwise(self.stems))
         return []
 
-    def spellings(self, profile: Profile) -> Iterator[Query]:
-        """Prefer "W-2" to "W 2", and accept "W2" and the document whose id it is."""
-        forms = [word.form for word in self.words]
-        if not self._has_marks():
-            if not (self.typed.isalpha() or self.typed.isdigit()):
-                yield Fixed(exactly(Field.VALUES, tag("id") + self.typed), CODE_BONUS)
-            return
-        bonus = 0.0 if _HYPHENATED.fullmatch(self.typed) else CODE_BONUS
-        yield Fixed(exactly(Field.JOINED, joined_term(forms)), bonus)
-        if not all(form.isdigit() for form in forms):
-            yield phrase_in(None, profile.stems("".join(forms)))
+    def solid(self, profile: Profile) -> Stems:
+        """Return "covid19" for "COVID-19", or else the stems as they are."""
+        return (
+            self._has_marks() and profile.stems(solid(self.typed, profile.language))
+        ) or self.stems
+
+    def parted(self, profile: Profile) -> Stems:
+        """Return "covid 19" for "COVID19", or else the stems as they are."""
+        if match := _WORD_AND_NUMBER.fullmatch(self.typed):
+            words = profile.words(" ".join(filter(None, match.groups())))
+            if profile.stop_words.isdisjoint(word.form for word in words):
+                return stems_of(words)
+        return self.stems
+
+    def as_code(self) -> Iterator[Query]:
+        """Prefer "W-2" to "W 2", and accept the document whose id is "W2"."""
+        if self._has_marks():
+            if not _HYPHENATED.fullmatch(self.typed):
+                yield Fixed(exactly(Field.JOINED, forms_of([self.typed])[0]), CODE_BONUS)
+        elif not (self.typed.isalpha() or self.typed.isdigit()):
+            ids = dict.fromkeys((self.typed, self.typed.upper(), self.typed.lower()))
+            yield Fixed(AnyOf(tuple(exactly(Field.VALUES, tag("id") + i) for i in ids)), CODE_BONUS)
 
     def _has_marks(self) -> bool:
         return any(left.end < right.start for left, right in pairwise(self.words))
@@ -64,6 +83,12 @@ class Unit(NamedTuple):
 
 def stems_of(words: Sequence[Word]) -> Stems:
     return tuple(word.stem for word in words)
+
+
+def spellings(units: Sequence[Unit], profile: Profile) -> list[Stems]:
+    """Return a phrase as it was typed, and then with more marks or fewer."""
+    each = [(unit.stems, unit.solid(profile), unit.parted(profile)) for unit in units]
+    return list(dict.fromkeys(sum(parts, ()) for parts in zip(*each, strict=True)))
 
 
 def phrase_in(field: str | None, stems: Stems, weight: float = 1.0) -> Query:
@@ -75,6 +100,12 @@ def phrase_in(field: str | None, stems: Stems, weight: float = 1.0) -> Query:
     return Phrase(Field.NAMED, tuple(tag(field) + stem for stem in stems), weight)
 
 
+def has_value(field: str) -> Query:
+    if field in (Field.TITLE, Field.TEXT):
+        raise UserError(f"Type a word after {field}:, as in {field}:water or {field}:wat*.")
+    return Fixed(phrase_in(field, (SEPARATOR,)))
+
+
 def closeness(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
     """Reward documents that have the words in the order typed, or have them as their title.
 
@@ -84,5 +115,15 @@ def closeness(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
     for first, last in pairwise(sorted({0, *content, len(words) - 1})):
         yield phrase_in(None, stems_of(words[first : last + 1]), PAIR_WEIGHT if content else 1)
     subject = words[content[0] : content[-1] + 1] if content else words
-    for title in dict.fromkeys(title_term(stems_of(part)) for part in (words, subject)):
-        yield Fixed(exactly(Field.JOINED, title), TITLE_BONUS)
+    for stems in dict.fromkeys(map(stems_of, (words, subject))):
+        yield Fixed(exactly(Field.JOINED, title_term(stems, exact=False)), TITLE_BONUS)
+    yield from exactness(words, profile)
+
+
+def exactness(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
+    """Reward documents that have the words with the very endings typed."""
+    forms = [word.form for word in words]
+    yield Fixed(exactly(Field.JOINED, title_term(forms, exact=True)), EXACT_TITLE_BONUS)
+    content = [form for form in dict.fromkeys(forms) if form not in profile.stop_words]
+    if len(content) <= FORM_BONUS_WORDS:
+        yield from (Fixed(exactly(Field.FORMS, form), FORM_BONUS) for form in content)

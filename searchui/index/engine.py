@@ -46,7 +46,10 @@ class Reader(Protocol):
     def stamp(self) -> Stamp: ...
 
     def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
-        """Count the matches exactly, and return the first `limit` (which may be 0)."""
+        """Count the matches exactly, and return the first `limit`, which is 1 or more."""
+
+    def counts(self, queries: Sequence[Query]) -> list[int]:
+        """Return how many documents match each query."""
 
     def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
         """For each prefix, list the terms that start with it and how many matches hold each.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from searchui.errors import UserError
 from searchui.index.engine import Reader, Tally
-from searchui.index.fields import Field, parse_number, plain_name, tag
+from searchui.index.fields import ORDERED_KINDS, Field, parse_number, plain_name, tag
 from searchui.index.profile import Profile
 from searchui.index.ranges import value_range
 from searchui.index.tree import All, AnyOf, Query, exactly
@@ -42,7 +42,7 @@ def filter_queries(filters: Filters, profile: Profile) -> dict[str, Query]:
         if values:
             options = (
                 value_range(name, kind, value)
-                if kind in ("date", "number")
+                if kind in ORDERED_KINDS
                 else exactly(Field.VALUES, tag(name) + value)
                 for value in values
             )
@@ -98,6 +98,6 @@ def _choices(tally: Tally, kind: str, chosen: Sequence[str]) -> list[Choice]:
     counts = dict(tally)
     values = list(counts if kind == "date" else list(counts)[:FEW_VALUES])
     values += [value for value in dict.fromkeys(chosen) if value not in values]
-    if kind in ("date", "number"):
+    if kind in ORDERED_KINDS:
         values.sort(key=lambda value: parse_number(value) or 0, reverse=True)
     return [Choice(value, counts.get(value, 0), value in chosen) for value in values]

@@ -13,14 +13,20 @@ from enum import StrEnum
 from functools import lru_cache
 
 from clustering.text import Language, fold
+from clustering.text.folding import fold_all
 
 # Raise this when the same document would get other terms: indexes are then rebuilt.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 MAX_WORD_BYTES = 64
 _SHORT = MAX_WORD_BYTES // 4  # characters that are sure to fit
 MAX_VALUE_BYTES = 120
+# No query holds this term, so no phrase can run across it. It ends each value of a field.
+SEPARATOR = "|"
+ORDERED_KINDS = ("date", "number")
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+# Without their apostrophes these would be other words.
+_CONTRACTIONS = {"he'll", "i'd", "i'll", "she'd", "she'll", "we'd", "we'll", "we're", "who're"}
 
 
 class Field(StrEnum):
@@ -29,7 +35,7 @@ class Field(StrEnum):
     REST = "rest"  # stems of all the document's own fields
     NAMED = "named"  # the same, tagged
     FORMS = "forms"  # every word, folded but not stemmed: for prefixes and spelling
-    JOINED = "joined"  # compounds such as "4410-b-17", and short titles, whole
+    JOINED = "joined"  # compounds such as "4410-b-17", and titles, whole
     VALUES = "values"  # tagged short values as written, and the years of dates: for filters
     ORDERED = "ordered"  # tagged numbers and dates: for ranges
 
@@ -54,29 +60,38 @@ def tag(name: str) -> str:
     return f"{zlib.crc32(plain_name(name).encode(errors='replace')):08x}:"
 
 
-def clip(word: str) -> str:
-    """Make a folded word a term: short, not empty, and without spaces."""
-    if len(word) > _SHORT:
-        word = word.encode()[:MAX_WORD_BYTES].decode(errors="ignore")
-    return word.replace(" ", "_") or "_"
+def forms_of(words: Sequence[str]) -> list[str]:
+    """Fold words into terms, which are short, not empty, and without spaces."""
+    return [
+        form if 0 < len(form) <= _SHORT and " " not in form else _clip(form)
+        for form in fold_all(words)
+    ]
+
+
+def _clip(form: str) -> str:
+    return form.encode()[:MAX_WORD_BYTES].decode(errors="ignore").replace(" ", "_") or "_"
 
 
 def forms_and_stems(words: Sequence[str], language: Language) -> tuple[list[str], list[str]]:
     """Return each word's term in FORMS, and its term in the fields with positions."""
-    forms = _clip_all(list(map(fold, words)))
-    return forms, _clip_all(language.stems(forms))
+    forms = forms_of(words)
+    stems = language.stems(map(_dotted, forms) if language.code == "ar" else forms)
+    # The stemmer goes first, since it may know what follows an apostrophe for an ending.
+    for row in [row for row, stem in enumerate(stems) if "'" in stem]:
+        if forms[row] not in _CONTRACTIONS:
+            [stems[row]] = language.stems([forms[row].replace("'", "")])
+    return forms, stems
 
 
-def _clip_all(words: list[str]) -> list[str]:
-    return [word if len(word) <= _SHORT and word.isalnum() else clip(word) for word in words]
+def _dotted(form: str) -> str:
+    """Arabic is often typed without the dots of its final letters."""
+    return re.sub("ه$", "ة", form).replace("ى", "ي")
 
 
-def joined_term(forms: Sequence[str]) -> str:
-    return clip("-".join(forms))
-
-
-def title_term(stems: Sequence[str]) -> str:
-    return clip("=" + "=".join(stems))
+def title_term(words: Sequence[str], *, exact: bool) -> str:
+    """Name a title by its stems, or if `exact` by its forms, however it is spaced."""
+    letters = "".join(words).replace("'", "") if exact else " ".join([*words, ""])
+    return f"={zlib.crc32(letters.encode()):08x}"
 
 
 def number_term(name: str, number: float) -> str:

@@ -33,7 +33,7 @@ def resembling(
     candidates = sorted(shares, key=lambda stem: -shares[stem])[:CANDIDATE_WORDS]
     frequencies = np.array(reader.frequencies(Field.TEXT, candidates))
     share = np.array([shares[stem] for stem in candidates])
-    size = reader.search(EVERYTHING, 0).total
+    [size] = reader.counts([EVERYTHING])
     # A word of a single document leads to no other.
     telling = share * np.log((size + 1) / (frequencies + 0.5)) * (frequencies > 1)
     best = [row for row in np.argsort(-telling, kind="stable")[:TELLING_WORDS] if telling[row] > 0]

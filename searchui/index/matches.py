@@ -9,6 +9,7 @@ from itertools import chain, islice
 import numpy as np
 
 from clustering.text import Gap, Language, Tokens, fold, hash_words
+from searchui.index.compounds import find_compounds, solid
 from searchui.index.fields import forms_and_stems
 from searchui.index.profile import Stems
 
@@ -25,10 +26,13 @@ def find_matches(
         return found
     tokens = language.scan(texts)
     # Stemming is the slow part, so it is kept to the words that could match.
-    likely = _alike_forms(texts, tokens, targets) if _keeps_initials(language) else slice(None)
-    stems = np.zeros(len(tokens.form_hashes), np.uint64)
-    stems[likely] = hash_words(forms_and_stems(tokens.forms(likely), language)[1])
-    firsts, lasts, numbers = _occurrences(tokens, stems, targets)
+    is_likely = _likely_forms(texts, tokens, targets, language)
+    stems = np.zeros(len(is_likely), np.uint64)
+    stems[is_likely] = hash_words(forms_and_stems(tokens.forms(is_likely), language)[1])
+    occurrences = _occurrences(tokens, stems, targets)
+    if any(len(target) == 1 for target in targets):
+        occurrences += _solid_occurrences(texts, tokens, is_likely, targets, language)
+    firsts, lasts, numbers = np.concatenate(occurrences, axis=1)
     owners = np.asarray(tokens.bounds.searchsorted(firsts, "right")) - 1
     stops = np.flatnonzero(tokens.gap == Gap.STOP.value)
     sentences = tokens.start[stops[stops.searchsorted(firsts, "right") - 1]]
@@ -65,9 +69,10 @@ class Scout:
         return None
 
 
-def _occurrences(tokens: Tokens, stems: np.ndarray, targets: Sequence[Stems]) -> np.ndarray:
-    """Return three rows: each occurrence's first word, last word and target."""
-    wanted = np.split(hash_words(list(chain(*targets))), np.cumsum(list(map(len, targets)))[:-1])
+def _occurrences(tokens: Tokens, stems: np.ndarray, targets: Sequence[Stems]) -> list[np.ndarray]:
+    """Return three rows for each target: its occurrences' first words, last words and target."""
+    hashes = iter(hash_words(list(chain(*targets))))
+    wanted = [list(islice(hashes, len(target))) for target in targets]
     opens = np.equal.outer([phrase[0] for phrase in wanted], stems).any(axis=0)
     candidates = np.flatnonzero(opens[tokens.form])
     openers, found = stems[tokens.form[candidates]], []
@@ -75,21 +80,43 @@ def _occurrences(tokens: Tokens, stems: np.ndarray, targets: Sequence[Stems]) ->
         at = candidates[(openers == first) & (candidates + len(others) < len(tokens.form))]
         for offset, stem in enumerate(others, 1):
             at = at[stems[tokens.form[at + offset]] == stem]
-        found.append((at, at + len(others), np.full(len(at), number)))
-    return np.concatenate(found, axis=1)
+        found.append(np.array([at, at + len(others), np.full(len(at), number)]))
+    return found
 
 
-def _alike_forms(texts: Sequence[str], tokens: Tokens, targets: Sequence[Stems]) -> np.ndarray:
-    """Return the forms that begin with the same letter as a word of the targets."""
+def _solid_occurrences(
+    texts: Sequence[str],
+    tokens: Tokens,
+    is_likely: np.ndarray,
+    targets: Sequence[Stems],
+    language: Language,
+) -> list[np.ndarray]:
+    """Likewise for the compounds whose solid spelling is a target, as "e-mail" is for "email"."""
+    firsts, lasts, written = find_compounds(texts, tokens)
+    rows = np.flatnonzero(is_likely[tokens.form[firsts]]).tolist()
+    _, stems = forms_and_stems([solid(written[row], language) for row in rows], language)
+    return [
+        np.array([[firsts[row]], [lasts[row]], [targets.index((stem,))]])
+        for row, stem in zip(rows, stems, strict=True)
+        if (stem,) in targets
+    ]
+
+
+def _likely_forms(
+    texts: Sequence[str], tokens: Tokens, targets: Sequence[Stems], language: Language
+) -> np.ndarray:
+    """Mark the forms that begin with the same letter as a word of the targets."""
+    if not _keeps_initials(language):
+        return np.ones(len(tokens.form_hashes), bool)
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
     origins = np.cumsum([0, *map(len, texts[:-1])]).repeat(np.diff(tokens.bounds))
     initials = np.empty(len(tokens.form_hashes), np.intp)
     initials[tokens.form] = codes[origins + tokens.start]
-    wanted = {_initial(stem[0]) for stem in chain(*targets)}
+    wanted = {"", *(_initial(stem[0]) for stem in chain(*targets))}  # "ʿAli" begins with none
     is_wanted = np.bincount(initials, minlength=1) > 0
     for code in np.flatnonzero(is_wanted).tolist():
         is_wanted[code] = _initial(chr(code)) in wanted
-    return np.flatnonzero(is_wanted[initials])
+    return is_wanted[initials]
 
 
 @lru_cache(maxsize=20_000)

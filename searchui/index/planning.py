@@ -6,9 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from searchui.errors import UserError
-from searchui.index.clauses import Unit, closeness, phrase_in, stems_of
+from searchui.index.clauses import (
+    Unit,
+    closeness,
+    exactness,
+    has_value,
+    phrase_in,
+    spellings,
+    stems_of,
+)
 from searchui.index.engine import Reader
-from searchui.index.fields import Field, forms_and_stems
+from searchui.index.fields import ORDERED_KINDS, Field, forms_and_stems
 from searchui.index.profile import Profile, Stems, Word
 from searchui.index.ranges import value_range
 from searchui.index.syntax import Group, Node, Not, Text, parse
@@ -28,6 +36,7 @@ _WILDCARD = re.compile(r"[^\s*]\*(?![*\d])|(?<!\*)\*[^\W\d]")
 
 @dataclass(frozen=True)
 class Plan:
+    text: str
     strict: Query
     relaxed: Query | None  # also matches documents that lack some plain words
     words: tuple[Word, ...]  # those asked for, with their places in the query
@@ -37,7 +46,7 @@ class Plan:
 def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str] = ()) -> Plan:
     """Plan a query. `alternatives` are phrases that may stand in for its words."""
     if text.strip() in ("", "*"):
-        return Plan(EVERYTHING, None, (), ())
+        return Plan(text, EVERYTHING, None, (), ())
     planner, parts = _Planner(profile, reader), parse(text, profile.kinds).parts
     strict, relaxed = planner.sequence(parts, wanted=True)
     if strict and alternatives:
@@ -47,7 +56,7 @@ def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str
         strict = AnyOf((strict, All((others, Fixed(conditions or EVERYTHING)))))
     highlights = tuple(dict.fromkeys(planner.highlights))
     words = tuple(sorted(planner.words, key=lambda word: word.start))
-    return Plan(strict or NOTHING, relaxed, words, highlights)
+    return Plan(text, strict or NOTHING, relaxed, words, highlights)
 
 
 class _Planner:
@@ -106,15 +115,23 @@ class _Planner:
 
     def _text(self, part: Text, wanted: bool) -> Query | None:
         kind = self._profile.kinds.get(part.field or "")
-        if part.field and kind in ("number", "date"):
+        if part.field and kind in ORDERED_KINDS:
             self._count(1)
             return value_range(part.field, kind, part.text)
+        if part.field and part.text == "*":
+            self._count(1)
+            return has_value(part.field)
         if _WILDCARD.search(part.text) and not part.quoted:
             return self._prefix(part, wanted)
-        if not (stems := stems_of(self._read(part, wanted))):
+        if not (units := list(self._units(part, wanted))):
             return None
-        self._highlight([stems], wanted)
-        return phrase_in(part.field, stems)
+        phrases = spellings(units, self._profile)
+        self._highlight(phrases, wanted)
+        found = AnyOf(tuple(phrase_in(part.field, phrase) for phrase in phrases))
+        if part.field not in (None, Field.TITLE):
+            return found
+        words = [word for unit in units for word in unit.words]
+        return All((found,), tuple(exactness(words, self._profile)))
 
     def _prefix(self, part: Text, wanted: bool) -> Query:
         start, _, after = part.text.partition("*")
@@ -123,7 +140,9 @@ class _Planner:
             raise UserError("A * can only end a word, as in photo*. In quotes it is punctuation.")
         *before, last = words
         if len(last.form) < MIN_PREFIX_LENGTH and not before and last.form.isascii():
-            raise UserError(f"Type at least {MIN_PREFIX_LENGTH} letters before a *.")
+            raise UserError(
+                f"Type at least {MIN_PREFIX_LENGTH} letters before a *, or put it in quotes."
+            )
         self._prefix_count += 1
         if self._prefix_count > MAX_PREFIXES:
             raise UserError(f"A query may have {MAX_PREFIXES} words that end in *.")
@@ -165,14 +184,14 @@ class _Planner:
 
     def _unit_query(self, unit: Unit, wanted: bool) -> Query:
         stems = unit.stems
-        meanings = [stems, *self._profile.synonyms.get(stems, ())]
+        meanings = [*spellings([unit], self._profile), *self._profile.synonyms.get(stems, ())]
         self._highlight(meanings, wanted)
         options = [phrase_in(None, meaning) for meaning in meanings]
         if not all(word.joined for word in unit.words[1:]):
             apart = [(stem,) for stem in stems]
             self._highlight(apart, wanted)
             return AnyOf((*options, All(tuple(phrase_in(None, stem) for stem in apart))))
-        return AnyOf((*options, *unit.spellings(self._profile)))
+        return AnyOf((*options, *unit.as_code()))
 
     def _loosen(self, unit: Unit, wanted: bool) -> list[Query]:
         whole, pieces = self._unit_query(unit, wanted), unit.pieces(self._profile)
@@ -185,7 +204,9 @@ class _Planner:
 
     def _read(self, part: Text, wanted: bool) -> list[Word]:
         words = [
-            word._replace(start=word.start + part.start, end=word.end + part.start)
+            word._replace(
+                start=word.start + part.start, end=word.end + part.start, field=part.field
+            )
             for word in self._profile.words(part.text)
         ]
         self._count(len(words))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from clustering.text import ANALYZER_VERSION, Gap, Language, fold
+from clustering.text import ANALYZER_VERSION, Language, fold
+from searchui.index.compounds import links
 from searchui.index.fields import FORMAT_VERSION, forms_and_stems, plain_name
 
 Stems = tuple[str, ...]
@@ -16,6 +17,7 @@ class Word(NamedTuple):
     start: int
     end: int
     joined: bool  # to the word before, as the parts of "W-2" and of "北京" are
+    field: str | None = None  # in which a query looks for it
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,13 @@ class Profile:
         """Analyse a short text as documents are analysed."""
         tokens = self.language.scan([text])
         forms, stems = forms_and_stems(tokens.forms(), self.language)
-        columns = (tokens.form, tokens.start, tokens.end, tokens.gap)
+        starts, ends = tokens.start.tolist(), tokens.end.tolist()
+        linked = () if text.isalpha() else set(links([text], tokens).tolist())
+        places = zip(tokens.form.tolist(), starts, ends, strict=True)
         return [
-            Word(forms[form], stems[form], start, end, _is_joined(text, start, gap))
-            for form, start, end, gap in zip(*(column.tolist() for column in columns), strict=True)
+            Word(forms[form], stems[form], start, end, row in linked or start == ends[row - 1])
+            for row, (form, start, end) in enumerate(places)
         ]
 
     def stems(self, text: str) -> Stems:
         return tuple(word.stem for word in self.words(text))
-
-
-def _is_joined(text: str, start: int, gap: int) -> bool:
-    """An elided article, as in "l'eau", is a word apart."""
-    return gap == Gap.JOINED and fold(text[start - 1]) != "'"

@@ -10,7 +10,10 @@ from searchui.errors import UserError
 from searchui.index.fields import Field, date_term, number_term, parse_number
 from searchui.index.tree import Range
 
-_COMPARISON = re.compile(r"([<>])(=?)(.+)")
+_COMPARISON = re.compile(r"([<>])(=?) *(.+)")
+# A dash makes a range of two numbers or years, though not of "2021-03".
+_THROUGH = {"number": re.compile(r"\.\.+|(?<=[0-9])-"), "date": re.compile(r"\.\.+|-(?=[0-9]{4})")}
+_THOUSANDS_MARK = re.compile(r"(?<=[0-9])[,'](?=[0-9]{3}(?![0-9]))")
 _BRACKETED = re.compile(r"([\[{])\s*(\S*?)\s*(?:\bTO\b|\.\.)\s*(\S*)\s*([\]}])", re.IGNORECASE)
 _DATE = re.compile(r"([0-9]{4})(?:[-/]([0-9]{1,2})(?:[-/]([0-9]{1,2}))?)?")
 
@@ -22,25 +25,27 @@ class _End(NamedTuple):
 
 def value_range(name: str, kind: str, text: str) -> Range:
     """Read a value or a range of the field `name`, whose kind is "number" or "date"."""
-    low, high = _ends(text.strip())
+    low, high = _ends(text.lstrip("= ").rstrip(), kind)
     term = _number_end if kind == "number" else _date_end
+    if term(name, _End(low.text), -1) > term(name, _End(high.text), 1):
+        raise UserError(f"The range runs backwards. Write {name}:{high.text}..{low.text}.")
     return Range(Field.ORDERED, term(name, low, -1), term(name, high, 1))
 
 
-def _ends(text: str) -> tuple[_End, _End]:
+def _ends(text: str, kind: str) -> tuple[_End, _End]:
     if match := _COMPARISON.fullmatch(text):
         end = _End(match[3], bool(match[2]))
         return (end, _End()) if match[1] == ">" else (_End(), end)
     if match := _BRACKETED.fullmatch(text):
         return _End(match[2], match[1] == "["), _End(match[3], match[4] == "]")
-    low, dots, high = text.partition("..")
-    return _End(low), _End(high if dots else low)
+    ends = _THROUGH[kind].split(text, maxsplit=1)
+    return _End(ends[0]), _End(ends[-1])
 
 
 def _number_end(name: str, end: _End, outwards: int) -> str:
     if end.text in ("", "*"):
         return number_term(name, outwards * math.inf)
-    number = parse_number(end.text)
+    number = parse_number(_THOUSANDS_MARK.sub("", end.text))
     if number is None:
         raise UserError(f"{name} holds numbers. Write {name}:12, {name}:10..20 or {name}:>10.")
     if not end.included:

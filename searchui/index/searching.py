@@ -1,7 +1,7 @@
 """Run a search: full matches first, and partial ones after them when those are too few."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from searchui.errors import UserError
 from searchui.index.engine import Hits, Order, Reader
@@ -9,6 +9,8 @@ from searchui.index.facets import Facet, Filters, filter_queries, find_facets
 from searchui.index.likeness import resembling
 from searchui.index.planning import Plan, plan
 from searchui.index.profile import Profile
+from searchui.index.snippets import Highlighter
+from searchui.index.suggestions import correct
 from searchui.index.tree import All, AnyOf, Fixed
 
 # With fewer full matches than this, partial matches follow them.
@@ -22,16 +24,34 @@ Texts = Callable[[list[int]], list[str]]
 
 @dataclass(frozen=True)
 class Retrieval:
+    """What a search found. Like its reader, it serves one request."""
+
     total: int
     keys: list[int]
     scores: list[float]
     full_matches: int  # how many of the total have every word; they come first
     facets: list[Facet]
-    words: list[str]  # those asked for, as typed
+    _asked: Plan
+    _profile: Profile
+    _reader: Reader = field(compare=False)
 
     @property
     def partial(self) -> bool:
         return self.full_matches < self.total
+
+    @property
+    def words(self) -> list[str]:
+        """Those asked for, as typed."""
+        return [self._asked.text[word.start : word.end] for word in self._asked.words]
+
+    def highlighter(self, phrases: Sequence[str] = ()) -> Highlighter:
+        """Return what marks the query's words, and `phrases`."""
+        profile = self._profile
+        return Highlighter(profile.language, self._asked.highlights, map(profile.stems, phrases))
+
+    def correction(self) -> str | None:
+        """Return the query with its spelling mended, or None if it seems right."""
+        return correct(self._asked, self._profile, self._reader)
 
 
 def search(
@@ -62,7 +82,8 @@ def search(
     narrowed = All((query, *within, *filtered))
     hits = full = reader.search(narrowed, limit, order)
     # Narrowing a long list down to a few results must not bring in partial matches.
-    if asked.relaxed and _is_scarce(full) and _is_scarce(reader.search(query, 0)):
+    is_scarce = full.total < ENOUGH_MATCHES
+    if asked.relaxed and is_scarce and reader.counts([query])[0] < ENOUGH_MATCHES:
         rest = All((asked.relaxed, *within, *filtered), excluded=(query,))
         query = AnyOf((query, asked.relaxed))
         if order == Order.RELEVANCE:
@@ -72,8 +93,7 @@ def search(
     found = []
     if facets:
         found = find_facets(All((query, *within)), hits.total, filters or {}, profile, reader)
-    words = [text[word.start : word.end] for word in asked.words]
-    return Retrieval(hits.total, hits.keys, hits.scores, full.total, found, words)
+    return Retrieval(*hits, full.total, found, asked, profile, reader)
 
 
 def _with_feedback(
@@ -87,10 +107,6 @@ def _with_feedback(
     best = reader.search(All(partial.required), FEEDBACK_DOCUMENTS).keys
     weight = sum(word.form not in profile.stop_words for word in asked.words)
     return replace(partial, optional=(resembling(texts_of(best), profile, reader, weight),))
-
-
-def _is_scarce(hits: Hits) -> bool:
-    return hits.total < ENOUGH_MATCHES
 
 
 def _followed_by(full: Hits, partial: Hits, limit: int) -> Hits:

@@ -76,12 +76,13 @@ class Highlighter:
         hits = [hit for scout in self._scouts if (hit := scout.find(text, REACH)) is not None]
         if not hits:
             return 0, 0
-        # Of two words far apart, the later is likely the rarer, and has the other near it again.
-        near = ([other for other in hits if 0 <= other - hit < SNIPPET_LENGTH] for hit in hits)
-        together = max(near, key=lambda group: (len(group), min(group))) if hits[1:] else hits
-        first = min(together)
+        if hits[1:]:
+            # Of two words far apart, the later is likely the rarer, and has the other near again.
+            near = ([other for other in hits if 0 <= other - hit < SNIPPET_LENGTH] for hit in hits)
+            hits = max(near, key=lambda group: (len(group), min(group)))
+        first = min(hits)
         start = text.rfind(" ", 0, first - LEAD_IN) + 1 if first > SNIPPET_LENGTH else 0
-        return start, max(together) + SNIPPET_LENGTH + _SLACK
+        return start, max(hits) + SNIPPET_LENGTH + _SLACK
 
     def _cut(self, text: str, matches: list[Match], start: int, offset: int) -> Marked:
         end = start + SNIPPET_LENGTH

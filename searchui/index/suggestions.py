@@ -1,7 +1,9 @@
 """Correct and complete what was typed, from the collection's own words."""
 
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -9,10 +11,10 @@ from rapidfuzz.distance import OSA
 from searchui.errors import UserError
 from searchui.index.clauses import phrase_in
 from searchui.index.engine import Reader
-from searchui.index.fields import Field
-from searchui.index.planning import MIN_PREFIX_LENGTH, plan
-from searchui.index.profile import Profile, Word
-from searchui.index.tree import EVERYTHING
+from searchui.index.fields import Field, forms_and_stems
+from searchui.index.planning import MIN_PREFIX_LENGTH, Plan, plan
+from searchui.index.profile import Profile, Stems, Word
+from searchui.index.tree import EVERYTHING, All
 
 MAX_CORRECTIONS = 4
 CORRECTED_LENGTHS = range(3, 31)
@@ -21,20 +23,57 @@ FEW_DOCUMENTS, FEW_SHARE, MUCH_COMMONER = 5, 0.0005, 30
 # Two slips are looked for only in longer words, and only among those that begin alike.
 TWO_SLIPS_LENGTH = 6
 ALIKE_WORDS = 3000
-COMPLETIONS = 8
+COMPLETIONS, COMPLETION_CANDIDATES = 8, 24
+
+# Where a stretch of the query starts and ends, and the folded words to put there.
+Mending = tuple[int, int, str]
 
 
-def correct(text: str, profile: Profile, reader: Reader) -> str | None:
+def correct(asked: Plan, profile: Profile, reader: Reader) -> str | None:
     """Return the query with its misspelt words replaced, or None if it seems right."""
-    words = [word for word in plan(text, profile, reader).words if _is_checked(word, text, profile)]
-    counts = reader.frequencies(Field.FORMS, [word.form for word in words])
-    few = max(FEW_DOCUMENTS, FEW_SHARE * reader.search(EVERYTHING, 0).total)
-    doubtful = [(word, count) for word, count in zip(words, counts, strict=True) if count <= few]
+    text = asked.text
+    words = [word for word in asked.words if _is_checked(word, text, profile)]
+    if not words:
+        return None
+    mendings = _joins(asked.words, text, profile, reader) or _respellings(words, profile, reader)
     corrected = text
-    for word, count in reversed(doubtful[:MAX_CORRECTIONS]):
-        if better := _correction(word, count, profile, reader):
-            corrected = corrected[: word.start] + _spelt(better, profile) + corrected[word.end :]
-    return corrected if corrected != text else None
+    for start, end, forms in reversed(mendings):
+        corrected = corrected[:start] + _spelt(forms, profile) + corrected[end:]
+    with suppress(UserError):  # it may have grown past a limit
+        if mendings and _finds_more(plan(corrected, profile, reader), asked, reader):
+            return corrected
+    return None
+
+
+def _finds_more(corrected: Plan, asked: Plan, reader: Reader) -> bool:
+    loose = corrected.relaxed or corrected.strict
+    before, after, partial = reader.counts([asked.strict, corrected.strict, loose])
+    return after > before if before else after + partial > 0
+
+
+def _joins(words: Sequence[Word], text: str, profile: Profile, reader: Reader) -> list[Mending]:
+    """Find a word that was typed as two, as in "photo synthesis"."""
+    pairs = [
+        (left, right)
+        for left, right in pairwise(words)
+        if text[left.end : right.start] == " " and not profile.stop_words & {left.form, right.form}
+    ]
+    counts = reader.frequencies(Field.FORMS, [left.form + right.form for left, right in pairs])
+    for (left, right), count in zip(pairs, counts, strict=True):
+        if count and count > MUCH_COMMONER * _phrase_counts([(left.stem, right.stem)], reader)[0]:
+            return [(left.start, right.end, left.form + right.form)]
+    return []
+
+
+def _respellings(words: Sequence[Word], profile: Profile, reader: Reader) -> list[Mending]:
+    counts = reader.frequencies(Field.FORMS, [word.form for word in words])
+    few = max(FEW_DOCUMENTS, FEW_SHARE * reader.counts([EVERYTHING])[0])
+    doubtful = [(word, count) for word, count in zip(words, counts, strict=True) if count <= few]
+    return [
+        (word.start, word.end, better)
+        for word, count in doubtful[:MAX_CORRECTIONS]
+        if (better := _correction(word, count, profile, reader))
+    ]
 
 
 def _is_checked(word: Word, text: str, profile: Profile) -> bool:
@@ -49,24 +88,44 @@ def _is_checked(word: Word, text: str, profile: Profile) -> bool:
 
 def _correction(word: Word, count: int, profile: Profile, reader: Reader) -> str | None:
     form = word.form
-    is_found = count or reader.frequencies(Field.TEXT, [word.stem])[0]
+    if count and reader.frequencies(Field.TITLE, [word.stem])[0]:
+        return None  # a name or a subject, however rare
+    is_found = bool(count or reader.frequencies(Field.TEXT, [word.stem])[0])
     if is_found and form in profile.language.rarities:
         # Word lists hold common slips too, such as "recieve".
-        candidates = [edit for edit in _single_edits(form, "") if len(edit) == len(form)]
+        others, counts = {edit for edit in _single_edits(form, "") if len(edit) == len(form)}, {}
     else:
-        [tally] = reader.tally(
-            EVERYTHING, Field.FORMS, [form[: 2 if form.isascii() else 1]], ALIKE_WORDS
-        )
-        alike = [other for other, _ in tally]
-        letters = string.ascii_lowercase if form.isascii() else "".join({*form}.union(*alike[:99]))
-        candidates = list(_single_edits(form, letters))
-        if not is_found and len(form) >= TWO_SLIPS_LENGTH:
-            near = process.extract(form, alike, scorer=OSA.distance, score_cutoff=2, limit=None)
-            candidates += [other for other, _, _ in near]
-    candidates = sorted(set(candidates) - {form})
-    counts = zip(candidates, reader.frequencies(Field.FORMS, candidates), strict=True)
-    commoner = {other: held for other, held in counts if held > count * MUCH_COMMONER}
+        others, counts = _neighbours(form, is_found, reader), _splits(form, profile, reader)
+    candidates = sorted(other for other in others - {form} if other[0] == form[0] or not is_found)
+    counts.update(zip(candidates, reader.frequencies(Field.FORMS, candidates), strict=True))
+    commoner = {other: held for other, held in counts.items() if held > count * MUCH_COMMONER}
     return max(commoner, key=lambda other: commoner[other] * _likelihood(form, other), default=None)
+
+
+def _neighbours(form: str, is_found: bool, reader: Reader) -> set[str]:
+    start = form[: 2 if form.isascii() else 1]
+    alike = [other for other, _ in reader.tally(EVERYTHING, Field.FORMS, [start], ALIKE_WORDS)[0]]
+    letters = string.ascii_lowercase if form.isascii() else "".join({*form}.union(*alike[:99]))
+    edits = set(_single_edits(form, letters))
+    if not is_found and len(form) >= TWO_SLIPS_LENGTH:
+        near = process.extract(form, alike, scorer=OSA.distance, score_cutoff=2, limit=None)
+        edits.update(other for other, _, _ in near)
+    return edits
+
+
+def _splits(form: str, profile: Profile, reader: Reader) -> dict[str, int]:
+    """Count the documents that have a word as two, as "new york" for "newyork"."""
+    splits = [(form[:at], form[at:]) for at in range(2, len(form) - 1)]
+    held = reader.frequencies(Field.FORMS, [half for halves in splits for half in halves])
+    splits = [halves for halves, a, b in zip(splits, held[::2], held[1::2], strict=True) if a and b]
+    phrases = [forms_and_stems(halves, profile.language)[1] for halves in splits]
+    return dict(zip(map(" ".join, splits), _phrase_counts(phrases, reader), strict=True))
+
+
+def _phrase_counts(
+    phrases: Sequence[Sequence[str]], reader: Reader, field: str | None = None
+) -> list[int]:
+    return reader.counts([phrase_in(field, tuple(stems)) for stems in phrases])
 
 
 def _single_edits(word: str, letters: str) -> Iterator[str]:
@@ -81,7 +140,7 @@ def _single_edits(word: str, letters: str) -> Iterator[str]:
 
 def _likelihood(typed: str, meant: str) -> float:
     """People swap and double letters more than they mistake them, and seldom the first one."""
-    same_letters, same_start = set(typed) == set(meant), typed[0] == meant[0]
+    same_letters, same_start = set(typed) == set(meant) - {" "}, typed[0] == meant[0]
     return (
         (20 if same_letters else 1) * (10 if same_start else 1) / 100 ** OSA.distance(typed, meant)
     )
@@ -93,30 +152,44 @@ def complete(typed: str, profile: Profile, reader: Reader) -> list[str]:
         words = plan(typed, profile, reader).words
         if not words or words[-1].end < len(typed):
             return []
-        last = words[-1]
+        *earlier, last = words
         before = typed[: last.start]
         if len(last.form) < MIN_PREFIX_LENGTH and not before:
             return []
         # Leave out what hangs on the last word: a field's name, an open bracket, "W-".
         context = before.rpartition(" ")[0]
-        is_alternative = len(words) == 1 or context.endswith(" OR")
-        query = EVERYTHING if is_alternative else plan(context, profile, reader).strict
+        if context.endswith(" OR"):
+            earlier = []
+        query = plan(context, profile, reader).strict if earlier else EVERYTHING
     except UserError:  # a query that is half typed may well be refused
         return []
-    [tally] = reader.tally(query, Field.FORMS, [last.form], 3 * COMPLETIONS)
-    skipped = profile.stop_words | {word.form for word in words[:-1]}
-    forms = [form for form, _ in tally if form not in skipped and "'" not in form]
+    # The word must stand in its field, and after the rest of its compound.
+    follows = bool(earlier) and earlier[-1].field == last.field
+    lead = (earlier[-1].stem,) if follows else ()
+    if last.joined:
+        query = All((query, phrase_in(last.field, lead)))
+    [tally] = reader.tally(query, Field.FORMS, [last.form], COMPLETION_CANDIDATES)
+    skipped = profile.stop_words | {word.form for word in earlier}
+    forms = [form for form, _ in tally if form not in skipped and not form.endswith("'s")]
     # Forms of one stem find the same documents, so only the commonest is offered.
     by_stem: dict[str, str] = {}
-    for stem, form in zip(profile.language.stems(forms), forms, strict=True):
+    for form, stem in zip(*forms_and_stems(forms, profile.language), strict=True):
         by_stem.setdefault(stem, form)
     stems = list(by_stem)
-    if not is_alternative:
-        pairs = {s: reader.search(phrase_in(None, (words[-2].stem, s)), 0).total for s in stems}
-        stems = sorted(filter(pairs.get, stems), key=lambda stem: -pairs[stem]) or stems
+    if last.field:
+        stems = _found_after((), stems, last.field, reader)
+    if lead:
+        stems = _found_after(lead, stems, last.field, reader) or ([] if last.joined else stems)
     return [before + _spelt(by_stem[stem], profile) for stem in stems[:COMPLETIONS]]
 
 
-def _spelt(form: str, profile: Profile) -> str:
-    """Give a folded word back its usual accents."""
-    return profile.language.usual_spellings.get(form, form)
+def _found_after(lead: Stems, stems: list[str], field: str | None, reader: Reader) -> list[str]:
+    """Return the stems that follow `lead` in a field, the commonest first."""
+    phrases = [(*lead, stem) for stem in stems]
+    counts = dict(zip(stems, _phrase_counts(phrases, reader, field), strict=True))
+    return sorted(filter(counts.get, stems), key=lambda stem: -counts[stem])
+
+
+def _spelt(forms: str, profile: Profile) -> str:
+    """Give folded words back their usual accents."""
+    return " ".join(profile.language.usual_spellings.get(form, form) for form in forms.split())

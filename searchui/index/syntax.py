@@ -5,12 +5,12 @@ are closed, and operators with nothing to work on are dropped.
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from searchui.errors import UserError
-from searchui.index.fields import plain_name
+from searchui.index.fields import ORDERED_KINDS, plain_name
 
 MAX_LENGTH = 2000
 MAX_NESTING = 12
@@ -50,43 +50,51 @@ class _Token(NamedTuple):
 _PLAIN = str.maketrans(
     dict.fromkeys("“”„‟«»″＂「」『』〝〞〟", '"')
     | dict.fromkeys("‐‑‒–−", "-")
-    | dict.fromkeys([*map(chr, range(32)), "\u200b"], " ")
+    | dict.fromkeys(map(chr, range(32)), " ")
     | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 )
+_THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3})")
 _TOKEN = re.compile(
     r"""
       (?P<phrase>(?<![0-9])"[^"]*")(?:[~^][0-9.]+)?
     | (?P<open>\()
     | (?P<close>\))(?:\^[0-9.]+)?
     | (?P<operator>AND|OR|NOT)(?![^\s()"])
-    | (?<![^\s(:])(?P<sign>[-+])(?=[\w"(])
+    | (?<![^\s(:\u200b])(?P<sign>[-+])(?=[\w"(])
     | (?P<text>[^\s()"]+)
     """,
     re.VERBOSE,
 )
 _FIELD = re.compile(r'([^\s()":]+):(?=[^\s)])')
+# Of a number or a date: "pages: 12", "pages > 10", "pages:>= 10".
+_COMPARED = re.compile(r'([^\s()":<>=]+)(?:: *| *(?=[<>=]))([<>]?=? *-?[0-9][^\s()"]*)')
 _BRACKETED_RANGE = re.compile(r"[\[{][^\[\]{}]*[\]}]")
-_RUN = re.compile(r'[^\s()"]+')
+_RUN = re.compile(r'(?![-+][^0-9.])[^\s()"]+')
 # Other engines' boosts and fuzziness. "x^2" and "10^6" are text.
 _FOREIGN_SUFFIX = re.compile(r"(?<=[^\W\d]{3})[~^][0-9.]*$")
 
 
-def parse(query: str, fields: Container[str]) -> Group:
-    """Parse a query in which `fields`, given by their plain names, may be named."""
+def parse(query: str, kinds: Mapping[str, str]) -> Group:
+    """Parse a query. `kinds` gives the type of each field, by its plain name."""
     if len(query) > MAX_LENGTH:
         raise UserError(f"The query is too long: the limit is {MAX_LENGTH:,} characters.")
-    tokens = list(_tokens(query.translate(_PLAIN), fields))
+    tokens = list(_tokens(_THOUSANDS_SPACE.sub("'", query.translate(_PLAIN)), kinds))
     if not any(token.kind in ("text", "phrase") for token in tokens):
         return Group("", tuple(Text(token.text, None, False, token.start) for token in tokens))
     return _Parser(tokens).sequence(None, 0)
 
 
-def _tokens(query: str, fields: Container[str]) -> Iterator[_Token]:
+def _tokens(query: str, kinds: Mapping[str, str]) -> Iterator[_Token]:
     at = 0
     while match := _TOKEN.search(query, at):
         kind, start, at = str(match.lastgroup), match.start(), match.end()
         named = _FIELD.match(query, start) if kind == "text" else None
-        if named and plain_name(named[1]) in fields:
+        compared = _COMPARED.match(query, start) if kind == "text" else None
+        if compared and kinds.get(plain_name(compared[1])) in ORDERED_KINDS:
+            yield _Token("field", plain_name(compared[1]), start)
+            yield _Token("text", compared[2], compared.start(2))
+            at = compared.end()
+        elif named and plain_name(named[1]) in kinds:
             yield _Token("field", plain_name(named[1]), start)
             at = named.end()
             if value := _BRACKETED_RANGE.match(query, at) or _RUN.match(query, at):

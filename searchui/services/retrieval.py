@@ -27,7 +27,6 @@ __all__ = [
     "Marked",
     "Retrieval",
     "complete",
-    "correct",
     "mark",
     "quote",
     "retrieve",
@@ -78,11 +77,6 @@ def mark(
 ) -> list[Marked]:
     """Mark the words of the query `text`, and `phrases`, in the whole of each of `texts`."""
     return _highlighter(collection, text, phrases).mark(texts)
-
-
-def correct(collection: Collection, text: str) -> str | None:
-    """Return the query with its spelling mended, or None if it seems right."""
-    return suggestions.correct(text, profile_of(collection), _reader(collection))
 
 
 def complete(collection: Collection, typed: str) -> list[str]:

@@ -123,10 +123,9 @@ class Answer:
         wanted = {self.keys[position]: position for position in positions}
         columns = f"record_id, title, substr(text, 1, {SNIPPET_REACH}), url, date, fields"
         rows = read_rows(self.collection, list(wanted), columns)
-        text = self.question.text
-        phrases = [*phrases, *self.narrower, *self._steps]
-        titles = retrieval.mark(self.collection, text, [row[2] for row in rows], phrases)
-        snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows], phrases)
+        highlighter = self.found.highlighter([*phrases, *self.narrower, *self._steps])
+        titles = highlighter.mark([row[2] for row in rows])
+        snippets = highlighter.snippets([row[3] for row in rows])
         return [
             Result(
                 wanted[key],

@@ -12,7 +12,7 @@ from django.urls import reverse
 import clustering
 from hierarchy.panel import TermPanel
 from searchui.models import Collection
-from searchui.services import exports, retrieval, timeline, treemap
+from searchui.services import exports, timeline, treemap
 from searchui.services.folders import OTHER, Folder, Folders
 from searchui.services.search import MAX_LIMIT, Answer, Result
 from searchui.views.state import CONTROLS, ORDERS, PAGE_SIZE, PHRASE_SEPARATOR, State
@@ -115,7 +115,7 @@ class Explorer:
         return timeline.spread(self.answer.dates, self.positions)
 
     def correction(self) -> str | None:
-        return retrieval.correct(self.collection, self.state.text) if self.state.text else None
+        return self.answer.found.correction()
 
     def trail(self) -> list[tuple[str, str]]:
         """Return the name and address of each step from the query to where the reader is."""

@@ -42,9 +42,10 @@ class Termgrove:
     def search(self, text, limit):
         from searchui.services import leads, retrieval
 
-        keys = retrieval.retrieve(self.collection, text, limit=limit).keys
+        found = retrieval.retrieve(self.collection, text, limit=limit)
+        keys = found.keys
         rows = leads.read_rows(self.collection, keys, "record_id, title, text")
-        snippets = retrieval.snippets(self.collection, text, [row[3] for row in rows])
+        snippets = found.highlighter().snippets([row[3] for row in rows])
         return [(row[1], row[2], snippet) for row, snippet in zip(rows, snippets, strict=True)]
 
 

@@ -44,8 +44,6 @@ class ClusterReader:
         self.stamp = commit.stamp
 
     def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
-        if not limit:
-            return Hits(self._totals([matching(query)])[0], [], [])
         ranked = order == Order.RELEVANCE
         asked = {
             "query": self._scoring(query) if ranked else matching(query),
@@ -58,6 +56,9 @@ class ClusterReader:
         rows = [hit["sort"] for hit in answer["hits"].get("hits", ())]
         scores = [score if ranked else 0.0 for score, _ in rows]
         return Hits(answer["hits"]["total"]["value"], [key for _, key in rows], scores)
+
+    def counts(self, queries: Sequence[Query]) -> list[int]:
+        return self._totals(list(map(matching, queries)))
 
     def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
         if not prefixes:
@@ -84,11 +85,12 @@ class ClusterReader:
             totals = self._totals([{"terms": {field: group}} for group in groups], exact=False)
             held = (group for group, total in zip(groups, totals, strict=True) if total)
             likely = [term for group in held for term in group]
-        counts = self._count((field, term) for term in likely)
+        counts = self._frequencies((field, term) for term in likely)
         return [counts.get((field, term), 0) for term in terms]
 
     def _scoring(self, query: Query) -> Json:
-        counts = self._count((p.field, term) for p in scored_phrases(query) for term in p.terms)
+        terms = ((p.field, term) for p in scored_phrases(query) for term in p.terms)
+        counts = self._frequencies(terms)
 
         def statistics(phrase: Phrase) -> tuple[float, float]:
             holders, mean_length = self._commit.lengths[phrase.field]
@@ -98,7 +100,7 @@ class ClusterReader:
 
         return scoring(query, statistics)
 
-    def _count(self, terms: Iterable[Term]) -> dict[Term, int]:
+    def _frequencies(self, terms: Iterable[Term]) -> dict[Term, int]:
         """Count by searching, since the index's own figures include deleted documents."""
         known = _known_frequencies(self._commit.id)
         counts = {term: known.get(term, -1) for term in terms}

@@ -4,10 +4,7 @@ import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import pairwise
 from typing import Self
-
-import numpy as np
 
 from searchui.index.batch import NO_DATE, Batch, Stream, spread
 from searchui.index.engine import Stamp
@@ -101,7 +98,7 @@ class BulkWriter:
 def _documents(batch: Batch) -> Iterator[Json]:
     fields = batch.streams
     columns = (batch.keys.tolist(), spread(batch.keys).tolist(), batch.days.tolist())
-    for key, rank, day, *held in zip(*columns, *map(_rows, fields.values()), strict=True):
+    for key, rank, day, *held in zip(*columns, *map(Stream.rows, fields.values()), strict=True):
         document: Json = {"key": key, "spread": rank, "day": None if day == NO_DATE else day}
         for field, terms in zip(fields, held, strict=True):
             if terms and field.has_positions:
@@ -109,12 +106,6 @@ def _documents(batch: Batch) -> Iterator[Json]:
             elif terms:
                 document[field] = list(set(terms))
         yield document
-
-
-def _rows(stream: Stream) -> Iterator[list[str]]:
-    terms = np.array(stream.terms, object)
-    for start, end in pairwise(stream.bounds.tolist()):
-        yield terms[stream.ids[start:end]].tolist() if end > start else []
 
 
 def _joined(changes: Iterable[bytes]) -> Iterator[bytes]:

@@ -87,22 +87,31 @@ def _followed_by(beginnings: np.ndarray, places: np.ndarray, offset: int) -> np.
     return kept[:count]
 
 
+def distinct(terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sort terms that are nearly in order, drop repeats, and return each one's new row."""
+    # Asking for the index too selects a stable sort, which is quick on sorted runs.
+    unique, _, rows = np.unique(terms, return_index=True, return_inverse=True)
+    return unique, rows
+
+
 def invert(stream: Stream, has_positions: bool) -> Postings:
     used = np.flatnonzero(np.bincount(stream.ids, minlength=len(stream.terms)))
     terms = np.array([stream.terms[row].encode() for row in used.tolist()], "S")
+    # Numbers sort much faster than strings, so the first eight bytes do most of the work.
+    order = terms.astype("S8").view(">u8").argsort()
     rows = np.zeros(len(stream.terms), np.int32)
-    terms, rows[used] = np.unique(terms, return_inverse=True)
+    terms, rows[used[order]] = distinct(terms[order])
     lengths = np.diff(stream.bounds)
     owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     if not has_positions:
-        return _build(terms, _pair(rows[stream.ids], owners), None)
+        return _build(terms, _pair(rows.take(stream.ids), owners), None)
     places = owners + np.arange(len(owners), dtype=np.int32)
-    return _build(terms, _pair(rows[stream.ids], places), lengths)
+    return _build(terms, _pair(rows.take(stream.ids), places), lengths)
 
 
 def merge(parts: Sequence[tuple[Postings, np.ndarray]], has_positions: bool) -> Postings:
     """Join the same field of several segments, each with a mask of the documents to keep."""
-    terms, rows = np.unique(np.concatenate([part.terms for part, _ in parts]), return_inverse=True)
+    terms, rows = distinct(np.concatenate([part.terms for part, _ in parts]))
     pairs, first_row, first_place = [], 0, 0
     for part, live in parts:
         # Without positions, a document is a single place.
@@ -119,26 +128,30 @@ def merge(parts: Sequence[tuple[Postings, np.ndarray]], has_positions: bool) -> 
 
 def _pair(rows: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Pack each word into one integer, which NumPy sorts many times faster than by two keys."""
-    return rows.astype(np.int64) << 32 | places
+    pairs = np.left_shift(rows, 32, dtype=np.int64)
+    pairs |= places
+    return pairs
 
 
 def _build(terms: np.ndarray, pairs: np.ndarray, lengths: np.ndarray | None) -> Postings:
     pairs.sort()
     places = pairs.astype(np.int32)
-    term_runs = _run_bounds(pairs >> 32)
-    terms = terms[pairs[term_runs[:-1]] >> 32]
+    rows = (pairs >> 32).astype(np.int32)
+    term_runs = _run_bounds(rows)
+    terms = terms[rows[term_runs[:-1]]]
     if lengths is None:
         runs = _run_bounds(pairs)
         return Postings(terms, runs.searchsorted(term_runs).astype(np.int32), places[runs[:-1]])
-    owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths + 1)[places]
-    runs = _run_bounds(_pair(pairs >> 32, owners))
+    owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths + 1).take(places)
+    runs = _run_bounds(owners, term_runs)
     bounds = runs.searchsorted(term_runs).astype(np.int32)
     starts = np.r_[0, np.cumsum(lengths + 1)].astype(np.int32)
     return Postings(terms, bounds, owners[runs[:-1]], np.diff(runs), term_runs, places, starts)
 
 
-def _run_bounds(values: np.ndarray) -> np.ndarray:
-    """Return where each run of equal values begins, and then their number."""
+def _run_bounds(values: np.ndarray, cuts: np.ndarray = _NONE) -> np.ndarray:
+    """Return where each run of equal values begins, and then their number. A cut ends a run."""
     begins = np.ones(len(values) + 1, bool)
     np.not_equal(values[1:], values[:-1], out=begins[1:-1])
+    begins[cuts] = True
     return np.flatnonzero(begins).astype(np.int32)

@@ -23,9 +23,6 @@ class SnapshotReader:
 
     def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
         mask = self._matches(query)
-        total = int(np.count_nonzero(mask))
-        if not limit or not total:
-            return Hits(total, [], [])
         found = np.flatnonzero(mask)
         keys, scores = self._snapshot.keys[found], np.zeros(len(mask))
         if order == Order.RELEVANCE:
@@ -37,7 +34,10 @@ class SnapshotReader:
             days = self._snapshot.days[found]
             ranks = np.where(days == NO_DATE, np.inf, -days if order == Order.NEWEST else days)
         best = _smallest(ranks, keys, limit)
-        return Hits(total, keys[best].tolist(), scores[found[best]].tolist())
+        return Hits(len(found), keys[best].tolist(), scores[found[best]].tolist())
+
+    def counts(self, queries: Sequence[Query]) -> list[int]:
+        return [int(np.count_nonzero(self._matches(query))) for query in queries]
 
     def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
         mask, tallies = self._matches(query), []
@@ -62,7 +62,7 @@ class SnapshotReader:
             case Phrase(field, terms):
                 mask[self._find(field, terms)[0]] = True
             case Range(field, low, high):
-                mask |= self._snapshot.between(field, low, high)
+                self._snapshot.mark(mask, field, low, high)
             case Fixed(inner):
                 self._mark(inner, mask)
             case AnyOf(options):
@@ -81,7 +81,7 @@ class SnapshotReader:
             case Phrase():
                 self._score_phrase(query, mask, scores)
             case Fixed(inner, score) if score:
-                scores[mask & self._matches(inner)] += score
+                scores[np.flatnonzero(mask & self._matches(inner))] += score
             case AnyOf(options):
                 for option in options:
                     self._score(option, mask, scores)
@@ -110,6 +110,6 @@ class SnapshotReader:
 def _smallest(ranks: np.ndarray, ties: np.ndarray, limit: int) -> np.ndarray:
     """Return the rows of the smallest ranks, in order, without sorting them all."""
     rows = np.arange(len(ranks))
-    if 0 < limit < len(ranks):
+    if limit < len(ranks):
         rows = np.flatnonzero(ranks <= np.partition(ranks, limit - 1)[limit - 1])
     return rows[np.lexsort((ties[rows], ranks[rows]))[:limit]]

@@ -8,7 +8,7 @@ import numpy as np
 from searchui.index.fields import Field
 from searchui.index.tree import K1, B
 from searchui.index.whoosh.commits import Commit
-from searchui.index.whoosh.postings import Postings, encode
+from searchui.index.whoosh.postings import Postings, distinct, encode
 
 
 class Lengths(NamedTuple):
@@ -47,20 +47,20 @@ class Snapshot:
                 counts.append(times)
         return _join(documents, np.intp), _join(counts, np.int32)
 
-    def between(self, field: Field, low: str, high: str) -> np.ndarray:
+    def mark(self, mask: np.ndarray, field: Field, low: str, high: str) -> None:
         """Mark the documents, live or not, that hold a term from `low` to `high`."""
-        mask = np.zeros(len(self.live), bool)
+        ends = encode(low), encode(high)
         for postings, own in self._parts(field):
-            first, end = postings.span(encode(low), encode(high))
-            mask[own][postings.documents[postings.bounds[first] : postings.bounds[end]]] = True
-        return mask
+            first, end = postings.span(*ends)
+            if first < end:
+                mask[own][postings.documents[postings.bounds[first] : postings.bounds[end]]] = True
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         """Count the live documents that hold each term."""
         wanted, totals = np.array(list(map(encode, terms)), "S"), [0] * len(terms)
         for (postings, own), segment in zip(self._parts(field), self.commit.segments, strict=True):
+            is_whole = not segment.has_deletions()
             for at, documents in postings.holders(wanted):
-                is_whole = not segment.has_deletions()
                 totals[at] += len(documents) if is_whole else int(self.live[own][documents].sum())
         return totals
 
@@ -79,9 +79,8 @@ class Snapshot:
                 holders = np.add.reduceat(marked, bounds[:-1] - bounds[0], dtype=np.int32)
             terms.append(postings.terms[first:end][holders > 0])
             counts.append(holders[holders > 0])
-        # Asking for the index too selects a stable sort, which is quick on sorted runs.
-        distinct, _, rows = np.unique(_join(terms, "S"), return_index=True, return_inverse=True)
-        return distinct, np.bincount(rows, _join(counts, np.int32)).astype(np.int64)
+        found, rows = distinct(_join(terms, "S"))
+        return found, np.bincount(rows, _join(counts, np.int32)).astype(np.int64)
 
     def _parts(self, field: Field) -> Iterator[tuple[Postings, slice]]:
         for file, start, end in zip(self._files, self._bases, self._bases[1:], strict=False):

@@ -11,7 +11,7 @@ from searchui.errors import Unavailable
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models.jobs import Job
-from searchui.services import indexing, retrieval
+from searchui.services import indexing
 from searchui.services.folders import Folders
 from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
 
@@ -49,7 +49,7 @@ class Command(base.Command):
         self.say(f"The top {size:,} of {answer.found.total:,} results." if size else "No results.")
         if answer.found.partial:
             self.say("Few documents have every word, so partial matches follow them.")
-        if correction := retrieval.correct(collection, question.text):
+        if correction := answer.found.correction():
             self.say(f"Did you mean: {correction}")
         for folder in Folders(answer.categories, size).top:
             parts = ", ".join(part.label for part in folder.children)

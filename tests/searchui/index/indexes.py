@@ -5,6 +5,7 @@ from searchui.index.batch import Entry, make_batch
 from searchui.index.engine import Stamp
 from searchui.index.profile import Profile
 from searchui.index.searching import search
+from searchui.index.suggestions import complete
 
 STAMP = Stamp(1, "test")
 
@@ -44,6 +45,17 @@ class Index:
 
     def found(self, text, **options):
         return set(self.ranked(text, **options))
+
+    def marked(self, text, key):
+        """Return what is marked in a document's snippet."""
+        [snippet] = self.search(text).highlighter().snippets(self._texts([key]))
+        return [piece for piece, kind in snippet if kind]
+
+    def corrected(self, text):
+        return self.search(text).correction()
+
+    def completed(self, text):
+        return complete(text, self.profile, self.engine.reader())
 
     def _texts(self, keys):
         return [self.entries[key].text for key in keys]

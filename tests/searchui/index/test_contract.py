@@ -183,7 +183,7 @@ def test_orders_break_ties_by_key(index, engine):
         index.write(Entry(key, text="fox", date=day))
     reader = engine.reader()
     assert reader.search(text("fox"), 3)[:2] == (5, [1, 3, 5])
-    assert reader.search(text("fox"), 0) == (5, [], [])
+    assert reader.counts([text("fox"), text("dog")]) == [5, 0]
     assert reader.search(text("fox"), 5, Order.NEWEST) == (5, [5, 9, 7, 1, 3], [0] * 5)
     assert reader.search(text("fox"), 4, Order.OLDEST).keys == [7, 5, 9, 1]
     assert reader.search(EVERYTHING, 5, Order.SPREAD).keys == sorted(days, key=spread)

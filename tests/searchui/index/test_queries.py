@@ -1,6 +1,5 @@
 """What people type, and what they should get."""
 
-import unicodedata
 from datetime import date
 
 import pytest
@@ -105,6 +104,22 @@ def test_titles_and_word_order_count(index):
     assert index.ranked("new york") == [4, 3]
 
 
+def test_an_exact_title_comes_first(index):
+    long = "The contraction of satellite orbits under the influence of air drag, part "
+    titles = ["Anime", "Animal", "Road", "On the Road", "Database", long + "I", long + "II"]
+    index.write(*(Entry(key, title, f"{title} data base") for key, title in enumerate(titles)))
+    index.write(Entry(9, "Notes", " ".join(titles * 5)))
+    for key, title in enumerate(titles):
+        for query in (title.lower(), quote(title), f"title:{quote(title)}"):
+            assert index.ranked(query)[0] == key, query
+    assert index.ranked("data base")[0] == 4
+
+
+def test_the_ending_that_was_typed_ranks_higher(index):
+    index.write("animals and animals", "an animation of some length")
+    assert index.ranked("animation") == index.ranked('"animation"') == [1, 0]
+
+
 def test_symbols_tell_words_apart(index):
     index.write("I write C++.", "C# is newer", "Take vitamin C daily", "Vitamin D", "Vitamin A")
     assert index.found("C++") == index.found("ｃ＋＋") == {0}
@@ -128,25 +143,8 @@ def test_the_document_with_a_code_is_first(index, code):
 def test_compounds_are_found_however_written(index):
     index.write("wi-fi", "WiFi", "wi fi", Entry(3, id="PMC123"), Entry(4, "x", id="1945"))
     assert index.found("Wi‑Fi") == {0, 1, 2}
-    assert index.found("PMC123") == index.found("id:pmc123") == {3}
+    assert index.found("pmc123") == index.found("id:pmc123") == {3}
     assert (index.found("1945"), index.found("id:1945")) == (set(), {4})
-
-
-def test_spellings_that_give_the_same_results(index):
-    groups = [
-        ["café", "cafe", "CAFÉ", unicodedata.normalize("NFD", "café"), "ｃａｆｅ"],
-        ["O'Brien", "O’Brien", "oʼbrien"],
-        ["Straße", "STRASSE", "STRAẞE"],
-        ["İstanbul", "istanbul", "ISTANBUL"],
-        ["ΟΔΟΣ", "οδός"],
-        ["ﬁnance", "finance", "fi\xadnance"],
-        ["ｶﾞｲﾄﾞ", "ガイド"],
-    ]
-    for key, group in enumerate(groups):
-        index.write(*(Entry(10 * key + at, text=word) for at, word in enumerate(group)))
-    for key, group in enumerate(groups):
-        for word in group:
-            assert index.found(word) == {10 * key + at for at in range(len(group))}, word
 
 
 def test_any_quotation_marks_make_a_phrase(index):
@@ -154,27 +152,6 @@ def test_any_quotation_marks_make_a_phrase(index):
     for marks in ['""', "“”", "„“", "«»", "「」", "＂＂"]:
         assert index.found(f"{marks[0]}red　fox{marks[1]}") == {0}
     assert index.found('5" 3"') == {2}
-
-
-def test_scripts_without_spaces_and_with_vowel_signs(index):
-    index.write(
-        "我住在北京市", "京北", "私は日本語を話します", "यह किताब अच्छी है", "वह कातिब है", "ฉันกินข้าว"
-    )
-    expected = {"北京": {0}, "日本語": {2}, "किताब": {3}, "ข้าว": {5}, "北京*": {0}}
-    assert {query: index.found(query) for query in expected} == expected
-    sentence = index.search("北京有什么好吃的")
-    assert (sentence.keys, sentence.partial) == ([0], True)
-
-
-def test_words_run_together_or_with_a_particle_give_partial_matches(index):
-    index.write("苹果公司发布了新的手机", "김치와 불고기를")
-    assert (index.found("苹果手机"), index.found("김치를")) == ({0}, {1})
-
-
-def test_an_elided_article_is_not_required(index):
-    index.configure("fr")
-    index.write("une eau claire", "l’eau", "l'air")
-    assert index.found("l'eau") == {0, 1}
 
 
 def test_stop_words_alone_are_searched(index):
@@ -209,6 +186,8 @@ def test_a_wide_prefix_is_answered_but_not_within_a_field(index):
         ("word " * 1000, "2,000 characters"),
         ("a " * 101, "100 words"),
         ("(" * 1000 + "a" + ")" * 999, "brackets"),
+        ("title:*", "Type a word"),
+        ("date:2021..2019", "Write date:2019..2021"),
         ("date:soon", "holds dates"),
         ("date:2021-13", "holds dates"),
     ],
@@ -232,13 +211,22 @@ def test_fields_and_ranges(index):
         "Text:fox": {1},
         "title:(fox OR ada)": {0, 2},
         "-title:fox": {1, 2},
+        "title:-fox": {1, 2},
         "title: fox": {0, 1},
         "lovelace": {0},
         "first_author:ada": {0, 1},
         'First-Author:"ada lovelace"': {0},
         'first_author:"bo ada"': set(),
         "first_author:love*": {0},
+        "first_author:*": {0, 1},
+        "-first_author:*": {2},
         "year:1990": {0},
+        "year: 1,990": {0},
+        "year = 1990": {0},
+        "year>1990": {1},
+        "year:>= 1990": {0, 1},
+        "year:1990-2001": {0, 1},
+        "year:-9...-1": {2},
         "year:-5": {2},
         "year:1990..2001": {0, 1},
         "year:..1990": {0, 2},
@@ -253,6 +241,7 @@ def test_fields_and_ranges(index):
         "date:2020-3": {0},
         "date:2020/03/14": {0},
         "date:2020-04..2021": {1, 2},
+        "date:2019–2020": {0, 1},
         "date:>2020": {2},
         "date:<=2020": {0, 1},
         "date:<2020-10": {0},

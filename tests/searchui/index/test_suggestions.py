@@ -1,29 +1,32 @@
 import pytest
 
-from searchui.index import suggestions
 from searchui.index.batch import Entry
 from searchui.index.likeness import resembling
 
 
 @pytest.fixture
-def ask(index):
+def filled(index):
     index.write(
         *["photosynthesis needs water and light"] * 40,
         *["a photograph of a river", "photographs of the war", "warm water", "вода в реке"] * 2,
-        "cats purr in a pure photosynthesys",
+        "cats purr in a pure photosynthasis",
     )
-    return lambda function, text: function(text, index.profile, index.engine.reader())
+    return index
 
 
-def test_corrections(ask):
+def test_corrections(filled):
     expected = {
         "watre": "water",
         "qater": "water",
         "fotograph": None,
         "photosinthesiss": "photosynthesis",
-        "photosynthesys": "photosynthesis",
-        'Rivr AND "ligth" -wter': 'river AND "light" -wter',
-        "title:rivver": "title:river",
+        "photosynthasis": "photosynthesis",
+        'Watr AND "ligth" -wter': 'water AND "light" -wter',
+        "text:rivver": "text:river",
+        "title:rivver": None,
+        "warmwater": "warm water",
+        "photo synthesis": "photosynthesis",
+        "warm water": None,
         "вада": "вода",
         "water": None,
         "rivers": None,
@@ -33,12 +36,12 @@ def test_corrections(ask):
         "zzzzzzzz": None,
         "": None,
     }
-    assert {text: ask(suggestions.correct, text) for text in expected} == expected
+    assert {text: filled.corrected(text) for text in expected} == expected
 
 
-def test_completions(ask):
+def test_completions(filled):
     expected = {
-        "Photo": ["photosynthesis", "photograph"],
+        "Photo": ["photosynthesis", "photograph", "photosynthasis"],
         "river pho": ["river photograph"],
         '"warm wat': ['"warm water'],
         "river OR lig": ["river OR light"],
@@ -48,34 +51,45 @@ def test_completions(ask):
         "*x": [],
         "": [],
     }
-    assert {text: ask(suggestions.complete, text) for text in expected} == expected
+    assert {text: filled.completed(text) for text in expected} == expected
 
 
 def test_a_completion_that_makes_a_phrase_is_preferred(index):
     index.write("world war", *["wine of the world"] * 3)
-    completions = suggestions.complete("world w", index.profile, index.engine.reader())
+    completions = index.completed("world w")
     assert completions == ["world war"]
 
 
 def test_a_common_slip_is_corrected_even_where_documents_make_it(index):
     index.write("recieve", *["receive"] * 40)
-    assert suggestions.correct("recieve", index.profile, index.engine.reader()) == "receive"
+    assert index.corrected("recieve") == "receive"
+
+
+def test_a_rare_name_is_not_corrected(index):
+    index.write(Entry(99, "Tern"), "Godel", "Comte wrote", *["term, model and a comet"] * 90)
+    for text in ("tern", "godel", "comte wrote"):
+        assert index.corrected(text) is None
+
+
+def test_a_completion_keeps_to_its_field_and_its_compound(index):
+    index.configure(author="keyword")
+    index.write(Entry(9, fields={"author": "O'Brien"}), "e-mail", *["e many one orders"] * 2)
+    expected = {"author:o": ["author:o'brien"], "title:on": [], "e-mai": ["e-mail"], "e-or": []}
+    assert {t: index.completed(t) for t in expected} == expected
 
 
 def test_words_of_deleted_documents_are_not_suggested(index):
     index.write("secretive", "public", "open")
     index.write(delete=[0])
-    reader = index.engine.reader()
-    assert suggestions.complete("secr", index.profile, reader) == []
-    assert suggestions.correct("secretiv", index.profile, reader) is None
+    assert index.completed("secr") == []
+    assert index.corrected("secretiv") is None
 
 
 def test_suggestions_have_their_accents(index):
     index.configure("es")
     index.write("La organización")
-    reader = index.engine.reader()
-    assert suggestions.complete("organi", index.profile, reader) == ["organización"]
-    assert suggestions.correct("organisacion", index.profile, reader) == "organización"
+    assert index.completed("organi") == ["organización"]
+    assert index.corrected("organisacion") == "organización"
 
 
 def test_likeness_goes_by_rare_shared_words(index):
