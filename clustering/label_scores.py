@@ -12,7 +12,6 @@ from clustering.word_weights import MUTED
 
 WITNESSES = 64  # rows spread evenly over a larger group stand for it
 LEAST_MERIT = 0.15
-AGAIN = 0.0, 0.15
 CHANCE = 0.8  # one holder of a word proves little, so this much of one is taken off
 READABLE = 0.75  # the power of a phrase's merit
 TOGETHER = 0.1  # the power of the share of the results that hold all its words
@@ -22,7 +21,7 @@ TOGETHER = 0.1  # the power of the share of the results that hold all its words
 AGAIN = 0.0, 0.15  # what a further use of a word in one result counts for
 ELSEWHERE = 0.4, 1.0  # what a holder in another group counts against it
 REPEATED = 0.1, 0.42  # the power of the share of the results that hold the phrase itself
-DOUBT = 2.0, -0.9  # results added to both sides of such a share, to allow for chance
+DOUBT = 2.0, -0.9  # added to both sides of a share: a short text may well lack a phrase by chance
 WORDY = 0.0, 0.33  # the worth is divided by the number of words to this power
 WITH_QUERY = 0.2, 1.3  # the gain of "King of France" over "France" for the query "king"
 
