@@ -1,8 +1,7 @@
 """Validity, validity rank, the concepts of a term and coverage.
 
 These are Definitions 1 to 4 of Dupret and Piwowarski, "Principal Components for Automatic Term
-Hierarchy Building". S(k) is the best approximation of rank k to the similarity matrix S. Where
-Definition 3 admits several concepts at one rank, the most similar one is taken.
+Hierarchy Building". S(k) is the best approximation of rank k to the similarity matrix S.
 
 The paper builds S(k) for every k. Here it is built only at the ends of blocks of ranks. Within a
 block, let x and y be the coordinates that terms a and c have gained so far. S(k)[a, c] has then
@@ -11,7 +10,6 @@ diagonal, and only they are followed rank by rank, so the result is exact.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg
@@ -19,15 +17,6 @@ from numba import njit
 
 _ROWS = 256  # of S(k) at a time, so that they stay in the processor's cache
 _TIE = 4e-6  # similarities within this share of each other count as equal
-
-
-class Concepts(NamedTuple):
-    """Each term's validity rank, and the links from `term[i]` up to `concept[i]`."""
-
-    ranks: np.ndarray
-    term: np.ndarray
-    concept: np.ndarray
-    coverage: np.ndarray
 
 
 def decompose(similarity: np.ndarray) -> np.ndarray:
@@ -39,50 +28,47 @@ def decompose(similarity: np.ndarray) -> np.ndarray:
     values, vectors = scipy.linalg.eigh(
         similarity.T, driver="evd", overwrite_a=True, check_finite=False
     )
-    return scale_axes(values, vectors)
+    return _scale_axes(values, vectors)
 
 
-def scale_axes(values: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+def refine_axes(matrix: np.ndarray, guide: np.ndarray) -> np.ndarray:
+    """Turn the guide's axes into the matrix's own, by Chebyshev-filtered subspace iteration."""
+    values = np.einsum("ij,ij->j", guide, guide)
+    basis, half = guide / np.sqrt(values), values[-1] / 2
+    for _ in range(2):
+        # Of all parabolas this one best damps the eigenvalues below the guide's last.
+        once = matrix @ basis / half - basis
+        twice = 2 * (matrix @ once / half - once) - basis
+        basis = scipy.linalg.qr(twice, mode="economic", overwrite_a=True, check_finite=False)[0]
+    values, turn = scipy.linalg.eigh(basis.T @ (matrix @ basis), driver="evd")
+    return _scale_axes(values, basis @ turn)
+
+
+def _scale_axes(values: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """Turn eigenpairs in rising order into coordinates, the largest axis first."""
     kept = np.count_nonzero(values > max(values[-1], 0) * 1e-6)
     roots = np.sqrt(values[::-1][:kept])
     return np.multiply(vectors[:, ::-1][:, :kept], roots, order="C", dtype=np.float32)
 
 
-def find_concepts(coordinates: np.ndarray) -> Concepts:
-    """Sweep the ranks of `coordinates`, of shape (terms, ranks).
+def validity_ranks(coordinates: np.ndarray, rivals: int | None = None) -> np.ndarray:
+    """Return for each term the rank after the last at which it is not valid (Definition 2).
 
-    >>> similarity = np.array([[1, 0.6, 0.5], [0.6, 1, 0.1], [0.5, 0.1, 1]])
-    >>> found = find_concepts(decompose(similarity))
-    >>> found.term.tolist(), found.concept.tolist()
-    ([1, 2], [0, 0])
+    `coordinates` has the shape (terms, ranks). A term is compared with the first `rivals` terms.
     """
-    ranks = validity_ranks(coordinates)
-    order = np.argsort(ranks, kind="stable")
-    sightings = [np.zeros((0, 3), int), *_sightings(coordinates[order], ranks[order])]
-    term, concept, rank = np.concatenate(sightings).T
-    pairs, link = np.unique(order[term] * len(ranks) + order[concept], return_inverse=True)
-    lowest, highest = np.full(len(pairs), ranks.max()), np.zeros(len(pairs), int)
-    np.minimum.at(lowest, link, rank)
-    np.maximum.at(highest, link, rank)
-    term, concept = np.divmod(pairs, len(ranks))
-    return Concepts(ranks, term, concept, (highest - lowest + 1) / (ranks[term] - ranks[concept]))
-
-
-def validity_ranks(coordinates: np.ndarray) -> np.ndarray:
-    """Return for each term the rank after the last at which it is not valid (Definition 2)."""
     size, depth = coordinates.shape
     ranks = np.ones(size, np.int64)
-    always = np.zeros(size, np.int64)
+    always = np.zeros(rivals or size, np.int64)
     blocks = [_block(coordinates, *edges) for edges in _edges(depth, growth=1.5)]
     for top in range(0, size, _ROWS):
         rows = np.arange(top, min(top + _ROWS, size))
-        before = np.zeros((len(rows), size), np.float32)
+        before = np.zeros((len(rows), len(always)), np.float32)
         own = np.zeros(len(rows), np.float32)
+        diagonal = rows[rows < len(always)]
         for low, block, slack in blocks:
-            after = block[rows] @ block.T
+            after = block[rows] @ block[: len(always)].T
             after += before
-            after[rows - top, rows] = -np.inf
+            after[diagonal - top, diagonal] = -np.inf
             own_after = own + 4 * slack[rows]
             # A term that is not valid at the block's end needs no closer look.
             valid = after.max(axis=1) < own_after - _TIE * (own_after + 1e-6)
@@ -95,8 +81,38 @@ def validity_ranks(coordinates: np.ndarray) -> np.ndarray:
     return ranks
 
 
+def nearest_concepts(coordinates: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    """Return the rows (term, concept) in which the concept is the term's nearest at some rank.
+
+    >>> coordinates = decompose(np.array([[1, 0.6, 0.5], [0.6, 1, 0.1], [0.5, 0.1, 1]]))
+    >>> nearest_concepts(coordinates, validity_ranks(coordinates)).tolist()
+    [[1, 0], [2, 0]]
+    """
+    order = np.argsort(ranks, kind="stable")
+    sightings = [np.zeros((0, 2), int), *_sightings(coordinates[order], ranks[order])]
+    term, concept = order[np.concatenate(sightings)].T
+    return np.column_stack(np.divmod(np.unique(term * len(ranks) + concept), len(ranks)))
+
+
+@njit(cache=True, nogil=True)
+def coverages(coordinates: np.ndarray, ranks: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Return the coverage of each (term, concept), or 0 if it is no link (Definitions 3 and 4)."""
+    found = np.zeros(len(pairs), np.float32)
+    for row, (term, concept) in enumerate(pairs):
+        own = shared = 0.0
+        lowest = highest = 0
+        for rank in range(1, ranks[term]):
+            own += coordinates[term, rank - 1] ** 2
+            shared += coordinates[term, rank - 1] * coordinates[concept, rank - 1]
+            if rank >= ranks[concept] and shared > own + _TIE * (own + 1e-6):
+                lowest, highest = lowest or rank, rank
+        if lowest:
+            found[row] = (highest - lowest + 1) / (ranks[term] - ranks[concept])
+    return found
+
+
 def _sightings(coordinates: np.ndarray, ranks: np.ndarray) -> Iterator[np.ndarray]:
-    """Yield rows of (term, concept, rank). Terms come in order of rank, so valid ones lead."""
+    """Yield rows of (term, concept). Terms come in order of rank, so valid ones lead."""
     size, depth = coordinates.shape
     blocks = [_block(coordinates, *edges) for edges in _edges(depth, growth=1.15)]
     for top in range(0, size, _ROWS):
@@ -113,8 +129,8 @@ def _sightings(coordinates: np.ndarray, ranks: np.ndarray) -> Iterator[np.ndarra
             since = ranks[:valid] - low - 1
             nearest = _nearest(before, own, open_rows, top, block, slack, since, _TIE)
             row, step = np.nonzero(nearest >= 0)
-            found = np.column_stack((top + open_rows[row], nearest[row, step], low + step + 1))
-            yield found[found[:, 2] < ranks[found[:, 0]]]
+            found = np.column_stack((top + open_rows[row], nearest[row, step]))
+            yield found[low + step + 1 < ranks[found[:, 0]]]
             before += block[rows] @ block[:columns].T
             own += 4 * slack[rows]
 

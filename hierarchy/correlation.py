@@ -5,20 +5,30 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from clustering.embeddings import unit
+
 PASSAGE_TERMS = 25
+_AXES_AT_ONCE = 64  # each takes a number for every passage
 
 # From counts of shape (passages, terms) to a symmetric array of shape (terms, terms).
 Similarity = Callable[[sparse.csr_array], np.ndarray]
 
 
-def cut_passages(document: np.ndarray, size: int = PASSAGE_TERMS) -> np.ndarray:
+def cut_passages(
+    document: np.ndarray, counted: np.ndarray | None = None, size: int = PASSAGE_TERMS
+) -> np.ndarray:
     """Number the passages of terms in reading order, given the document of each.
+
+    A term that is not `counted` takes up no room.
 
     >>> cut_passages(np.array([0, 0, 0, 4, 4]), size=2).tolist()
     [0, 0, 1, 2, 2]
     """
-    place = np.arange(len(document)) - np.searchsorted(document, document)
-    return np.cumsum(place % size == 0) - 1
+    counted = np.ones(len(document), bool) if counted is None else counted
+    before = np.cumsum(counted) - counted
+    place = before - before[np.searchsorted(document, document)]
+    is_full = counted & (place % size == 0) & (place > 0)
+    return np.cumsum(is_full | (np.diff(document, prepend=-1) != 0)) - 1
 
 
 def count_pairs(row: np.ndarray, column: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
@@ -28,12 +38,8 @@ def count_pairs(row: np.ndarray, column: np.ndarray, shape: tuple[int, int]) -> 
 
 
 def values_at(matrix: sparse.csr_array, row: np.ndarray, column: np.ndarray) -> np.ndarray:
-    """Return `matrix[row, column]`, where places outside the matrix hold 0."""
-    values = np.zeros(len(row), np.float32)
-    inside = np.maximum(row, column) < matrix.shape[0]
-    if inside.any():
-        values[inside] = matrix[row[inside], column[inside]]
-    return values
+    """Return `matrix[row, column]`, which SciPy would leave sparse if there are no places."""
+    return matrix[row, column] if len(row) else np.zeros(0, np.float32)
 
 
 def standardize(
@@ -60,6 +66,41 @@ def pearson(counts: sparse.csr_array) -> np.ndarray:
     for row, weight in zip(correlation, offset, strict=True):  # spares a second square array
         row -= weight * offset
     return correlation
+
+
+def supplement(
+    inside: sparse.csr_array, outside: sparse.csr_array, coordinates: np.ndarray
+) -> np.ndarray:
+    """Place more columns on the principal axes of the correlations of `inside`.
+
+    These are PCA's supplementary variables: they move no axis, and a column of `inside` would land
+    on its own `coordinates`.
+    """
+    (scaled, offset), (extra, extra_offset) = standardize(inside), standardize(outside)
+    axes = coordinates / np.einsum("ij,ij->j", coordinates, coordinates)
+    placed = np.outer(-extra_offset, offset @ axes)
+    for low in range(0, axes.shape[1], _AXES_AT_ONCE):
+        some = slice(low, low + _AXES_AT_ONCE)
+        placed[:, some] += extra.T @ (scaled @ axes[:, some])
+    return placed
+
+
+def directions(holds: sparse.csr_array, coordinates: np.ndarray) -> np.ndarray:
+    """Give each term the direction of its coordinates, and its rarity as a length."""
+    spread = np.bincount(holds.indices, minlength=holds.shape[1]).astype(np.float32)
+    return unit(coordinates) * np.log(holds.shape[0] / spread.clip(1))[:, None]
+
+
+def likeness(holds: sparse.csr_array, coordinates: np.ndarray) -> np.ndarray:
+    """Return for each term the mean cosine of two passages that hold it, shrunk where they are few.
+
+    The passages of "goalkeeper" are alike, and those of "welcome" are not.
+    """
+    spread = np.bincount(holds.indices, minlength=holds.shape[1]).astype(np.float32)
+    passages = unit(holds @ directions(holds, coordinates))
+    sums = holds.T @ unit(passages - passages.mean(axis=0))
+    pairs = (spread - 1).clip(1) * (spread + 5)
+    return ((np.einsum("ij,ij->i", sums, sums) - spread) / pairs).clip(0)
 
 
 def checked(matrix: np.ndarray, size: int) -> np.ndarray:

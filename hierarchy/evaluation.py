@@ -47,12 +47,13 @@ def transitive_links(direct: Mapping[tuple[Term, Term], float]) -> dict[tuple[Te
 
 
 def evaluate(hierarchy: Hierarchy, reference: Iterable[tuple[str, str]]) -> Iterator[Comparison]:
-    """Compare the links that the sweep found with pairs of (term, broader term).
+    """Compare the links among the terms of the matrix with pairs of (term, broader term).
 
     As in the paper, recall counts only the pairs whose terms are both in the matrix.
     """
     truths = _reference_links(hierarchy, reference)
-    swept = hierarchy.links[hierarchy.links["coverage"] > 0]
+    is_inside = hierarchy.ranks[hierarchy.links["term"]] > 0
+    swept = hierarchy.links[is_inside & (hierarchy.links["coverage"] > 0)]
     for transitive, stable in product((False, True), repeat=2):
         chosen = swept[swept["stability"] == 1] if stable else swept
         links = {(t, c): value for t, c, value in chosen[["term", "concept", "coverage"]].tolist()}

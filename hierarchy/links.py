@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from clustering.text.word_classes import NAME, NOUN
-from hierarchy.concepts import Concepts
+from hierarchy.components import Components
 from hierarchy.correlation import count_pairs, values_at
 from hierarchy.scores import score_links
 from hierarchy.stability import Bootstrap
@@ -19,7 +19,7 @@ LINK = np.dtype(
         ("term", "<i4"),
         ("concept", "<i4"),
         ("score", "<f4"),  # 0 to 1
-        ("coverage", "<f4"),  # 0 for a link that only the text gives
+        ("coverage", "<f4"),  # 0 unless the broader term is a concept of the other
         ("stability", "<f4"),
         ("together", "<i4"),  # sections that mention both
         ("sections", "<i4"),  # that mention the term
@@ -32,18 +32,18 @@ ADDED = 1.0  # the score of an editor's link; no other reaches it
 
 
 def gather_links(
-    words: Words, terms: Terms, statements: Sequence[Statement], concepts: Concepts
+    words: Words, terms: Terms, statements: Sequence[Statement], components: Components
 ) -> np.ndarray:
     """Return a LINK, not yet scored, for each pair that the sweep found or the text states."""
     text, size = words.text, len(terms.names)
     stated = np.array([*_stated(words, terms, statements)], np.int64).reshape(-1, 4)
     stated = stated[stated[:, 0] != stated[:, 1]]
     term, concept, reason, place = stated[np.argsort(stated[:, 2], kind="stable")].T
-    keys = np.concatenate((term * size + concept, concepts.term * size + concepts.concept))
+    keys = np.concatenate((term * size + concept, components.links() @ (size, 1)))
     pairs, first, row = np.unique(keys, return_index=True, return_inverse=True)
     links = np.zeros(len(pairs), LINK)
     links["term"], links["concept"] = np.divmod(pairs, size)
-    links["coverage"][row[len(term) :]] = concepts.coverage
+    links["coverage"] = components.coverage(pairs_of(links))
     # A section counts once, for its best statement.
     once = np.unique(row[: len(term)] * text.sections + text.section[place], return_index=True)
     np.add.at(links["reasons"], (row[once[1]], reason[once[1]]), 1)
@@ -58,14 +58,19 @@ def gather_links(
     return links
 
 
-def rank_links(links: np.ndarray, words: Words, terms: Terms, rounds: Bootstrap) -> np.ndarray:
+def pairs_of(links: np.ndarray) -> np.ndarray:
+    """Return the (term, concept) of each LINK."""
+    return np.column_stack((links["term"], links["concept"])).astype(np.int64)
+
+
+def rank_links(
+    links: np.ndarray, words: Words, terms: Terms, components: Components, rounds: Bootstrap
+) -> np.ndarray:
     """Score links and return them best first, without those that would close a cycle."""
     links = links.copy()
-    if rounds.rounds:
-        swept = links[links["coverage"] > 0]
-        held = values_at(rounds.held, swept["term"], swept["concept"])
-        links["stability"][links["coverage"] > 0] = held / rounds.rounds
-    links["score"] = score_links(links, words, terms, bootstrapped=rounds.rounds > 0)
+    held = values_at(rounds.held, links["term"], links["concept"])
+    links["stability"] = held / max(rounds.rounds, 1)
+    links["score"] = score_links(links, words, terms, components, bootstrapped=rounds.rounds > 0)
     links = links[np.argsort(-links["score"], kind="stable")]
     return links[without_cycles(links["term"], links["concept"])]
 

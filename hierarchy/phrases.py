@@ -28,9 +28,10 @@ def common_phrases(words: Words) -> list[tuple[int, ...]]:
     modifier = content | (kind == PARTICIPLE) & telling
     begins, ends = ~words.glued, ~shifted(words.glued, 1)
     uses = np.bincount(lemma)
-    # "Return" may be a noun now and then; a term is one as a rule.
-    mostly_content = np.bincount(lemma, content) >= 0.5 * uses
-    single = content & mostly_content[lemma] & begins & ends
+    # "Return" may be a noun now and then, and "non" a word by itself; a term is so as a rule.
+    is_usual = np.bincount(lemma, content) >= 0.5 * uses
+    is_usual &= np.bincount(lemma, begins & ends) >= 0.2 * uses
+    single = content & is_usual[lemma] & begins & ends
     found = _frequent(words, np.flatnonzero(single), 1, uses)
     opens, closes = (modifier, noun) if words.grammar.head_last else (noun, content)
     if words.grammar.head_last and words.grammar.copulas:  # "Andes mountain" needs its "range"

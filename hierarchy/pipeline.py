@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from clustering.text import Document, get_language
-from hierarchy.concepts import decompose, find_concepts
-from hierarchy.correlation import Similarity, checked, count_pairs, cut_passages, pearson
-from hierarchy.links import gather_links, rank_links
+from hierarchy.components import Components
+from hierarchy.correlation import Similarity, pearson
+from hierarchy.links import gather_links, pairs_of, rank_links
+from hierarchy.passages import Passages
 from hierarchy.phrases import MIN_SECTIONS
 from hierarchy.result import Hierarchy
 from hierarchy.stability import Bootstrap, bootstrap, choose_guide
 from hierarchy.statements import Reason, find_statements
-from hierarchy.terms import Terms, choose_terms
+from hierarchy.terms import choose_terms
 from hierarchy.text import Text, read_text
 from hierarchy.words import read_words
 
@@ -66,23 +66,21 @@ def grow(
     statements = find_statements(words)
     defined = (each.narrower for each in statements if each.reason in (Reason.TITLE, Reason.FIELD))
     terms = choose_terms(words, defined)
-    counts, section = passage_counts(text, terms, options.terms)
+    passages = Passages.of(text, terms, options.terms)
+    if len(passages.section) < MIN_PASSAGES or passages.inside.shape[1] < MIN_TERMS:
+        raise TooSmallError
 
     progress("Finding concepts", 0, 2)
-    coordinates = decompose(checked(options.similarity(counts), counts.shape[1]))
+    components = Components(passages, options.similarity)
     progress("Finding concepts", 1, 2)
-    concepts = find_concepts(coordinates)
-    guide = choose_guide(coordinates, concepts.ranks)
-    del coordinates
-    links = gather_links(words, terms, statements, concepts)
-    ranks = np.pad(concepts.ranks, (0, len(terms.names) - len(concepts.ranks)))
+    links = gather_links(words, terms, statements, components)
 
     def hierarchy(rounds: Bootstrap) -> Hierarchy:
         return Hierarchy(
             names=terms.names,
             documents=terms.documents,
-            ranks=ranks,
-            links=rank_links(links, words, terms, rounds),
+            ranks=np.pad(components.ranks, (0, len(terms.names) - components.size)),
+            links=rank_links(links, words, terms, components, rounds),
             related=rounds.related(),
             rounds=rounds.rounds,
             size=len(text.wholes),
@@ -93,19 +91,7 @@ def grow(
     def tick(done: int) -> None:
         progress("Testing links", done, options.rounds)
 
-    yield hierarchy(Bootstrap.empty(len(concepts.ranks)))
+    yield hierarchy(Bootstrap.empty(len(terms.names)))
     if options.rounds:
-        yield hierarchy(bootstrap(counts, section, options.rounds, guide, options.similarity, tick))
-
-
-def passage_counts(text: Text, terms: Terms, limit: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """Count the `limit` commonest terms in each passage. Also return each passage's section."""
-    size = min(limit, int(np.sum(terms.sections >= MIN_SECTIONS)))
-    used = np.flatnonzero(terms.outermost & (terms.mentions.term < size))
-    used = used[np.argsort(terms.mentions.start[used], kind="stable")]
-    section = text.section[terms.mentions.start[used]]
-    passage = cut_passages(section)
-    firsts = np.flatnonzero(np.diff(passage, prepend=-1))
-    if size < MIN_TERMS or len(firsts) < MIN_PASSAGES:
-        raise TooSmallError
-    return count_pairs(passage, terms.mentions.term[used], (len(firsts), size)), section[firsts]
+        guide = choose_guide(components)
+        yield hierarchy(bootstrap(components, pairs_of(links), options.rounds, guide, tick))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.text import Gap
-from clustering.text.word_classes import ADJECTIVE, FUNCTION, NAME, NOUN
+from clustering.text.word_classes import ADJECTIVE, FUNCTION, NAME, NOUN, VERB
 from hierarchy.text import shifted
 from hierarchy.words import Words
 
@@ -66,7 +66,10 @@ class _Reader:
         phrase = self.phrase = _PHRASES[words.grammar.head_last]
         self.items = re.compile(phrase)
         lead_in = rf"R?(?:[a#]o)?(?P<article>[ad]?)(?:{_MODIFIERS}[NP]?(?:k&)?ko[adx]?#?o?){{0,2}}"
-        self.predicate = rf"c+{lead_in}(?P<kind>{phrase})(?P<more>(?:(?:,&?|&){phrase}){{0,4}})"
+        # "Was named best picture" is no definition.
+        self.predicate = (
+            rf"c+(?!R?G){lead_in}(?P<kind>{phrase})(?P<more>(?:(?:,&?|&){phrase}){{0,4}})"
+        )
 
     def titles(self) -> Iterator[Statement]:
         text = self.words.text
@@ -82,6 +85,8 @@ class _Reader:
             named = set(stem[text.form[start:end]].tolist())
             subject = stem[text.form[slice(*self._span(*match.span("subject")))]].tolist()
             if not 0 < end - start <= MAX_TITLE_WORDS or 2 * len(named - set(subject)) > len(named):
+                continue
+            if VERB in self.words.kind[start + 1 : end]:  # a headline
                 continue
             if match["field"]:
                 yield Statement(title, self._span(*match.span("field")), Reason.FIELD)
@@ -114,8 +119,15 @@ class _Reader:
                 items = before.search(self.letters, *window)
             if kind and items:
                 broader = self._span(*kind.span(kind.lastindex or 0))
+                # After a singular, "including" brings parts: "a site including news".
+                if cue[0] == "s" and self._is_singular(broader):
+                    continue
                 for item in self._list(*items.span()):
                     yield Statement(item, broader, Reason.EXAMPLE)
+
+    def _is_singular(self, phrase: Span) -> bool:
+        head = phrase[1] - 1 if self.words.grammar.head_last else phrase[0]
+        return bool(self.words.is_base[self.words.text.form[head]])
 
     def _list(self, start: int, end: int) -> list[Span]:
         return [self._span(*item.span()) for item in self.items.finditer(self.letters, start, end)]

@@ -33,7 +33,7 @@ class Terms:
     documents: np.ndarray  # (terms,)
     kind: np.ndarray  # (terms,) NOUN, NAME or ADJECTIVE
     has_head: np.ndarray  # (terms,) whether it is a phrase such as "solar system"
-    is_fragment: np.ndarray  # (terms,) whether it is nearly always part of a name, as "San" is
+    is_fragment: np.ndarray  # (terms,) whether it seldom stands by itself, as "San" or "Bessel"
     lexicon: Lexicon
     mentions: Mentions  # all, with "system" inside "solar system"
     outermost: np.ndarray  # (mentions,) true unless inside a longer term
@@ -72,7 +72,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
         documents=count_spread(mentions.term, words.text.document[mentions.start], len(kept)),
         kind=_kinds(words, mentions, len(kept)),
         has_head=_share(mentions, _has_head(words, mentions), len(kept)) > 0.5,
-        is_fragment=_share(mentions, _is_in_name(words, mentions), len(kept)) > 0.8,
+        is_fragment=_share(mentions, _is_bound(words, mentions), len(kept)) > 0.7,
         lexicon=Lexicon.of(lemmas, keys, words.form_lemma),
         mentions=mentions,
         outermost=_outermost(mentions, len(words.kind)),
@@ -100,18 +100,19 @@ def _spell(words: Words, mentions: Mentions, size: int) -> list[str]:
     """Return each term as it is usually written, in the singular if that is in use."""
     text = words.text
     opening = text.gap[mentions.start] == Gap.STOP
-    is_base = np.array(
-        [word == words.lemmas[n] for word, n in zip(words.folded, words.form_lemma, strict=True)]
-    )
-    head = _heads(words, mentions)
-    inflected = ~is_base[text.form[head]]
-    # "river" has its capital only in names such as "River Thames".
-    borrowed = text.capital[head] & (mentions.length == 1) & (words.kind[head] == NOUN)
-    inflected &= ~text.capital[head] | (mentions.length == 1)  # "Rocky Mountains"
+    head, end = _heads(words, mentions), mentions.start + mentions.length - 1
+    # "side effect" has its capitals only in headings, but "Roman Empire" nearly always.
+    is_common = _share(mentions, ~text.capital[head], size) > 0.2
+    is_word = (mentions.length == 1) & (words.kind[head] == NOUN)
+    borrowed = text.capital[head] & (is_word | is_common[mentions.term])
+    inflected = ~words.is_base[text.form[head]]
+    inflected &= ~text.capital[head] | (mentions.length == 1) | borrowed  # "Rocky Mountains"
     inflected |= words.possessive[head]
-    grade = 4 * inflected + 2 * opening + borrowed
+    # "leading edge" has its hyphen only before a noun.
+    describes = shifted((words.kind == NOUN) & is_joined(text.gap), 1)[end] & words.glued[end]
+    grade = 8 * inflected + 4 * borrowed + 2 * describes + opening
     draw = np.random.default_rng(0).integers(2**20, size=len(grade))
-    order = np.argsort(mentions.term.astype(np.int64) << 23 | grade << 20 | draw, kind="stable")
+    order = np.argsort(mentions.term.astype(np.int64) << 24 | grade << 20 | draw, kind="stable")
     bounds = np.searchsorted(mentions.term[order], np.arange(size + 1))
     grade = grade[order]
     best = np.repeat(bounds[:-1], np.diff(bounds))
@@ -143,11 +144,15 @@ def _has_head(words: Words, mentions: Mentions) -> np.ndarray:
     return plain
 
 
-def _is_in_name(words: Words, mentions: Mentions) -> np.ndarray:
-    is_name, joined = words.kind == NAME, is_joined(words.text.gap)
-    capital = words.text.capital & (words.kind != FUNCTION)
-    beside = shifted(capital, -1) & joined | shifted(capital & joined, 1)
-    return (mentions.length == 1) & (is_name & beside)[mentions.start]
+def _is_bound(words: Words, mentions: Mentions) -> np.ndarray:
+    """Tell which mentions only describe a noun, or are part of a name or an identifier."""
+    kind, joined = words.kind, is_joined(words.text.gap)
+    first, last = mentions.start, mentions.start + mentions.length - 1
+    capital = words.text.capital & (kind != FUNCTION)
+    in_name = (kind == NAME) & (shifted(capital, -1) & joined | shifted(capital & joined, 1))
+    describes = shifted(np.isin(kind, (NOUN, NAME)) & joined, 1) & words.grammar.head_last
+    is_glued = words.glued[first] | shifted(words.glued, 1)[last]
+    return is_glued | describes[last] | in_name[first] & (mentions.length == 1)
 
 
 def _outermost(mentions: Mentions, size: int) -> np.ndarray:

@@ -42,10 +42,13 @@ class Tree:
             if not chosen or has_room or score == ADDED:
                 chosen[concept] = row
         self._drop_shortcuts()
-        self._narrower: dict[int, list[int]] = defaultdict(list)
-        for term, concepts in self._rows.items():
-            for concept in concepts:
-                self._narrower[concept].append(term)
+        links = self.links
+        self._weights = _branch_weights(links, hierarchy.documents)
+        # Large branches come first, but a doubtful link costs a branch much of its weight.
+        order = np.argsort(-self._weights[links["term"]] * links["score"] ** 3, kind="stable")
+        self._narrower: dict[int, list[int]] = {}
+        for term, concept in links[["term", "concept"]][order].tolist():
+            self._narrower.setdefault(concept, []).append(term)
 
     def __contains__(self, term: int) -> bool:
         return term in self._rows or term in self._narrower
@@ -60,21 +63,16 @@ class Tree:
     @cached_property
     def roots(self) -> list[int]:
         """The terms with nothing above them, those with the largest branches first."""
-        # The sweep tells a subject, which is the concept of many terms, from a mere head noun.
-        links = self.hierarchy.links
-        gathers = np.bincount(links["concept"], links["coverage"], len(self.hierarchy.names))
         tops = [term for term in self._narrower if term not in self._rows]
-        return sorted(
-            tops, key=lambda term: (-self._weights[term] * (1 + gathers[term]) ** 0.4, term)
-        )
+        return sorted(tops, key=lambda top: (-self._weights[top], top))
 
     def broader(self, term: int) -> list[int]:
         """Return the terms just above, the surest first."""
         return list(self._rows.get(term, ()))
 
     def narrower(self, term: int) -> list[int]:
-        """Return the terms just below, those with the largest branches first."""
-        return sorted(self._narrower.get(term, ()), key=lambda t: (-self._weights[t], t))
+        """Return the terms just below, those with large branches and sure links first."""
+        return list(self._narrower.get(term, ()))
 
     def link(self, term: int, concept: int) -> np.void:
         """Return the LINK by which a term stands under one of its broader terms."""
@@ -123,13 +121,13 @@ class Tree:
                     if scores[row] == ADDED or not any(self.is_below(c, concept) for c in chosen)
                 }
 
-    @cached_property
-    def _weights(self) -> list[float]:
-        """The size of each branch, in which a far or doubtful descendant counts for less."""
-        links, size = self.links, len(self.hierarchy.names)
-        own = np.log1p(self.hierarchy.documents)
-        weights = own
-        for _ in range(3):
-            passed = weights[links["term"]] * links["score"] / 2
-            weights = own + np.bincount(links["concept"], passed, size)
-        return weights.tolist()
+
+def _branch_weights(links: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """Return the size of each branch, in which a far or doubtful descendant counts for less."""
+    own = np.log1p(documents)
+    # Coverage tells a subject, such as "wing", from a mere head noun, such as "problem".
+    share = links["score"] * (0.2 + 0.4 * links["coverage"])
+    weights = own
+    for _ in range(3):
+        weights = own + np.bincount(links["concept"], weights[links["term"]] * share, len(own))
+    return weights * own

@@ -17,7 +17,7 @@ from clustering.embeddings import unit
 from clustering.text import Analysis
 from clustering.text.hashing import KeyTable
 from clustering.text.kernels import add_row, kernel
-from hierarchy.correlation import count_pairs, cut_passages, standardize
+from hierarchy.correlation import count_pairs, cut_passages, directions, likeness, standardize
 from hierarchy.result import dump_arrays, load_arrays
 from hierarchy.text import Text
 
@@ -49,7 +49,9 @@ class ConceptSpace:
         kept = np.sort(np.argsort(-spread, kind="stable")[:MAX_STEMS])
         kept = kept[spread[kept] >= MIN_PASSAGES]
         holds = counts[:, kept].sign()
-        return cls(stems[kept], _weigh(holds, _principal_axes(holds)))
+        axes = _principal_axes(holds)
+        # A word tells much if it is rare and the passages that hold it are alike.
+        return cls(stems[kept], directions(holds, axes) * likeness(holds, axes)[:, None])
 
     def dump(self) -> bytes:
         """Return an .npz file for `load`."""
@@ -102,18 +104,3 @@ def _principal_axes(counts: sparse.csr_array) -> np.ndarray:
         basis = scipy.linalg.qr(image, mode="economic", check_finite=False)[0]
         image = scaled.T @ (scaled @ basis) - np.outer(offset, offset @ basis)
     return basis @ scipy.linalg.eigh(basis.T @ image)[1][:, -axes:]
-
-
-def _weigh(holds: sparse.csr_array, axes: np.ndarray) -> np.ndarray:
-    """Give each word the direction of its row, and a length that says how much it tells.
-
-    A word tells much if it is rare and the passages that hold it are alike: "goalkeeper" does,
-    and "welcome" does not.
-    """
-    spread = np.bincount(holds.indices).astype(np.float32)
-    words = unit(axes) * np.log(holds.shape[0] / spread)[:, None]
-    passages = unit(holds @ words)
-    sums = holds.T @ unit(passages - passages.mean(axis=0))
-    # The mean cosine of two passages that hold the word, shrunk where they are few.
-    likeness = (np.einsum("ij,ij->i", sums, sums) - spread) / ((spread - 1) * (spread + 5))
-    return words * likeness.clip(0)[:, None]

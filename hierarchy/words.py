@@ -4,6 +4,7 @@ HanTa knows English, German and Dutch. Elsewhere simplemma or the stemmer gives 
 class is told from the company that a word keeps in the collection.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +31,10 @@ from clustering.text.word_classes import (
 from hierarchy.text import Text, is_joined, shifted
 
 _UNINFLECTED = ("NN0", "NN1", "AJ0")  # of the English tags
+_GERUND = "VVG"
+_GUESSED = (VERB, PARTICIPLE, ADJECTIVE, ADVERB)
+_BRITISH = re.compile(r"(?<=\w{3})(?:our$|is(?=ed$|ation|ing$))|(?<=\w\w)tre$")
+_AMERICAN = {"our": "or", "is": "iz", "tre": "ter"}
 MAX_LOOKED_UP = 60_000  # a rarer form is its own lemma
 MAX_WORD_LENGTH = 40
 
@@ -45,6 +50,7 @@ class Words:
     lemmas: list[str]  # folded
     form_lemma: np.ndarray  # (forms,)
     folded: list[str]  # (forms,)
+    is_base: np.ndarray  # (forms,) whether it is uninflected
 
     @cached_property
     def glued(self) -> np.ndarray:
@@ -87,10 +93,18 @@ def read_words(text: Text) -> Words:
     classify = _tag if text.language.code in TAGGERS else _guess
     kind, found = classify(text, grammar, folded, {r: usual[r] for r in rows.tolist()}, form_kind)
 
+    bases = [fold(found.get(row, word)).removesuffix("'s") for row, word in enumerate(folded)]
+    is_base = np.array([base == word for base, word in zip(bases, folded, strict=True)])
     numbers: dict[str, int] = {}
-    names = (fold(found.get(row, word)).removesuffix("'s") for row, word in enumerate(folded))
-    form_lemma = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
-    return Words(text, grammar, kind, form_lemma[text.form], list(numbers), form_lemma, folded)
+    spelt = map(_american, bases) if text.language.code == "en" else bases
+    form_lemma = np.array([numbers.setdefault(name, len(numbers)) for name in spelt], np.int32)
+    lemma = form_lemma[text.form]
+    return Words(text, grammar, kind, lemma, list(numbers), form_lemma, folded, is_base)
+
+
+def _american(lemma: str) -> str:
+    """Bring "colour" and "color" together. No one reads the result, so "contor" does no harm."""
+    return _BRITISH.sub(lambda found: _AMERICAN[found[0]], lemma)
 
 
 def _among(text: Text, folded: list[str], cues: str) -> np.ndarray:
@@ -122,23 +136,47 @@ def _tag(
     # The whole collection tells a name better than one capital does: "River Thames".
     open_class = np.isin(text.kind, (NOUN, NAME, UNKNOWN)) | (form_kind == NUMBER)[text.form]
     kind = np.where(open_class, form_kind[text.form], text.kind)
+    # A capital does not make a noun of "Provides" or "Full".
+    for each in _GUESSED:
+        mostly = np.bincount(text.form, ~text.capital * np.where(kind == each, 1, -1)) > 0
+        kind[(text.kind == NAME) & (kind == NOUN) & mostly[text.form] & (not is_german)] = each
     kind[np.isin(kind, FUNCTION_WORDS)] = FUNCTION
     if is_german:  # an unknown word without a capital can at most describe a noun
         kind[(kind == NOUN) & ~text.capital] = PARTICIPLE
     kind[(kind != ADJECTIVE) & (form_kind == NAME)[text.form]] = NAME
 
-    model, lemmas = tagger(text.language.code), {}
+    model, inflected = tagger(text.language.code), {}
     nouns, adjectives = (np.bincount(text.form, kind == each) for each in (NOUN, ADJECTIVE))
+    # "Of maize." shows a noun, whatever its ending says.
+    leads = _among(text, folded, f"{grammar.definite} {grammar.of}") | (kind == ADJECTIVE)
+    ends = ~shifted(np.isin(kind, (NOUN, NAME, ADJECTIVE)) & is_joined(text.gap), 1)
+    as_noun = np.bincount(text.form, shifted(leads, -1) & is_joined(text.gap) & ends)
+    guessed = np.full(len(folded), NOUN, np.uint8)
     for row, word in usual.items():
         word = word[:-2] if folded[row].endswith("'s") else word
         # The tagger finds an ending in any unknown word, but "networkx" is no plural.
-        inflects = folded[row] in text.language.rarities or word.endswith(("s", "n", "e"))
-        if inflects and len(word) > 3 and nouns[row] + adjectives[row]:
+        inflects = folded[row] in text.language.rarities or word.endswith(
+            ("s", "n", "e", "ed", "ly")
+        )
+        if inflects and len(word) > 2 and nouns[row] + adjectives[row]:
+            tags = [tag for tag, _ in model.tag_word(word)]
+            is_doubtful = word not in model.cache and as_noun[row] < 0.05 * nouns[row]
+            if is_doubtful and tags and class_of(tags[0]) in _GUESSED and tags[0] != _GERUND:
+                guessed[row] = class_of(tags[0])
             wanted = NOUN if nouns[row] >= adjectives[row] else ADJECTIVE
-            tag = next((tag for tag, _ in model.tag_word(word) if class_of(tag) == wanted), None)
+            tag = next((tag for tag in tags if class_of(tag) == wanted), None)
             if tag and tag not in _UNINFLECTED:
-                lemmas[row] = model.analyze(word, tag)[0]
-    return kind, lemmas
+                inflected[row] = word, model.analyze(word, tag)[0]
+    kind = np.where(kind == NOUN, guessed[text.form], kind)
+    # The tagger knows that "lives" is of "life", but only guesses at "vortices".
+    others = set(folded)
+    sure = {row: b for row, (a, b) in inflected.items() if a != b and fold(b) in others}
+    unsure = {row: word for row, (word, _) in inflected.items() if row not in sure}
+    # "Acoustics" and "goods" are no forms of an adjective.
+    describing = np.bincount(text.form, np.where(kind == ADJECTIVE, 1, -1)) > 0
+    taken = {folded[row] for row in np.flatnonzero(describing)}
+    lemmas = (_lemmatize(text, unsure) | sure).items()
+    return kind, {row: lemma for row, lemma in lemmas if describing[row] or lemma not in taken}
 
 
 def _guess(

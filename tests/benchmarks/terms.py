@@ -5,13 +5,13 @@ import tempfile
 import time
 from itertools import islice
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from clustering.text import Document, get_language
-from hierarchy.concepts import decompose, find_concepts
+from hierarchy.components import Components
+from hierarchy.concepts import decompose
 from hierarchy.correlation import pearson
-from hierarchy.pipeline import passage_counts
+from hierarchy.passages import Passages
 from hierarchy.stability import bootstrap, choose_guide
 from hierarchy.terms import choose_terms
 from hierarchy.text import read_text
@@ -55,16 +55,18 @@ def concepts(data, site):
     table(["dmoz lists", "Words alone", "With the collection's concepts"], [["ari", *scores]])
 
 
-def counts_of(data, terms):
+def passages_of(data, terms):
     records = read_records(corpus_path(data, "wikipedia-vital"))
     text = read_text((Document(r["title"], r["text"]) for r in records), get_language("en"))
-    return passage_counts(text, choose_terms(read_words(text)), terms)
+    return Passages.of(text, choose_terms(read_words(text)), terms)
 
 
-def fast_run(counts, document):
-    coordinates = decompose(pearson(counts))
-    guide = choose_guide(coordinates, find_concepts(coordinates).ranks)
-    return bootstrap(counts, document, ROUNDS, guide)
+def stable_links(passages, truncate=True):
+    components = Components(passages)
+    guide = choose_guide(components) if truncate else None
+    held = bootstrap(components, components.links(), ROUNDS, guide).held
+    size = components.size
+    return set(zip(*(held[:size, :size] == ROUNDS).nonzero(), strict=True))
 
 
 def literal_ranks(coordinates):
@@ -75,11 +77,11 @@ def literal_ranks(coordinates):
 
 @threadpool_limits.wrap(limits=1)
 def speed(data):
-    counts, document = counts_of(data, TERMS)
-    find_concepts(np.eye(2, dtype=np.float32))  # compiles
-    fast = timed(fast_run, counts, document)
+    stable_links(passages_of(data, 50))  # compiles
+    passages = passages_of(data, TERMS)
+    fast = timed(stable_links, passages)
     start = time.process_time()
-    coordinates = decompose(pearson(counts))
+    coordinates = decompose(pearson(passages.inside))
     decomposing = time.process_time() - start
     some_ranks = timed(literal_ranks, coordinates)
     literal = (ROUNDS + 1) * (decomposing + some_ranks * coordinates.shape[1] / TIMED_RANKS)
@@ -90,11 +92,8 @@ def speed(data):
     )
     print(f"| Ratio | {literal / fast:.1f} |", flush=True)
 
-    counts, document = counts_of(data, 2000)
-    truncated, exact = (
-        set(zip(*(rounds.held == ROUNDS).nonzero(), strict=True))
-        for rounds in (fast_run(counts, document), bootstrap(counts, document, ROUNDS))
-    )
+    passages = passages_of(data, 2000)
+    truncated, exact = stable_links(passages), stable_links(passages, truncate=False)
     print(
         f"\nOf 2,000 terms, full rounds find {len(exact):,} stable links and truncated rounds "
         f"{len(truncated):,}; {len(exact & truncated):,} are in both."

@@ -47,9 +47,9 @@ def test_a_long_branch_opens_by_mouse_a_page_at_a_time(page):
 
 def test_finding_and_filtering_as_you_type(page):
     page.goto("/c/grove/terms/")
-    page.get_by_label("Coverage").select_option("0.5")
-    expect(row(page, "moon")).to_be_hidden()
-    page.get_by_label("Coverage").select_option("")
+    page.get_by_label("Stability").select_option("1")
+    expect(row(page, "river")).to_be_hidden()
+    page.get_by_label("Stability").select_option("")
     page.get_by_label("Find a term").press_sequentially("wre")
     expect(page.locator(".grove .name")).to_have_text(["wren 1 under animal › bird"])
     page.reload()

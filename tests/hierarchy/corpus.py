@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from clustering.text import Document
+from hierarchy.passages import Passages
 
 # Only their company tells that these fall under their subjects: no sentence says so.
 SUBJECTS = {
@@ -53,6 +54,19 @@ def topical_counts(terms, passages, seed=0):
     rows = np.repeat(np.arange(passages), drawn.shape[1])
     ones = np.ones(drawn.size, np.float32)
     return sparse.csr_array((ones, (rows, drawn.ravel())), (passages, terms))
+
+
+def topical_passages(inside, outside, passages, per_section=1):
+    counts = topical_counts(inside + outside, passages)
+    return Passages(counts[:, :inside], counts[:, inside:], np.arange(passages) // per_section)
+
+
+def all_pairs(terms):
+    return np.argwhere(~np.eye(terms, dtype=bool))
+
+
+def nonzero(pairs, values):
+    return {tuple(pair): value for pair, value in zip(pairs.tolist(), values, strict=True) if value}
 
 
 def _zipf(size):

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hierarchy.evaluation import evaluate, transitive_links
-from tests.hierarchy.corpus import named_links
 
 upward_pairs = st.sets(st.integers(0, 6), min_size=2, max_size=2).map(sorted).map(tuple)
 
@@ -26,7 +25,7 @@ def test_transitive_coverage_is_the_smallest_along_the_best_path(direct):
 def test_precision_and_recall(built):
     reference = [("Putter", "golf"), ("dial", "device"), ("device", "clock")]
     rows = {row[:4]: row for row in evaluate(built, [*reference, ("golf", "putter")])}
-    swept = [link for link in named_links(built).values() if link["coverage"] > 0]
+    swept = [link for link in built.links if link["coverage"] > 0 and built.ranks[link["term"]]]
 
     direct = rows[False, False, False, 0.0]
     assert (direct.links, direct.shared) == (len(swept), 1)

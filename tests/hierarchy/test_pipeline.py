@@ -37,6 +37,23 @@ def test_definitions_and_heads_give_links_even_for_rare_terms(built):
     assert ("solar system", "system") in named_links(built)
 
 
+def test_a_stated_link_has_the_figures_of_the_correlations(built):
+    link = named_links(built)["Nile", "river"]
+    assert built.ranks[link["term"]] == 0  # too rare for the matrix
+    assert link["coverage"] > 0.5
+    assert 0.3 < link["stability"] < 1  # some rounds do not draw its one document
+
+
+def test_a_word_that_goes_with_every_subject_heads_none():
+    padded = [
+        Document(each.title, f"{each.text} See the overview." if n % 3 else each.text)
+        for n, each in enumerate(documents()[:400])
+    ]
+    found = hierarchy.build(padded + documents()[400:] * 3)
+    assert found.find("overview") is not None
+    assert found.find("overview") not in Tree(found)
+
+
 def test_a_name_is_not_confused_with_a_common_word():
     towns = ["Ashford", "Margate", "Dover", "Hythe", "Folkestone", "Ramsgate", "Deal"]
     extra = [Document(town, f"{town} is a town. We like {town}.") for town in towns]
@@ -45,7 +62,7 @@ def test_a_name_is_not_confused_with_a_common_word():
     found = hierarchy.build(documents() + extra, options=Options(rounds=0))
     links = set(named_links(found, Tree(found).links))
     assert ("Dover", "town") in links
-    assert ("deal", "town") in named_links(found).keys() - links
+    assert ("deal", "town") not in links
     assert [top for name, top in named_links(found) if name == "Ada Bread"] == ["poet"]
 
 
@@ -54,7 +71,7 @@ def test_links_come_best_first_with_figures_in_range(built):
     assert (np.diff(links["score"]) <= 0).all()
     for figure in ("score", "coverage", "stability"):
         assert 0 <= links[figure].min() <= links[figure].max() <= 1
-    swept = links[links["coverage"] > 0]
+    swept = links[(links["coverage"] > 0) & (built.ranks[links["term"]] > 0)]
     assert (built.ranks[swept["concept"]] < built.ranks[swept["term"]]).all()
     assert nx.is_directed_acyclic_graph(nx.DiGraph(list(named_links(built))))
 

@@ -3,36 +3,33 @@ from collections import Counter
 import numpy as np
 from scipy import sparse
 
-from hierarchy.concepts import decompose, find_concepts
-from hierarchy.correlation import pearson
-from hierarchy.stability import Bootstrap, bootstrap, choose_guide, resample
+from hierarchy.components import Components
+from hierarchy.stability import Bootstrap, bootstrap, choose_guide
 from tests.hierarchy import twin
-from tests.hierarchy.corpus import topical_counts
+from tests.hierarchy.corpus import all_pairs, topical_passages
 
 
-def test_documents_are_drawn_whole_and_with_replacement():
-    document = np.repeat(np.arange(0, 200, 2), 3)
-    times = np.bincount(resample(document, seed=1), minlength=300).reshape(100, 3)
-    assert (times == times[:, :1]).all()
-    assert (times[:, 0].sum(), times.min()) == (100, 0)
+def test_sections_are_drawn_whole_and_with_replacement():
+    drawn = topical_passages(20, 0, 300, per_section=3).resample(seed=1)
+    times = np.bincount(drawn.section)
+    assert (times % 3 == 0).all()
+    assert (times.sum(), times.min()) == (300, 0)
 
 
 def test_rounds_are_counted_as_by_literal_runs():
-    counts, document = topical_counts(40, 900), np.arange(900) // 2
-    literal = Counter()
-    for seed in range(4):
-        drawn = counts[resample(document, seed)].toarray()
-        literal.update(twin.sweep(np.corrcoef(drawn.T))[1].keys())
-    assert dict(bootstrap(counts, document, 4).held.todok().items()) == literal
+    passages, literal = topical_passages(35, 5, 900, per_section=2), Counter()
+    for drawn in map(passages.resample, range(4)):
+        whole = np.corrcoef(sparse.hstack((drawn.inside, drawn.outside)).toarray().T)
+        literal.update(twin.sweep(whole[:35, :35], whole[35:, :35])[1].keys())
+    assert dict(bootstrap(Components(passages), all_pairs(40), 4).held.todok().items()) == literal
 
 
 def test_truncated_rounds_find_the_same_stable_links():
-    counts, document = topical_counts(600, 12_000), np.arange(12_000)
-    coordinates = decompose(pearson(counts))
-    guide = choose_guide(coordinates, find_concepts(coordinates).ranks)
+    components = Components(topical_passages(600, 0, 12_000))
+    guide, links = choose_guide(components), components.links()
     assert guide.shape[1] <= 150
     exact, quick = (
-        set(zip(*(bootstrap(counts, document, 4, axes).held == 4).nonzero(), strict=True))
+        set(zip(*(bootstrap(components, links, 4, axes).held == 4).nonzero(), strict=True))
         for axes in (None, guide)
     )
     assert len(exact) > 100

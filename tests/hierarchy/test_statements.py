@@ -67,6 +67,9 @@ def test_lists_of_examples(body):
         ("Minutes", "The meeting was a disaster."),  # the sentence is not about the title
         ("Whale", "A whale is not a fish."),
         ("", "It rained. The city is a port."),  # one city, not all
+        ("Aviator", "Aviator was named best picture."),
+        ("Minister defends law", "The minister says the law is a necessity."),  # a headline
+        ("", "A site including news and photos."),  # parts, not kinds
         ("Oak", "The oak grew. It is a tree."),
     ],
 )

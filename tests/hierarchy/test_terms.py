@@ -26,6 +26,30 @@ def test_forms_share_a_lemma_but_stems_do_not_merge_words():
     assert terms_of(sentences, times=3) == {"mouse", "animal", "animation"}
 
 
+@pytest.mark.parametrize(
+    ("sentences", "wanted"),
+    [
+        (["Of vortices.", "Of a vortex."], {"vortex"}),
+        (["Of businesses.", "Of a business."], {"business"}),
+        (["Of colours.", "Of the color."], {"color"}),
+        (["Of ballistics.", "It is ballistic."], {"ballistics", "ballistic"}),
+    ],
+)
+def test_irregular_plurals_and_british_spellings_are_no_terms_of_their_own(sentences, wanted):
+    assert terms_of(sentences) == wanted
+
+
+def test_a_verb_or_an_adverb_is_no_term_for_being_rare_or_capitalised():
+    sentences = ["It computes them electrically.", "Acme Provides help.", "It provides them."]
+    assert not {"computes", "electrically", "provides", "Provides"} & terms_of(sentences)
+
+
+def test_a_phrase_is_spelt_as_it_stands_alone_in_running_text():
+    sentences = ["On Side Effects."] * 2 + ["On a side effect.", "At the leading edge."]
+    sentences += ["A leading-edge flap.", "A leading-edge slat."]
+    assert {"side effect", "leading edge"} <= terms_of(sentences)
+
+
 def test_terms_keep_their_usual_spelling():
     sentences = ["Rivers of the USA.", "By a river with a café.", "At the River, in Zürich."]
     assert terms_of(sentences) == {"river", "USA", "café", "Zürich"}

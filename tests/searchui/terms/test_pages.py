@@ -45,8 +45,8 @@ def test_finding_a_term_shows_where_it_stands(grove, client):
 
 
 def test_filters(grove, client):
-    assert "Nile" in listed(client, under="river")
-    assert listed(client, under="river", coverage="0.5") == []
+    assert "Nile" in listed(client, under="river", coverage="0.5")
+    assert listed(client, under="river", stability="1") == []
     assert "golf" in listed(client, coverage="0.2", stability="0.5")
     assert listed(client, coverage="nan", page="x") == listed(client)
 
