@@ -135,6 +135,8 @@ def score_edges(
     for number in found:
         edge = edges[number]
         phrase = places[edge.latest]
+        if edge.held < least_held and phrase.size == 1:
+            continue
         together, widest, size, worth = ~np.uint64(0), 0, 0, 0.0
         for word in range(phrase.word, phrase.word + phrase.size):
             if uses[word].term != MUTED:
