@@ -4,6 +4,9 @@ HanTa's models know English, German and Dutch. Elsewhere a Grammar's endings giv
 """
 
 import math
+import pickle
+import subprocess
+import sys
 from collections import Counter
 from functools import cache
 from importlib.resources import files
@@ -31,6 +34,15 @@ _TAGS = {
     VERB: ("VV", "WW"),
     ADVERB: ("AV0", "ADV", "BW"),
 }
+# The Dutch model has 800 MB of tag trigrams, which only whole sentences need. A process that has
+# held them keeps most of that memory, so another one drops them.
+_SLIM_MODEL = """
+import pickle, sys
+from HanTa.HanoverTagger import HanoverTagger
+model = HanoverTagger(sys.argv[1])
+del model.LP_trans_word
+pickle.dump(model, sys.stdout.buffer)
+"""
 _LEAST_ODDS = 1 / 50  # a rarer reading of a word is passed over
 _STOP_WORDS_THAT_ARE_NOUNS = {"es": "estado estados sentido sentidos", "it": "stato stati"}
 # Segmenting cuts off endings and particles. They are common, and short or in hiragana.
@@ -44,7 +56,10 @@ def tagger(code: str) -> Any:
     from HanTa.HanoverTagger import HanoverTagger
 
     # Given a bare name, HanTa would unpickle a file of that name in the working directory.
-    return HanoverTagger(str(files("HanTa") / TAGGERS[code]))
+    path = str(files("HanTa") / TAGGERS[code])
+    if code == "nl":
+        return pickle.loads(subprocess.check_output([sys.executable, "-Pc", _SLIM_MODEL, path]))
+    return HanoverTagger(path)
 
 
 @cache

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -106,3 +108,15 @@ def test_number_distinct_matches_a_dict(keys):
 )
 def test_a_noun_that_ends_like_a_verb_shares_its_plural_s_stem(code, singular, plural):
     assert len(set(get_language(code).stems([singular, plural]))) == 1
+
+
+def test_dutch_has_word_classes_without_holding_the_whole_model():
+    script = """
+import psutil
+from clustering.text import Document, analyze, get_language
+kinds = analyze([Document("", "de oude rivier stroomt")], get_language("nl")).words["kind"]
+print(kinds.tobytes().decode(), psutil.Process().memory_info().rss >> 20)
+"""
+    kinds, megabytes = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert kinds == "aANV"
+    assert int(megabytes) < 600
