@@ -7,6 +7,7 @@ go by the heartbeat that it writes, with its progress, to the job's row.
 import threading
 import time
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -33,11 +34,12 @@ class Cancelled(BaseException):
 class Pace:
     """Tells the time left in a stage from its speed so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
         self._start = ("", 0, 0.0)
 
     def seconds_left(self, stage: str, done: int, total: int) -> int | None:
-        now = time.monotonic()
+        now = self._clock()
         if stage != self._start[0] or done <= self._start[1]:
             self._start = (stage, done, now)
         _, first, since = self._start

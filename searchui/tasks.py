@@ -31,6 +31,11 @@ OUTAGES = (*DATABASE_ERRORS, Unavailable)
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _IDLE = {"lease": "", "stage": "", "done": 0, "total": 0, "seconds_left": None}
+# Every search page asks, and the ORM takes longer to build this than the database to answer.
+_ACTIVE = (
+    f"SELECT * FROM {Job._meta.db_table} WHERE collection_id = %s AND state IN (%s, %s) "
+    "ORDER BY state DESC, id LIMIT 1"
+)
 
 
 def enqueue(collection: Collection, kind: str, **options: Any) -> Job:
@@ -45,8 +50,7 @@ def enqueue(collection: Collection, kind: str, **options: Any) -> Job:
 
 def active_job(collection: Collection) -> Job | None:
     """Return the collection's running job, or else the next in its queue."""
-    active = Job.objects.filter(collection=collection, state__in=Job.ACTIVE)
-    return active.order_by("-state", "pk").first() if active.exists() else None  # most often none
+    return next(iter(Job.objects.raw(_ACTIVE, [collection.pk, *Job.ACTIVE])), None)
 
 
 def cancel(job: Job) -> None:

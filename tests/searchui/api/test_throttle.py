@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +13,7 @@ from tests.searchui.api.calls import client_of, refusal, send
 def two_a_minute(settings, monkeypatch):
     settings.RATE_LIMIT = 2
     monkeypatch.setattr(throttle, "buckets", Buckets())
+    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 0))  # nothing refills
 
 
 def statuses(client, times, **more):
@@ -47,7 +50,7 @@ def test_a_refusal_says_when_to_come_back(client, two_a_minute):
     assert statuses(client, 3) == [200, 200, 429]
     response = send(client, "/api/cluster", {})
     assert refusal(response) == (429, None)
-    assert 1 <= int(response["Retry-After"]) <= 30
+    assert response["Retry-After"] == "30"
     assert client.get("/service/list").status_code == 429
 
 

@@ -47,9 +47,11 @@ def test_a_waiting_job_is_not_queued_twice(docs):
     first = tasks.enqueue(docs, "index")
     assert tasks.enqueue(docs, "index") == first != tasks.enqueue(docs, "index", rebuild=True)
     assert tasks.active_job(docs) == first
+    assert running_elsewhere(docs, silent_for=0) == tasks.active_job(docs)
 
 
-def test_a_busy_collection_waits_while_others_go_on(docs):
+def test_a_busy_collection_waits_while_others_go_on(docs, monkeypatch):
+    monkeypatch.setattr(lease, "SILENCE", timedelta(days=1))
     running = running_elsewhere(docs, silent_for=1)
     blocked, free = (tasks.enqueue(each, "index") for each in (docs, collections.create("other")))
     work()
@@ -85,7 +87,8 @@ def test_a_stopped_worker_puts_its_job_back(docs, options):
     assert len(found(docs)) == 240
 
 
-def test_a_full_disk_is_tried_again_later(docs, options):
+def test_a_full_disk_is_tried_again_later(docs, options, monkeypatch):
+    monkeypatch.setattr(tasks, "RETRY_AFTER", (timedelta(days=1), timedelta(days=1)))
     job = tasks.enqueue(docs, "load", **options)
     tasks.run_next(raising(OSError(errno.ENOSPC, "No space left on device")))
     assert (state(job), tasks.run_next()) == ("queued", False)
@@ -182,11 +185,7 @@ def test_time_left(seconds, text):
     assert describe_time_left(seconds) == text
 
 
-def test_time_left_follows_the_stage(monkeypatch):
-    clock = iter([0, 10, 11, 13])
-    monkeypatch.setattr(lease.time, "monotonic", lambda: next(clock))
+def test_time_left_follows_the_stage():
+    pace = lease.Pace(iter([0, 10, 11, 13]).__next__)
     steps = [("a", 0, 100), ("a", 25, 100), ("b", 50, 100), ("b", 60, 100)]
-    pace = lease.Pace()
-    estimates = [pace.seconds_left(*step) for step in steps]
-    monkeypatch.undo()
-    assert estimates == [None, 30, None, 8]
+    assert [pace.seconds_left(*step) for step in steps] == [None, 30, None, 8]
