@@ -116,6 +116,8 @@ def put_documents(request: HttpRequest, name: Name, body: Batch, terms: Terms = 
         _record(mapping, body.source or SOURCE, f"documents.{position}")
         for position, mapping in enumerate(body.documents)
     ]
+    if not body.source:
+        _refuse_repeated_ids(records)
     return _put(collection, records, global_ids=not body.source, terms=terms)
 
 
@@ -177,6 +179,16 @@ def _record(mapping: dict[str, Any], source: str, field: str) -> ingest.Record:
         mapping = {name: value for name, value in mapping.items() if name != "key"}
     with blame(field, ingest.ReadError):
         return ingest.record_from_mapping(mapping, source, field)
+
+
+def _refuse_repeated_ids(records: list[ingest.Record]) -> None:
+    """Both would be kept, and neither could then be read or replaced by its id."""
+    seen: set[str] = set()
+    for record in records:
+        if record.id in seen:
+            raise ApiError(f"The batch has the id {record.id!r} twice.", f"{record.place}.id")
+        if record.id:
+            seen.add(record.id)
 
 
 def _put(collection: Collection, records: list[ingest.Record], **how: bool) -> Status:

@@ -12,6 +12,8 @@ from ninja.errors import HttpError, ValidationError
 from searchui import outages
 from searchui.errors import UserError
 
+_NOT_AN_OBJECT = ("model_type", "model_attributes_type", "dict_type")
+
 
 class ApiError(UserError):
     def __init__(
@@ -42,7 +44,10 @@ def _explain(error: BaseException) -> UserError:
             # A location starts with "query", "path" or "body", and then our name for the body.
             place = first["loc"][2:] if first["loc"][0] == "body" else first["loc"][1:]
             field = ".".join(map(str, place)) or "body"
-            return ApiError(f"{field}: {first['msg'].removeprefix('Value error, ')}.", field)
+            problem = first["msg"].removeprefix("Value error, ")
+            if first["type"] in _NOT_AN_OBJECT:  # Pydantic would name our class
+                problem = "Input should be a JSON object"
+            return ApiError(f"{field}: {problem}.", field)
         case HttpError(__cause__=Exception() as cause):  # Ninja wraps what the parser raises
             return _explain(cause)
         case _ if isinstance(error, outages.DATABASE_ERRORS):

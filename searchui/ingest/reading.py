@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from searchui.ingest.dates import date_readings
+from searchui.ingest.dates import date_readings, loose_date
 from searchui.ingest.failures import reason_for
 from searchui.ingest.formats import Format, format_of
 from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, Record, Row, Skipped
@@ -54,6 +54,8 @@ def read(
 def record_from_mapping(mapping: Mapping[str, Any], source: str = "api", place: str = "") -> Record:
     """Make a record of id, title, text, url, date and further fields, or raise ReadError."""
     row, values = Row(source, place, dict(mapping)), flatten(mapping)
+    if (date := values.get("date")) and len({*date_readings(date), loose_date(date)} - {None}) != 1:
+        raise ReadError("Its date is not clear. Write it as YYYY-MM-DD.")
     # With no column to compare it with, "12" is taken at its word as a string.
     strings: dict[str, FieldType] = {
         name: "keyword"

@@ -63,11 +63,33 @@ def test_a_change_queues_a_new_term_tree(as_staff, docs):
     assert [job.kind for job in docs.jobs.all()] == ["terms"]
 
 
-@pytest.mark.parametrize("bad", [{}, {"id": "x"}, "text", {"text": "x", "id": "i" * 501}])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        *({}, {"id": "x"}, "text", {"text": "x", "id": "i" * 501}),
+        *({"text": "x", "date": date} for date in ("2024-13-45", "01/02/2024")),
+    ],
+)
 def test_one_bad_document_is_named_and_nothing_is_stored(as_staff, docs, bad):
     response = send(as_staff, DOCUMENTS, {"documents": [{"text": "fine"}, bad]})
     assert refusal(response) == (400, "documents.1")
     assert not docs.documents.exists()
+
+
+def test_a_batch_may_have_an_id_only_once(as_staff, docs):
+    batch = [{"id": "1", "text": "one"}, {"text": "two"}, {"text": "three"}, {"id": 1, "text": "x"}]
+    assert refusal(send(as_staff, DOCUMENTS, {"documents": batch})) == (400, "documents.3.id")
+
+
+def test_a_bare_list_is_refused_in_plain_words(as_staff, docs):
+    assert send(as_staff, DOCUMENTS, []).json()["message"] == "body: Input should be a JSON object."
+
+
+def test_a_document_that_two_files_have_is_replaced_whole(as_staff, docs):
+    for source in ("a.csv", "b.csv"):
+        from_file(docs, source, id="1", text="old")
+    send(as_staff, f"{DOCUMENTS}/1", {"text": "new"}, "PUT")
+    assert as_staff.get(f"{DOCUMENTS}/1").json()["text"] == "new"
 
 
 def test_an_id_replaces_a_files_document_unless_a_source_is_named(as_staff, docs):
