@@ -86,7 +86,7 @@ def job_report(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 def cancel_job(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     tasks.cancel(get_object_or_404(collection.jobs, pk=pk))
-    return redirect("manage", name)
+    return redirect("job", name, pk)
 
 
 @access.staff_only

@@ -74,19 +74,20 @@ def delete(request: HttpRequest, name: str) -> HttpResponse:
     if "all" not in request.GET:
         keys = [key for key in request.GET.getlist("key") if key.isdecimal() and len(key) < 19]
         documents, files = documents.filter(key__in=keys), files.none()
+    shared = holdings.held_by(files) & holdings.held_by(collection.sources.exclude(pk__in=files))
+    staying = documents.filter(shared).count()
     if request.method == "POST":
         only_from = files.values_list("pk", flat=True)
         count = collections.delete_documents(collection, documents, only_from)
-        messages.success(request, f"Deleted {count:,} document{pluralize(count)}.")
+        kept = f" Kept {staying:,} that other files have too." if staying else ""
+        messages.success(request, f"Deleted {count:,} document{pluralize(count)}.{kept}")
         return redirect("manage-documents", name)
-    others = collection.sources.exclude(pk__in=files)
-    shared = holdings.held_by(files) & holdings.held_by(others)
     going = documents.exclude(shared)
     context = {
         "collection": collection,
         "count": going.count(),
         "first": _rows(going)[:10],
-        "staying": documents.filter(shared).count(),
+        "staying": staying,
     }
     return render(request, "manage/delete_documents.html", context)
 

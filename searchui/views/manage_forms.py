@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -33,6 +34,9 @@ class NewCollectionForm(forms.ModelForm):
             "access": forms.RadioSelect,
             "groups": forms.CheckboxSelectMultiple,
         }
+        error_messages = {
+            "name": {"invalid": "Leave out spaces, accents and punctuation. A title may have them."}
+        }
 
 
 class SettingsForm(forms.ModelForm):
@@ -56,6 +60,7 @@ class SettingsForm(forms.ModelForm):
             name: forms.Textarea({"rows": 4})
             for name in ("stop_words", "banned_labels", "synonyms")
         }
+        error_messages = NewCollectionForm.Meta.error_messages
         help_texts = {
             "model": "Optional; needs the embeddings extra. A Hugging Face name or a folder on the "
             "server: sentence-transformers/all-MiniLM-L6-v2 for English, "
@@ -126,7 +131,9 @@ class ColumnsForm(forms.Form):
         return [self[key] for key in self._typed]
 
     def records(self) -> list[dict[str, str]]:
-        return [record for upload in self.uploads for record in upload.preview["records"]][:5]
+        """Show a few documents, from as many of the files as possible."""
+        in_turn = zip_longest(*(upload.preview["records"] for upload in self.uploads))
+        return [record for turn in in_turn for record in turn if record][:5]
 
     def is_corrected(self) -> bool:
         """Uploads that came after the page was drawn have no part in what it sent."""

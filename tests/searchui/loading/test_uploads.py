@@ -59,7 +59,7 @@ def test_an_upload_is_previewed_loaded_and_then_deleted(admin, docs, monkeypatch
 
 def test_a_correction_shows_in_the_preview_and_is_remembered(admin, docs):
     send(admin, "a.csv", TABLE)
-    assert "<td>playful</td>" in submit(admin, "preview", title="note").text
+    assert "<strong>playful</strong>" in submit(admin, "preview", title="note").text
     submit(admin)
     work()
     load(admin, "b.csv", TABLE.replace("1,", "2,").replace("playful", "shy"))
