@@ -1,12 +1,12 @@
 """Find by their hashes the rows that files gave before the current load."""
 
 from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 from django.db.models import Max
 
-from searchui.models import Collection, Document, Source
-from searchui.services import holdings
+from searchui.models import Collection, Document
 
 
 class EarlierRows:
@@ -28,9 +28,10 @@ class EarlierRows:
         if not hashes:
             return {}
         if not sources <= self._sources:
-            held = holdings.held_by(Source.objects.filter(pk__in=sources))
-            hashed = Document.objects.filter(held, row_hash__isnull=False)
-            rows = np.fromiter(hashed.values_list("row_hash", "pk").iterator(), (np.int64, 2))
+            # With an OR in one query, PostgreSQL would read every collection's documents.
+            hashed = Document.objects.filter(row_hash__isnull=False).values_list("row_hash", "pk")
+            held = hashed.filter(source__in=sources), hashed.filter(copies__source__in=sources)
+            rows = np.fromiter(chain(*(each.iterator() for each in held)), (np.int64, 2))
             self._hashes, self._pks = rows[rows[:, 0].argsort()].T.copy()
             self._sources = sources
         starts, ends = (self._hashes.searchsorted(hashes, side) for side in ("left", "right"))

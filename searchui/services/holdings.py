@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Exists, Func, OuterRef, Q, QuerySet, Subquery
 
@@ -36,7 +37,7 @@ def held_by(sources: QuerySet[Source]) -> Q:
     return Q(source__in=sources) | Q(pk__in=copies.values("document"))
 
 
-def largest_first(sources: QuerySet[Source]) -> QuerySet[Source]:
+def largest_first(sources: QuerySet[Source]) -> QuerySet[Any]:
     """Give each source a `size`: how many documents it has."""
     copies = Copy.objects.filter(source=OuterRef("pk")).values(n=Func("pk", function="COUNT"))
     return sources.annotate(size=Count("documents") + Subquery(copies)).order_by("-size", "name")

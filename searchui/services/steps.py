@@ -10,7 +10,7 @@ from django.db import transaction
 from searchui import ingest
 from searchui.errors import UserError
 from searchui.ingest import Columns, Record, Skipped
-from searchui.models import Collection, Document
+from searchui.models import Collection
 from searchui.models.jobs import Job, Note, Upload
 from searchui.progress import Progress, no_progress
 from searchui.services import embeddings_build, holdings, indexing, loading, terms, uploads, words
@@ -95,8 +95,8 @@ class _Load:
     def _note_leftovers(self, rows: Counter[str]) -> None:
         """Rows that were edited and have no id, or another, are there twice."""
         for source, count in rows.items():
-            held = holdings.held_by(self._collection.sources.filter(name=source))
-            if (extra := Document.objects.filter(held).count() - count) > 0:
+            held = holdings.largest_first(self._collection.sources.filter(name=source))
+            if (extra := sum(held.values_list("size", flat=True)) - count) > 0:
                 reason = (
                     f"Documents from an earlier load match none of its rows, and stay: {extra:,}. "
                     "To start afresh, delete the file under Manage → Documents and load it again."

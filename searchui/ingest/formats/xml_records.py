@@ -48,14 +48,14 @@ def _layout(source: Source) -> IsRecord:
     return find_records(parser.record)
 
 
-def _rows(source: Source, records: Iterator[tuple[int, Element, int]]) -> Iterator[Row]:
-    for line, element, size in records:
+def _rows(source: Source, records: Iterator[tuple[str, Element, int]]) -> Iterator[Row]:
+    for place, element, size in records:
         values = _value(element)
         if not isinstance(values, dict):
             values = {**_attributes(element), "text": values}
             if title := element.findtext("title"):
                 values["title"] = title
-        yield Row(source.name, f"line {line}", values, size)
+        yield Row(source.name, place, values, size)
 
 
 class _Parser:
@@ -65,7 +65,7 @@ class _Parser:
         self.record = Element("none")  # the latest, as far as it has been read
         self._is_record = is_record
         self._path: list[str] = []
-        self._done: list[tuple[int, Element, int]] = []
+        self._done: list[tuple[str, Element, int]] = []
         self._builder: TreeBuilder | None = None
         self._line = self._size = 0
         self._expat = parser = expat.ParserCreate()
@@ -77,8 +77,8 @@ class _Parser:
         parser.UseForeignDTD(True)
         parser.SkippedEntityHandler = lambda name, _: self._text(html.unescape(f"&{name};"))
 
-    def feed(self, text: str, final: bool = False) -> Iterator[tuple[int, Element, int]]:
-        """Yield the first line, tree and size of each record that the text completes."""
+    def feed(self, text: str, final: bool = False) -> Iterator[tuple[str, Element, int]]:
+        """Yield the place, tree and size of each record that the text completes."""
         self._size += len(text)
         try:
             if self._size > limits.DOCUMENT_CHARACTERS:
@@ -114,7 +114,8 @@ class _Parser:
     def _end(self, tag: str) -> None:
         tag = self._path.pop()
         if self._builder and self._builder.end(tag) is self.record:
-            self._done.append((self._line, self.record, self._size))
+            place = f"line {self._line}" if self._path else ""  # the root is the whole file
+            self._done.append((place, self.record, self._size))
             self._builder = None
 
     def _refuse_entity(self, name: str, *declaration: object) -> None:

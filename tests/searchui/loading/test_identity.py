@@ -122,6 +122,7 @@ def test_a_file_read_with_other_columns_updates_its_documents(docs, tmp_path, be
     ("name", "before", "after"),
     [
         ("a.csv", "title,text\nOtter,It swims.", "id,title,text\n7,Otter,It swims."),
+        ("a.xml", "<a><text>It floats.</text></a>", "<a id='7'><text>It swims.</text></a>"),
         ("a.md", "---\nid: 6\n---\nIt floats.", "---\nid: 7\n---\nIt swims."),
     ],
 )
@@ -227,3 +228,11 @@ def test_every_row_is_stored_once_and_no_file_takes_from_another(db, steps, glob
             assert (global_ids and pairs) or after | {source: None} == before
             assert outcome(loading.store(docs, rows(source, *pairs))) == (0, 0, len(pairs))
         transaction.set_rollback(True)
+
+
+def test_two_files_with_the_same_rows_can_both_be_read_anew(docs, tmp_path):
+    (path := tmp_path / "table").write_text(TABLE)
+    for name, id_column in [("a.csv", "id"), ("b.csv", "id"), ("b.csv", "ref"), ("a.csv", "ref")]:
+        loading.store(docs, read(path, Columns(id=id_column, title="head"), name=name))
+    expected = {("2", "It swims."), ("3", "It wades."), ("1", "It digs.")}
+    assert (holdings_of(docs), docs.size) == ({"a.csv": expected, "b.csv": expected}, 3)
