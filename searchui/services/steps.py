@@ -1,7 +1,9 @@
 """What each kind of job does."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -25,7 +27,8 @@ def run(job: Job, progress: Progress) -> None:
         if job.kind in _LOADS and not job.stored:
             # Searches need an index meanwhile, if only an empty one.
             indexing.sync(collection, progress if collection.size else no_progress)
-            _Load(job, collection, progress).run()
+            with _older_objects_frozen():
+                _Load(job, collection, progress).run()
         uploads.sweep()
 
         update_index = indexing.rebuild if job.options.get("rebuild") else indexing.sync
@@ -38,6 +41,16 @@ def run(job: Job, progress: Progress) -> None:
     finally:
         if not Collection.objects.filter(pk=collection.pk).exists():
             indexing.drop(collection)
+
+
+@contextmanager
+def _older_objects_frozen() -> Iterator[None]:
+    """Each batch sets off a full garbage collection, which need not walk every module."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 class _Load:
