@@ -51,10 +51,13 @@ class Reader(Protocol):
     def counts(self, queries: Sequence[Query]) -> list[int]:
         """Return how many documents match each query."""
 
-    def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
+    def tally(
+        self, query: Query, field: Field, prefixes: Sequence[str], limit: int, rough: bool = False
+    ) -> list[Tally]:
         """For each prefix, list the terms that start with it and how many matches hold each.
 
         The `limit` commonest come back, ties in code point order. The field has no positions.
+        If `rough`, an engine may count only the first few thousand documents that hold one.
         """
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:

@@ -168,7 +168,7 @@ def complete(typed: str, profile: Profile, reader: Reader) -> list[str]:
     lead = (earlier[-1].stem,) if follows else ()
     if last.joined:
         query = All((query, phrase_in(last.field, lead)))
-    [tally] = reader.tally(query, Field.FORMS, [last.form], COMPLETION_CANDIDATES)
+    [tally] = reader.tally(query, Field.FORMS, [last.form], COMPLETION_CANDIDATES, rough=True)
     skipped = profile.stop_words | {word.form for word in earlier}
     forms = [form for form, _ in tally if form not in skipped and not form.endswith("'s")]
     # Forms of one stem find the same documents, so only the commonest is offered.

@@ -19,6 +19,8 @@ from searchui.index.tree import All, AnyOf, Phrase, Query, idf, starting_with
 from searchui.outages import StoreDown
 
 FREQUENCIES_KEPT = 50_000
+# A tally reads every term of each document that it counts.
+ROUGH_SAMPLE = 3000
 # Most of a long list of terms are spellings that nobody used, and a group rules many out at once.
 LONG_LIST, GROUP = 150, 20
 
@@ -60,7 +62,9 @@ class ClusterReader:
     def counts(self, queries: Sequence[Query]) -> list[int]:
         return self._totals(list(map(matching, queries)))
 
-    def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
+    def tally(
+        self, query: Query, field: Field, prefixes: Sequence[str], limit: int, rough: bool = False
+    ) -> list[Tally]:
         if not prefixes:
             return []
         holders = AnyOf(tuple(starting_with(field, prefix) for prefix in prefixes))
@@ -69,6 +73,8 @@ class ClusterReader:
             for row, prefix in enumerate(prefixes)
         }
         asked = {"query": matching(All((query, holders))), "size": 0, "aggs": counted}
+        if rough:
+            asked["terminate_after"] = ROUGH_SAMPLE
         [answer] = self._search([asked], "aggregations")
         return [
             [

@@ -39,7 +39,9 @@ class SnapshotReader:
     def counts(self, queries: Sequence[Query]) -> list[int]:
         return [int(np.count_nonzero(self._matches(query))) for query in queries]
 
-    def tally(self, query: Query, field: Field, prefixes: Sequence[str], limit: int) -> list[Tally]:
+    def tally(
+        self, query: Query, field: Field, prefixes: Sequence[str], limit: int, rough: bool = False
+    ) -> list[Tally]:
         mask, tallies = self._matches(query), []
         for prefix in prefixes:
             span = starting_with(field, prefix)

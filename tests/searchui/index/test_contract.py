@@ -197,6 +197,14 @@ def test_totals_are_exact_beyond_the_limit(index, engine):
     assert np.diff(sorted(sample)).max() < 300
 
 
+def test_a_rough_tally_finds_the_common_terms_and_counts_rare_ones_exactly(index, engine):
+    index.write(*["fox", "fox fog"] * 2000, "owl")
+    reader = engine.reader()
+    [common] = reader.tally(EVERYTHING, Field.FORMS, ["fo"], 5, rough=True)
+    assert [term for term, _ in common] == ["fox", "fog"]
+    assert reader.tally(EVERYTHING, Field.FORMS, ["ow"], 5, rough=True) == [[("owl", 1)]]
+
+
 def test_tallies_count_matching_documents(index, engine):
     tags = [["b", "b", "a (x)"], ["b"], ["c"], ["a (x)", "d"], ["b"]]
     for key, values in enumerate(tags):
