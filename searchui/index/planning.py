@@ -4,23 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import TypeGuard
 
 from searchui.errors import UserError
-from searchui.index.clauses import (
-    Unit,
-    closeness,
-    exactness,
-    has_value,
-    phrase_in,
-    spellings,
-    stems_of,
-)
+from searchui.index.clauses import closeness, has_value, phrase_in, title_bonuses, typed_endings
 from searchui.index.engine import Reader
 from searchui.index.fields import ORDERED_KINDS, Field, forms_and_stems
-from searchui.index.profile import Profile, Stems, Word
+from searchui.index.profile import Profile, Stems, Word, stems_of
 from searchui.index.ranges import value_range
 from searchui.index.syntax import Group, Node, Not, Text, parse
 from searchui.index.tree import EVERYTHING, NOTHING, All, AnyOf, Fixed, Query, starting_with
+from searchui.index.units import Unit, spellings
 
 MAX_WORDS = 100
 MAX_PREFIXES = 8
@@ -48,14 +42,17 @@ def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str
     if text.strip() in ("", "*"):
         return Plan(text, EVERYTHING, None, (), ())
     planner, parts = _Planner(profile, reader), parse(text, profile.kinds).parts
-    strict, relaxed = planner.sequence(parts, wanted=True)
+    queries = planner.sequence(parts, wanted=True)
+    words = tuple(sorted(planner.words, key=lambda word: word.start))
+    titles = tuple(title_bonuses(words, profile))
+    strict: Query | None
+    strict, relaxed = (q and replace(q, optional=q.optional + titles) for q in queries)
     if strict and alternatives:
         phrases = filter(None, map(profile.stems, alternatives[:MAX_ALTERNATIVES]))
         others = AnyOf(tuple(phrase_in(None, stems, ALTERNATIVE_WEIGHT) for stems in phrases))
         conditions, _ = _Planner(profile, reader).sequence([*filter(_is_condition, parts)], True)
         strict = AnyOf((strict, All((others, Fixed(conditions or EVERYTHING)))))
     highlights = tuple(dict.fromkeys(planner.highlights))
-    words = tuple(sorted(planner.words, key=lambda word: word.start))
     return Plan(text, strict or NOTHING, relaxed, words, highlights)
 
 
@@ -68,10 +65,10 @@ class _Planner:
         self.words: list[Word] = []
         self.highlights: list[Stems] = []
 
-    def sequence(self, parts: Sequence[Node], wanted: bool) -> tuple[Query | None, Query | None]:
+    def sequence(self, parts: Sequence[Node], wanted: bool) -> tuple[All | None, All | None]:
         """Return the strict and the relaxed query for parts that stand side by side."""
-        plain = [part for part in parts if isinstance(part, Text) and _is_plain(part)]
-        others = [part for part in parts if not (isinstance(part, Text) and _is_plain(part))]
+        plain = [part for part in parts if _is_plain(part)]
+        others = [part for part in parts if not _is_plain(part)]
         firm = self._conjunction(others, wanted)
         units = self._merge_synonyms([unit for part in plain for unit in self._units(part, wanted)])
         if not units:
@@ -128,10 +125,8 @@ class _Planner:
         phrases = spellings(units, self._profile)
         self._highlight(phrases, wanted)
         found = AnyOf(tuple(phrase_in(part.field, phrase) for phrase in phrases))
-        if part.field not in (None, Field.TITLE):
-            return found
         words = [word for unit in units for word in unit.words]
-        return All((found,), tuple(exactness(words, self._profile)))
+        return All((found,), typed_endings(words, self._profile))
 
     def _prefix(self, part: Text, wanted: bool) -> Query:
         start, _, after = part.text.partition("*")
@@ -231,5 +226,5 @@ def _is_condition(part: Node) -> bool:
     return isinstance(part, Not) or part.field is not None
 
 
-def _is_plain(part: Text) -> bool:
-    return not (part.quoted or part.field or _WILDCARD.search(part.text))
+def _is_plain(part: Node) -> TypeGuard[Text]:
+    return isinstance(part, Text) and not (part.quoted or part.field or _WILDCARD.search(part.text))

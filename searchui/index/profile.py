@@ -1,5 +1,6 @@
 """What a search needs to know of a collection."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,10 @@ class Word(NamedTuple):
     end: int
     joined: bool  # to the word before, as the parts of "W-2" and of "北京" are
     field: str | None = None  # in which a query looks for it
+
+
+def stems_of(words: Sequence[Word]) -> Stems:
+    return tuple(word.stem for word in words)
 
 
 @dataclass(frozen=True)
@@ -64,5 +69,9 @@ class Profile:
             for row, (form, start, end) in enumerate(places)
         ]
 
+    def spelt(self, forms: str) -> str:
+        """Give folded words back their usual accents."""
+        return " ".join(self.language.usual_spellings.get(form, form) for form in forms.split())
+
     def stems(self, text: str) -> Stems:
-        return tuple(word.stem for word in self.words(text))
+        return stems_of(self.words(text))

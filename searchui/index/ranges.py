@@ -25,7 +25,7 @@ class _End(NamedTuple):
 
 def value_range(name: str, kind: str, text: str) -> Range:
     """Read a value or a range of the field `name`, whose kind is "number" or "date"."""
-    low, high = _ends(text.lstrip("= ").rstrip(), kind)
+    low, high = _ends(text.lstrip("= ").rstrip(", "), kind)
     term = _number_end if kind == "number" else _date_end
     if term(name, _End(low.text), -1) > term(name, _End(high.text), 1):
         raise UserError(f"The range runs backwards. Write {name}:{high.text}..{low.text}.")

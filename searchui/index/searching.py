@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from searchui.errors import UserError
+from searchui.index.corrections import correct
 from searchui.index.engine import Hits, Order, Reader
 from searchui.index.facets import Facet, Filters, filter_queries, find_facets
 from searchui.index.likeness import resembling
 from searchui.index.planning import Plan, plan
 from searchui.index.profile import Profile
 from searchui.index.snippets import Highlighter
-from searchui.index.suggestions import correct
 from searchui.index.tree import All, AnyOf, Fixed
 
 # With fewer full matches than this, partial matches follow them.

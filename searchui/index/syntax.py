@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from searchui.errors import UserError
-from searchui.index.fields import ORDERED_KINDS, plain_name
+from searchui.index.fields import plain_name
 
 MAX_LENGTH = 2000
 MAX_NESTING = 12
@@ -66,8 +66,9 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _FIELD = re.compile(r'([^\s()":]+):(?=[^\s)])')
-# Of a number or a date: "pages: 12", "pages > 10", "pages:>= 10".
-_COMPARED = re.compile(r'([^\s()":<>=]+)(?:: *| *(?=[<>=]))([<>]?=? *-?[0-9][^\s()"]*)')
+_COMPARISON = re.compile(
+    r"""([^\s()":<>=]+)(?:: *| *(?=[<>=]))([<>]?=? *-?[0-9][0-9.,'/-]*)(?![^\s)])"""
+)
 _BRACKETED_RANGE = re.compile(r"[\[{][^\[\]{}]*[\]}]")
 _RUN = re.compile(r'(?![-+][^0-9.])[^\s()"]+')
 # Other engines' boosts and fuzziness. "x^2" and "10^6" are text.
@@ -89,8 +90,7 @@ def _tokens(query: str, kinds: Mapping[str, str]) -> Iterator[_Token]:
     while match := _TOKEN.search(query, at):
         kind, start, at = str(match.lastgroup), match.start(), match.end()
         named = _FIELD.match(query, start) if kind == "text" else None
-        compared = _COMPARED.match(query, start) if kind == "text" else None
-        if compared and kinds.get(plain_name(compared[1])) in ORDERED_KINDS:
+        if kind == "text" and (compared := _comparison(query, start, kinds)):
             yield _Token("field", plain_name(compared[1]), start)
             yield _Token("text", compared[2], compared.start(2))
             at = compared.end()
@@ -106,6 +106,15 @@ def _tokens(query: str, kinds: Mapping[str, str]) -> Iterator[_Token]:
             yield _Token(kind, _FOREIGN_SUFFIX.sub("", match[kind]), start)
         else:
             yield _Token(match[kind], match[kind], start)
+
+
+def _comparison(query: str, start: int, kinds: Mapping[str, str]) -> re.Match[str] | None:
+    """Read "pages: 12" or "date > 2020", but not the "date: 12 May" of a pasted text."""
+    if match := _COMPARISON.match(query, start):
+        kind = kinds.get(plain_name(match[1]))
+        if kind == "number" or (kind == "date" and re.match("[^0-9]*[0-9]{4}", match[2])):
+            return match
+    return None
 
 
 class _Parser:

@@ -9,7 +9,7 @@ from django.db.models.functions import Left
 
 from searchui import tasks
 from searchui.errors import Unavailable
-from searchui.index import suggestions
+from searchui.index import completions
 from searchui.index.engine import NoIndexError, Reader
 from searchui.index.facets import Filters
 from searchui.index.likeness import SAMPLE_LENGTH, resembling
@@ -81,7 +81,7 @@ def mark(
 
 def complete(collection: Collection, typed: str) -> list[str]:
     """Return whole queries that finish the last word typed."""
-    return suggestions.complete(typed, profile_of(collection), _reader(collection))
+    return completions.complete(typed, profile_of(collection), _reader(collection))
 
 
 def similar(collection: Collection, document: Document, n: int) -> list[int]:

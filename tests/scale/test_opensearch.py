@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 from searchui.errors import Unavailable, UserError
-from searchui.index.batch import Entry, Stream
+from searchui.index.batch import Entry
 from searchui.index.engine import NoIndexError, Stamp
 from searchui.index.fields import Field
 from searchui.index.opensearch import writer as writer_module
 from searchui.index.planning import MAX_WORDS, plan
+from searchui.index.stream import Stream
 from searchui.index.tree import EVERYTHING, AnyOf, Phrase
 from searchui.index.whoosh import WhooshEngine
 from searchui.services import stores

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
 
-from searchui.index.batch import NO_DATE, Batch, Stream, spread
+from searchui.index.batch import NO_DATE, Batch, spread
 from searchui.index.engine import Stamp
 from searchui.index.opensearch.cluster import Cluster, Json, failure, line
 from searchui.index.opensearch.schema import LAYOUT, SCORED, Commit, length_of
+from searchui.index.stream import Stream
 
 # Hosted clusters may take no more than 10 MB a request.
 REQUEST_BYTES = 4_000_000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from searchui.index.batch import Stream
+from searchui.index.stream import Stream
 
 _NONE = np.empty(0, np.int32)
 

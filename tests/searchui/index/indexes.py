@@ -2,10 +2,10 @@
 
 from clustering.text import get_language
 from searchui.index.batch import Entry, make_batch
+from searchui.index.completions import complete
 from searchui.index.engine import Stamp
 from searchui.index.profile import Profile
 from searchui.index.searching import search
-from searchui.index.suggestions import complete
 
 STAMP = Stamp(1, "test")
 

@@ -115,6 +115,15 @@ def test_an_exact_title_comes_first(index):
     assert index.ranked("data base")[0] == 4
 
 
+def test_a_title_that_is_a_part_of_the_query_does_not_come_first(index):
+    index.write(
+        Entry(0, "Water", f"A plant. {'Other words. ' * 9}"),
+        Entry(1, "A water plant of ponds", "Plant in water"),
+        *(Entry(key, "Sand", "Dry") for key in range(2, 99)),
+    )
+    assert index.ranked("water AND plant") == index.ranked('"water" plant') == [1, 0]
+
+
 def test_the_ending_that_was_typed_ranks_higher(index):
     index.write("animals and animals", "an animation of some length")
     assert index.ranked("animation") == index.ranked('"animation"') == [1, 0]
@@ -242,6 +251,8 @@ def test_fields_and_ranges(index):
         "date:2020/03/14": {0},
         "date:2020-04..2021": {1, 2},
         "date:2019–2020": {0, 1},
+        "date > 2020, hen": {2},
+        "date: 12 hen": {2},
         "date:>2020": {2},
         "date:<=2020": {0, 1},
         "date:<2020-10": {0},

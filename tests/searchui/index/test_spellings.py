@@ -1,5 +1,6 @@
 """A word is found, and marked, however it is written."""
 
+import random
 from itertools import chain
 
 import pytest
@@ -115,3 +116,13 @@ def test_an_elided_article_is_not_required(index):
     index.configure("fr")
     index.write("une eau claire", "l’eau", "l'air")
     assert index.found("l'eau") == {0, 1}
+
+
+def test_any_run_of_words_and_marks_finds_and_marks_itself(index):
+    chance = random.Random(5)
+    pieces = [*"-.,'’/@:·\u200b\xa0\u0301ʻ北éxB1", "000", "ab", "covid"]
+    texts = ["x" + "".join(chance.choices(pieces, k=6)) for _ in range(60)]
+    index.write(*texts)
+    for key, text in enumerate(texts):
+        assert key in index.found(text) & index.found(quote(text)), ascii(text)
+        assert index.marked(text, key), ascii(text)

@@ -1,4 +1,4 @@
-"""Correct and complete what was typed, from the collection's own words."""
+"""Correct what was typed, from the collection's own words."""
 
 import string
 from collections.abc import Iterator, Sequence
@@ -12,9 +12,9 @@ from searchui.errors import UserError
 from searchui.index.clauses import phrase_in
 from searchui.index.engine import Reader
 from searchui.index.fields import Field, forms_and_stems
-from searchui.index.planning import MIN_PREFIX_LENGTH, Plan, plan
-from searchui.index.profile import Profile, Stems, Word
-from searchui.index.tree import EVERYTHING, All
+from searchui.index.planning import Plan, plan
+from searchui.index.profile import Profile, Word
+from searchui.index.tree import EVERYTHING
 
 MAX_CORRECTIONS = 4
 CORRECTED_LENGTHS = range(3, 31)
@@ -23,7 +23,6 @@ FEW_DOCUMENTS, FEW_SHARE, MUCH_COMMONER = 5, 0.0005, 30
 # Two slips are looked for only in longer words, and only among those that begin alike.
 TWO_SLIPS_LENGTH = 6
 ALIKE_WORDS = 3000
-COMPLETIONS, COMPLETION_CANDIDATES = 8, 24
 
 # Where a stretch of the query starts and ends, and the folded words to put there.
 Mending = tuple[int, int, str]
@@ -38,7 +37,7 @@ def correct(asked: Plan, profile: Profile, reader: Reader) -> str | None:
     mendings = _joins(asked.words, text, profile, reader) or _respellings(words, profile, reader)
     corrected = text
     for start, end, forms in reversed(mendings):
-        corrected = corrected[:start] + _spelt(forms, profile) + corrected[end:]
+        corrected = corrected[:start] + profile.spelt(forms) + corrected[end:]
     with suppress(UserError):  # it may have grown past a limit
         if mendings and _finds_more(plan(corrected, profile, reader), asked, reader):
             return corrected
@@ -60,7 +59,7 @@ def _joins(words: Sequence[Word], text: str, profile: Profile, reader: Reader) -
     ]
     counts = reader.frequencies(Field.FORMS, [left.form + right.form for left, right in pairs])
     for (left, right), count in zip(pairs, counts, strict=True):
-        if count and count > MUCH_COMMONER * _phrase_counts([(left.stem, right.stem)], reader)[0]:
+        if count and count > MUCH_COMMONER * _pair_counts([(left.stem, right.stem)], reader)[0]:
             return [(left.start, right.end, left.form + right.form)]
     return []
 
@@ -119,13 +118,11 @@ def _splits(form: str, profile: Profile, reader: Reader) -> dict[str, int]:
     held = reader.frequencies(Field.FORMS, [half for halves in splits for half in halves])
     splits = [halves for halves, a, b in zip(splits, held[::2], held[1::2], strict=True) if a and b]
     phrases = [forms_and_stems(halves, profile.language)[1] for halves in splits]
-    return dict(zip(map(" ".join, splits), _phrase_counts(phrases, reader), strict=True))
+    return dict(zip(map(" ".join, splits), _pair_counts(phrases, reader), strict=True))
 
 
-def _phrase_counts(
-    phrases: Sequence[Sequence[str]], reader: Reader, field: str | None = None
-) -> list[int]:
-    return reader.counts([phrase_in(field, tuple(stems)) for stems in phrases])
+def _pair_counts(pairs: Sequence[Sequence[str]], reader: Reader) -> list[int]:
+    return reader.counts([phrase_in(None, tuple(stems)) for stems in pairs])
 
 
 def _single_edits(word: str, letters: str) -> Iterator[str]:
@@ -144,52 +141,3 @@ def _likelihood(typed: str, meant: str) -> float:
     return (
         (20 if same_letters else 1) * (10 if same_start else 1) / 100 ** OSA.distance(typed, meant)
     )
-
-
-def complete(typed: str, profile: Profile, reader: Reader) -> list[str]:
-    """Return queries that finish the last word, if possible as a phrase with the one before."""
-    try:
-        words = plan(typed, profile, reader).words
-        if not words or words[-1].end < len(typed):
-            return []
-        *earlier, last = words
-        before = typed[: last.start]
-        if len(last.form) < MIN_PREFIX_LENGTH and not before:
-            return []
-        # Leave out what hangs on the last word: a field's name, an open bracket, "W-".
-        context = before.rpartition(" ")[0]
-        if context.endswith(" OR"):
-            earlier = []
-        query = plan(context, profile, reader).strict if earlier else EVERYTHING
-    except UserError:  # a query that is half typed may well be refused
-        return []
-    # The word must stand in its field, and after the rest of its compound.
-    follows = bool(earlier) and earlier[-1].field == last.field
-    lead = (earlier[-1].stem,) if follows else ()
-    if last.joined:
-        query = All((query, phrase_in(last.field, lead)))
-    [tally] = reader.tally(query, Field.FORMS, [last.form], COMPLETION_CANDIDATES, rough=True)
-    skipped = profile.stop_words | {word.form for word in earlier}
-    forms = [form for form, _ in tally if form not in skipped and not form.endswith("'s")]
-    # Forms of one stem find the same documents, so only the commonest is offered.
-    by_stem: dict[str, str] = {}
-    for form, stem in zip(*forms_and_stems(forms, profile.language), strict=True):
-        by_stem.setdefault(stem, form)
-    stems = list(by_stem)
-    if last.field:
-        stems = _found_after((), stems, last.field, reader)
-    if lead:
-        stems = _found_after(lead, stems, last.field, reader) or ([] if last.joined else stems)
-    return [before + _spelt(by_stem[stem], profile) for stem in stems[:COMPLETIONS]]
-
-
-def _found_after(lead: Stems, stems: list[str], field: str | None, reader: Reader) -> list[str]:
-    """Return the stems that follow `lead` in a field, the commonest first."""
-    phrases = [(*lead, stem) for stem in stems]
-    counts = dict(zip(stems, _phrase_counts(phrases, reader, field), strict=True))
-    return sorted(filter(counts.get, stems), key=lambda stem: -counts[stem])
-
-
-def _spelt(forms: str, profile: Profile) -> str:
-    """Give folded words back their usual accents."""
-    return " ".join(profile.language.usual_spellings.get(form, form) for form in forms.split())
