@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from django.conf import settings
+from django.db.models.expressions import RawSQL
 
 from clustering.text import get_language
 from searchui.index.batch import Entry, make_batch
@@ -96,7 +97,9 @@ def _changed(collection: Collection, since: int, progress: Progress) -> Iterator
     entries, size = [], 0
     for done in range(0, len(ids), _ROWS_A_QUERY):
         progress(STAGE, done, len(ids))
-        rows = Document.objects.filter(pk__in=ids[done : done + _ROWS_A_QUERY].tolist())
+        # The ORM would spend longer on a list of numbers than the database does.
+        listed = ",".join(map("{:d}".format, ids[done : done + _ROWS_A_QUERY].tolist()))
+        rows = Document.objects.filter(pk__in=RawSQL(listed, ()))
         columns = rows.values_list("key", "title", "text", "date", "fields", "record_id")
         for entry in map(Entry._make, columns.iterator(chunk_size=20)):
             entries.append(entry)

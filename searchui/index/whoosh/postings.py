@@ -95,7 +95,9 @@ def distinct(terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def invert(stream: Stream, has_positions: bool) -> Postings:
-    used = np.flatnonzero(np.bincount(stream.ids, minlength=len(stream.terms)))
+    is_used = np.zeros(len(stream.terms), bool)
+    is_used[stream.ids] = True
+    used = np.flatnonzero(is_used)
     terms = np.array([stream.terms[row].encode() for row in used.tolist()], "S")
     # Numbers sort much faster than strings, so the first eight bytes do most of the work.
     order = terms.astype("S8").view(">u8").argsort()
@@ -104,15 +106,15 @@ def invert(stream: Stream, has_positions: bool) -> Postings:
     lengths = np.diff(stream.bounds)
     owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     if not has_positions:
-        return _build(terms, _pair(rows.take(stream.ids), owners), None)
+        return _build(terms, rows.take(stream.ids), owners, None)
     places = owners + np.arange(len(owners), dtype=np.int32)
-    return _build(terms, _pair(rows.take(stream.ids), places), lengths)
+    return _build(terms, rows.take(stream.ids), places, lengths)
 
 
 def merge(parts: Sequence[tuple[Postings, np.ndarray]], has_positions: bool) -> Postings:
     """Join the same field of several segments, each with a mask of the documents to keep."""
     terms, rows = distinct(np.concatenate([part.terms for part, _ in parts]))
-    pairs, first_row, first_place = [], 0, 0
+    new_rows, new_places, first_row, first_place = [], [], 0, 0
     for part, live in parts:
         # Without positions, a document is a single place.
         kept = np.repeat(live, np.diff(part.starts)) if has_positions else live
@@ -120,33 +122,43 @@ def merge(parts: Sequence[tuple[Postings, np.ndarray]], has_positions: bool) -> 
         bounds = part.place_bounds if has_positions else part.bounds
         own_rows = np.repeat(rows[first_row : first_row + len(part.terms)], np.diff(bounds))
         moved = np.cumsum(kept, dtype=np.int32) + (first_place - 1)
-        pairs.append(_pair(own_rows, moved[places])[kept[places]])
+        stays = kept[places]
+        new_rows.append(own_rows[stays].astype(np.int32))
+        new_places.append(moved[places[stays]])
         first_row, first_place = first_row + len(part.terms), first_place + int(kept.sum())
     lengths = np.concatenate([p.lengths()[live] for p, live in parts]) if has_positions else None
-    return _build(terms, np.concatenate(pairs), lengths)
+    return _build(terms, np.concatenate(new_rows), np.concatenate(new_places), lengths)
 
 
-def _pair(rows: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Pack each word into one integer, which NumPy sorts many times faster than by two keys."""
-    pairs = np.left_shift(rows, 32, dtype=np.int64)
-    pairs |= places
-    return pairs
-
-
-def _build(terms: np.ndarray, pairs: np.ndarray, lengths: np.ndarray | None) -> Postings:
-    pairs.sort()
-    places = pairs.astype(np.int32)
-    rows = (pairs >> 32).astype(np.int32)
-    term_runs = _run_bounds(rows)
-    terms = terms[rows[term_runs[:-1]]]
-    if lengths is None:
-        runs = _run_bounds(pairs)
-        return Postings(terms, runs.searchsorted(term_runs).astype(np.int32), places[runs[:-1]])
-    owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths + 1).take(places)
+def _build(
+    terms: np.ndarray, rows: np.ndarray, places: np.ndarray, lengths: np.ndarray | None
+) -> Postings:
+    """Make postings from each word's row in `terms` and its place. A term's places must rise."""
+    places, counts = _grouped(places, rows, len(terms))
+    terms = terms[counts > 0]
+    term_runs = np.r_[0, np.cumsum(counts[counts > 0])].astype(np.int32)
+    owners = places
+    if lengths is not None:
+        owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths + 1).take(places)
     runs = _run_bounds(owners, term_runs)
-    bounds = runs.searchsorted(term_runs).astype(np.int32)
+    bounds, documents = runs.searchsorted(term_runs).astype(np.int32), owners.take(runs[:-1])
+    if lengths is None:
+        return Postings(terms, bounds, documents)
     starts = np.r_[0, np.cumsum(lengths + 1)].astype(np.int32)
-    return Postings(terms, bounds, owners[runs[:-1]], np.diff(runs), term_runs, places, starts)
+    return Postings(terms, bounds, documents, np.diff(runs), term_runs, places, starts)
+
+
+@njit(cache=True, nogil=True)
+def _grouped(places: np.ndarray, rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Order places by their rows with a counting sort. Also return how many each row has."""
+    counts = np.zeros(size, np.int32)
+    for row in rows:
+        counts[row] += 1
+    free, ordered = np.cumsum(counts) - counts, np.empty_like(places)
+    for at, row in enumerate(rows):
+        ordered[free[row]] = places[at]
+        free[row] += 1
+    return ordered, counts
 
 
 def _run_bounds(values: np.ndarray, cuts: np.ndarray = _NONE) -> np.ndarray:

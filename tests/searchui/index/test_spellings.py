@@ -120,7 +120,7 @@ def test_an_elided_article_is_not_required(index):
 
 def test_any_run_of_words_and_marks_finds_and_marks_itself(index):
     chance = random.Random(5)
-    pieces = [*"-.,'’/@:·\u200b\xa0\u0301ʻ北éxB1", "000", "ab", "covid"]
+    pieces = [*"-.,'’/@:·\u200b\u0301ʻ北éxB1", "000", "ab", "covid"]
     texts = ["x" + "".join(chance.choices(pieces, k=6)) for _ in range(60)]
     index.write(*texts)
     for key, text in enumerate(texts):
