@@ -25,7 +25,7 @@ AXES = 96
 MAX_STEMS = 30_000
 MAX_PASSAGES = 100_000
 MIN_PASSAGES = 3
-MIN_WEIGHT, MAX_WEIGHT = 0.05, 0.8
+MIN_WEIGHT, MAX_WEIGHT = 0.2, 0.8
 SHORT_TEXT = 15  # words, without stop words
 _ITERATIONS = 5
 # Three rare words that happen to meet would otherwise take an axis for themselves.
@@ -87,7 +87,7 @@ def concept_weight(analysis: Analysis) -> float:
     """Return the concepts' share of the similarity of some results.
 
     The chance that two texts share a word grows with the square of their length. Long ones need
-    no help to meet, and concepts would only split their subjects too finely.
+    little help to meet, and more would split their subjects too finely.
     """
     words = np.count_nonzero(~analysis.words["stop"]) / max(len(analysis), 1)
     return max(MAX_WEIGHT * (SHORT_TEXT / max(float(words), SHORT_TEXT)) ** 2, MIN_WEIGHT)

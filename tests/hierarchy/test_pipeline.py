@@ -157,8 +157,9 @@ def test_concepts_bring_together_texts_with_no_word_in_common():
 
 
 def test_concepts_count_for_less_the_longer_the_texts():
-    lists = ([Document("cat " * words)] for words in (0, 15, 30, 500))
-    assert [concept_weight(analyze(each, ENGLISH)) for each in lists] == [0.8, 0.8, 0.2, 0.05]
+    lists = ([Document("cat " * words)] for words in (0, 15, 20, 500))
+    weights = [concept_weight(analyze(each, ENGLISH)) for each in lists]
+    assert weights == pytest.approx([0.8, 0.8, 0.45, 0.2])
 
 
 def test_the_examples_in_docstrings():
