@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from clustering.text import Gap
 from clustering.text.word_classes import NAME, NOUN
 from hierarchy.components import Components
 from hierarchy.correlation import count_pairs, values_at
@@ -12,6 +13,7 @@ from hierarchy.scores import score_links
 from hierarchy.stability import Bootstrap
 from hierarchy.statements import Reason, Span, Statement
 from hierarchy.terms import Terms
+from hierarchy.text import SECTION_WORDS
 from hierarchy.words import Words
 
 LINK = np.dtype(
@@ -133,11 +135,15 @@ def _stated(
 
 
 def _meetings(words: Words, terms: Terms, links: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Count the sections that mention both ends of each link; find where they stand closest."""
+    """Count the sections that mention both ends of each link; find where they stand closest.
+
+    A meeting within one sentence is closer than any across two.
+    """
     mentions, size = terms.mentions, len(terms.names)
     section = words.text.section[mentions.start]
     order = np.lexsort((mentions.start, mentions.term))
     start, section = mentions.start[order], section[order]
+    place = start + SECTION_WORDS * np.cumsum(words.text.gap == Gap.STOP)[start]
     edges = np.searchsorted(mentions.term[order], np.arange(size + 1)).tolist()
     together, example = np.zeros(len(links), int), np.full(len(links), -1)
     by_concept = np.argsort(links["concept"], kind="stable")
@@ -148,7 +154,7 @@ def _meetings(words: Words, terms: Terms, links: np.ndarray) -> tuple[np.ndarray
         mine, link = np.concatenate(spans), np.repeat(rows, list(map(len, spans)))
         following = np.searchsorted(start[theirs], start[mine]) + theirs.start
         sides = np.clip([following - 1, following], theirs.start, theirs.stop - 1)
-        apart = np.where(section[sides] == section[mine], abs(start[sides] - start[mine]), 2**30)
+        apart = np.where(section[sides] == section[mine], abs(place[sides] - place[mine]), 2**30)
         met = apart.min(axis=0) < 2**30
         mine, link, apart = mine[met], link[met], apart.min(axis=0)[met]
         is_new = np.diff(link * words.text.sections + section[mine], prepend=-1) != 0

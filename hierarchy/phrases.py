@@ -21,27 +21,33 @@ def count_spread(item: np.ndarray, place: np.ndarray, size: int) -> np.ndarray:
 
 def common_phrases(words: Words) -> list[tuple[int, ...]]:
     """Return the lemmas of the words and noun phrases that several sections use."""
-    kind, lemma = words.kind, words.lemma
+    kind, lemma, grammar = words.kind, words.lemma, words.grammar
     noun, joined = np.isin(kind, (NOUN, NAME)), is_joined(words.text.gap)
-    telling = ~words.forms_of(words.grammar.fillers) & ~words.among(words.grammar.fillers)
+    telling = ~words.forms_of(grammar.fillers) & ~words.among(grammar.fillers)
     content = (noun | (kind == ADJECTIVE)) & telling
-    modifier = content | (kind == PARTICIPLE) & telling
-    begins, ends = ~words.glued, ~shifted(words.glued, 1)
     uses = np.bincount(lemma)
+    # A participle that describes, as in "the leading edge", often follows an article; "told" never.
+    leads = words.among(f"{grammar.definite} {grammar.indefinite} {grammar.of}")
+    describes = np.bincount(lemma, shifted(leads | (kind == ADJECTIVE), -1)) >= 0.1 * uses
+    modifier = content | (kind == PARTICIPLE) & telling & describes[lemma]
+    begins, ends = ~words.glued, ~shifted(words.glued, 1)
     # "Return" may be a noun now and then, and "non" a word by itself; a term is so as a rule.
     is_usual = np.bincount(lemma, content) >= 0.5 * uses
     is_usual &= np.bincount(lemma, begins & ends) >= 0.2 * uses
     single = content & is_usual[lemma] & begins & ends
     found = _frequent(words, np.flatnonzero(single), 1, uses)
-    opens, closes = (modifier, noun) if words.grammar.head_last else (noun, content)
-    if words.grammar.head_last and words.grammar.copulas:  # "Andes mountain" needs its "range"
+    opens, closes = (modifier, noun) if grammar.head_last else (noun, content)
+    if grammar.head_last and grammar.copulas:  # "Andes mountain" needs its "range"
         ends &= ~shifted((kind == NOUN) & joined, 1)
         opens = opens & (noun | shifted(telling, -1, True))  # "most populous city"
-    inner = content if words.grammar.head_last else content | words.among(words.grammar.of)
+    inner = content if grammar.head_last else content | words.among(grammar.of)
+    # "coach Mike Ruddock" is no other term than the name.
+    introduces = (kind == NOUN) & ~words.text.capital & shifted(kind == NAME, 1)
     for length in range(2, MAX_PHRASE + 1):
         fits = opens & begins & shifted(closes & ends & joined, length - 1)
         for step in range(1, length - 1):
             fits &= shifted(inner & joined, step)
+        fits &= ~introduces
         found += _frequent(words, np.flatnonzero(fits), length, uses)
     return found
 

@@ -107,6 +107,8 @@ class _Evidence:
             # "Result" is no subject, and "decade" belongs to none.
             + 1.5 * focus[concept]
             + 2.0 * np.minimum(focus[term] - 0.3, 0)
+            # Of two equally common terms, chance decides which is valid first.
+            - 8.0 * (self.terms.sections[concept] < 1.25 * self.spread)
             # A heading should be among the first few hundred terms.
             - 0.8 * np.log(np.maximum(concept / 300, 1))
             - (1.5 * is_name + 2.0 * is_name * is_fragment)[concept]
@@ -126,7 +128,7 @@ class _Evidence:
         pairs = self.links[["term", "concept"]].tolist()
         is_part = np.array([set(terms.lemmas[t]) < set(terms.lemmas[c]) for t, c in pairs], bool)
         return (
-            np.clip(np.log(terms.sections[concept] / self.spread) - 0.7, -3, 0)
+            np.clip(np.log(terms.sections[concept] / self.spread / 2), -3, 0)
             - 0.5 * values_at(stated, concept, term)
             - (3.5 * is_vague + 4.0 * is_adjective)[concept]
             - 2.0 * is_vague[term]

@@ -65,6 +65,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     kept = sorted({fold(names[r]): r for r in rows if _is_term(names[r], words)}.values())
     mentions = mentions.renumbered(np.array(kept, int), len(order))
     lemmas = [candidates[row] for row in order[kept]]
+    is_bound = _share(mentions, _is_bound(words, mentions), len(kept)) > 0.7
     return Terms(
         names=[names[row] for row in kept],
         lemmas=lemmas,
@@ -72,7 +73,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
         documents=count_spread(mentions.term, words.text.document[mentions.start], len(kept)),
         kind=_kinds(words, mentions, len(kept)),
         has_head=_share(mentions, _has_head(words, mentions), len(kept)) > 0.5,
-        is_fragment=_share(mentions, _is_bound(words, mentions), len(kept)) > 0.7,
+        is_fragment=is_bound | _is_short_form(lemmas, spread[order[kept]]),
         lexicon=Lexicon.of(lemmas, keys, words.form_lemma),
         mentions=mentions,
         outermost=_outermost(mentions, len(words.kind)),
@@ -153,6 +154,15 @@ def _is_bound(words: Words, mentions: Mentions) -> np.ndarray:
     describes = shifted(np.isin(kind, (NOUN, NAME)) & joined, 1) & words.grammar.head_last
     is_glued = words.glued[first] | shifted(words.glued, 1)[last]
     return is_glued | describes[last] | in_name[first] & (mentions.length == 1)
+
+
+def _is_short_form(lemmas: list[tuple[int, ...]], spread: np.ndarray) -> np.ndarray:
+    """Tell which words are nearly always in a text with one phrase: "Agassi", "Andre Agassi"."""
+    widest: dict[tuple[int, ...], int] = {}
+    for phrase, sections in zip(lemmas, spread.tolist(), strict=True):
+        for word in phrase if len(phrase) > 1 else ():
+            widest.setdefault((word,), sections)  # the most widely used come first
+    return np.array([widest.get(term, 0) for term in lemmas]) > 0.7 * spread
 
 
 def _outermost(mentions: Mentions, size: int) -> np.ndarray:

@@ -84,6 +84,12 @@ def test_counts_and_examples_are_true_of_the_documents(built):
     assert texts[link["document"]][link["offset"] :].startswith("putter with the golf")
 
 
+def test_an_example_has_both_terms_in_one_sentence_if_any_does():
+    texts = [*documents(), Document("", "I like golf. Putters are fine.")]
+    link = named_links(hierarchy.build(texts, options=Options(rounds=0)))["putter", "golf"]
+    assert texts[link["document"]].text == "The putter with the golf."
+
+
 def test_one_long_document_gives_a_tree():
     padding = " And so on." * 60
     book = padding.join(document.text for document in documents())

@@ -69,6 +69,19 @@ def test_phrases_are_terms_but_their_fragments_are_not():
     assert not {"York City", "given axis", "sided test"} & found
 
 
+def test_a_verb_with_its_object_is_no_phrase():
+    found = terms_of(["By reading data.", "At the leading edge."])
+    assert found & {"reading data", "leading edge"} == {"leading edge"}
+
+
+def test_a_persons_role_and_surname_make_no_further_headings():
+    texts = ["With coach Mike Ruddock. For Ruddock.", "By Mike Ruddock. To Ruddock.", "1", "2"] * 4
+    terms = choose_terms(read_words(read_text(map(Document, texts), get_language("en"))))
+    assert "coach Mike Ruddock" not in terms.names
+    whole = {name for name, part in zip(terms.names, terms.is_fragment, strict=True) if not part}
+    assert whole == {"Mike Ruddock"}
+
+
 def test_a_phrase_never_crosses_punctuation():
     assert terms_of(["A cat, dog. Horse; goat"]) == {"cat", "dog", "Horse", "goat"}
 
