@@ -56,7 +56,13 @@ class Hierarchy:
 
     def links_of(self, term: int) -> np.ndarray:
         """Return the links above and below a term, best first."""
-        return self.links[(self.links["term"] == term) | (self.links["concept"] == term)]
+        lower, upper = self._ends
+        return self.links[np.flatnonzero((lower == term) | (upper == term))]
+
+    @cached_property
+    def _ends(self) -> np.ndarray:
+        """Each search scans these, which is quicker outside their records."""
+        return np.array([self.links["term"], self.links["concept"]])
 
     def is_related(self, links: np.ndarray) -> np.ndarray:
         """Tell which links join a related pair."""

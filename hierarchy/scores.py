@@ -113,8 +113,8 @@ class _Evidence:
             - 0.8 * np.log(np.maximum(concept / 300, 1))
             - (1.5 * is_name + 2.0 * is_name * is_fragment)[concept]
             - (1.5 * (kind == ADJECTIVE) + 4.0 * is_fragment)[term]
-            # Rivers and cities meet often, but each heads a branch of its own.
-            - 2.0 * self.is_class[term] * self.is_class[concept]
+            # Under "river" one expects rivers. Least of all "city", which has a branch of its own.
+            - 1.5 * self.is_class[concept] ** 3 * (1 + self.is_class[term])
         )
 
     def wording_odds(self) -> np.ndarray:
