@@ -50,7 +50,7 @@ class _Evidence:
     def __init__(
         self, links: np.ndarray, words: Words, terms: Terms, components: Components, tested: bool
     ) -> None:
-        self.links, self.words, self.terms, self.focus = links, words, terms, components.focus
+        self.links, self.words, self.terms = links, words, terms
         term, concept = self.term, self.concept = links["term"], links["concept"]
         stated = np.log2(1 + links["reasons"]) @ np.array([_STATED[reason] for reason in Reason])
         self.stated = 7 * np.tanh(stated / 7)
@@ -61,7 +61,9 @@ class _Evidence:
         expected = spread * terms.sections[concept] / words.text.sections
         self.contained = np.maximum(links["together"] - expected, 0) / (spread - expected + 2)
 
-        # A class is a term that many others are said to be. These two have a value for each term.
+        # The rest have a value for each term.
+        self.focus = np.log(components.focus.clip(0.1, 1.5))
+        # A class is a term that many others are said to be.
         said, size = links["reasons"][:, : Reason.HEAD].any(axis=1), len(terms.names)
         members = np.bincount(concept[said], minlength=size)
         self.is_class = np.minimum(np.log1p(members) / 3, 1)
@@ -83,6 +85,8 @@ class _Evidence:
             + 0.5 * np.minimum(np.log(self.spread), 3)
             + 1.5 * self.is_class[concept]
             - 2.0 * (kind[concept] == NAME)
+            # Nearly anything is "information".
+            + 3.0 * np.minimum(self.focus[concept] + 0.9, 0)
             - 3.0 * self.terms.is_fragment[term] * (self.spread >= 10)
             # A wrong link misplaces all of a class, and one sentence may define a rare sense of it:
             # most rulers are no instruments.
@@ -97,7 +101,6 @@ class _Evidence:
         """Weigh that the concept is a subject, and that the term belongs to it."""
         term, concept, kind = self.term, self.concept, self.terms.kind
         is_name, is_fragment = kind == NAME, self.terms.is_fragment
-        focus = np.log(self.focus.clip(0.1, 1.5))
         return (
             -4.3
             + 1.5 * self.swept
@@ -105,8 +108,8 @@ class _Evidence:
             + 4.0 * np.sqrt(self.contained)
             + 1.5 * np.minimum(np.log((self.links["together"] + 0.5) / 8), 0)
             # "Result" is no subject, and "decade" belongs to none.
-            + 1.5 * focus[concept]
-            + 2.0 * np.minimum(focus[term] - 0.3, 0)
+            + 1.5 * self.focus[concept]
+            + 2.0 * np.minimum(self.focus[term] - 0.3, 0)
             # Of two equally common terms, chance decides which is valid first.
             - 8.0 * (self.terms.sections[concept] < 1.25 * self.spread)
             # A heading should be among the first few hundred terms.

@@ -111,7 +111,7 @@ def test_only_staff_edit(grove, client, reader):
 def test_staff_hide_add_and_undo(grove, client, staff):
     client.force_login(staff)
     text = text_of(edit(client, "add-link", "otter", "Rivers"))
-    assert "Added by staff Score 1.00 otter under animal" in text  # and no unmeasured figure
+    assert "Added by staff Score 1.00 Links that" in text  # and no unmeasured figure
     edit(client, "hide-link", "Nile", "river")
     edit(client, "hide-term", "Volga")
     assert set(listed(client, under="river")) == {"Danube", "Ganges", "Rhine", "otter"}
