@@ -27,7 +27,7 @@ class Gap(IntEnum):
 CAPITAL, ALL_CAPITALS, AFTER_DASH, UNSPACED, NUMERIC = 1, 2, 4, 8, 16
 
 _OTHER, _BLANK, _NEWLINE, _ENDING, _BAR, _DOT, _JOINER, _DASH, _APOSTROPHE = range(9)
-_PLUS, _SHARP, _RULE, _SINGLE, _DIGIT, _LETTER, _UPPER, _MARK = range(9, 17)
+_PLUS, _SHARP, _RULE, _SINGLE, _RAISED, _DIGIT, _LETTER, _UPPER, _MARK = range(9, 18)
 
 # Later patterns win. Scripts written without spaces give a word per character, so a phrase
 # search finds any stretch of them.
@@ -43,6 +43,7 @@ _PATTERNS = {
     _PLUS: r"[+＋]",
     _SHARP: r"[#＃♯]",
     _DIGIT: r"\p{N}",
+    _RAISED: r"[⁰¹²³⁴-⁹]",
     _LETTER: r"\p{L}",
     _UPPER: r"\p{Lu}",
     _APOSTROPHE: r"['’‘ʼ＇´`′]",
@@ -164,13 +165,13 @@ def _split(
             continues, lower = _MARK if kind == _SINGLE else _DIGIT, kind == _LETTER
             while True:
                 following = _kind(codes, kinds, at, stop)
-                if following < continues and (
-                    following != _APOSTROPHE
-                    or elides
-                    or kind == _SINGLE
-                    or not _LETTER <= _kind(codes, kinds, at + 1, stop) <= _UPPER
-                ):
-                    break
+                if following < continues:
+                    letter_next = _LETTER <= _kind(codes, kinds, at + 1, stop) <= _UPPER
+                    is_inner = following == _APOSTROPHE and letter_next and not elides
+                    # "km²" is one word, but "water²" has a footnote.
+                    is_power = following == _RAISED and not (lower and at - start > 2)
+                    if kind == _SINGLE or not (is_inner or is_power):
+                        break
                 lower |= following == _LETTER
                 at += 1
             if kind >= _LETTER and at == start + 1:  # C# and C++ are not C
@@ -183,7 +184,7 @@ def _split(
                 gap = Gap.JOINED.value
 
             shape |= (kind == _UPPER) * (CAPITAL if lower else CAPITAL | ALL_CAPITALS)
-            shape |= (kind == _SINGLE) * UNSPACED | (kind == _DIGIT) * NUMERIC
+            shape |= (kind == _SINGLE) * UNSPACED | (_RAISED <= kind <= _DIGIT) * NUMERIC
             starts[count], ends[count] = start - origin, at - origin
             gaps[count], shapes[count], hashes[count] = gap, shape, hash_span(codes, start, at)
             count, initial = count + 1, kind == _UPPER and at == start + 1

@@ -28,6 +28,7 @@ def read(text, code="en"):
         ("it isn’t 'W-2'", "it isn’t W 2"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),
         ("cafe\u0301\x00b\ud800c", "cafe\u0301 b c"),
+        ("water¹² in km², 10⁶ CO₂ ¹⁴C", "water ¹² in km² 10⁶ CO₂ ¹⁴C"),
         ("北京abc", "北 京 abc"),
     ],
 )

@@ -126,3 +126,8 @@ def test_any_run_of_words_and_marks_finds_and_marks_itself(index):
     for key, text in enumerate(texts):
         assert key in index.found(text) & index.found(quote(text)), ascii(text)
         assert index.marked(text, key), ascii(text)
+
+
+def test_a_footnote_is_no_part_of_its_word(index):
+    index.write("Salt water¹ covers 5 km².")
+    assert index.found("water") == index.found('"salt water"') == index.found("km2") == {0}
