@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -38,8 +39,13 @@ class TermPanel:
     branches: tuple[Branch, ...] = ()
 
 
-def make_panel(tree: Tree, term: int | None, results: Analysis) -> TermPanel:
-    """Describe a term's place in the tree, and the results' use of the tree."""
+def make_panel(
+    tree: Tree, term: int | None, results: Analysis, overview: bool = False
+) -> TermPanel:
+    """Describe a term's place in the tree, and the results' use of the tree.
+
+    No term is typical of an `overview` of the collection, so it gets the top of the tree.
+    """
     hierarchy = tree.hierarchy
     mentions = hierarchy.lexicon.scan(results)
     document = np.repeat(np.arange(len(results)), np.diff(results.bounds))[mentions.start]
@@ -52,13 +58,19 @@ def make_panel(tree: Tree, term: int | None, results: Analysis) -> TermPanel:
         order = np.argsort(-counts[numbers], kind="stable")[:MAX_NEIGHBOURS]
         return tuple(branch(numbers[row]) for row in order.tolist())
 
-    used = tuple(branch(*group) for group in _used_branches(tree, counts, len(results), term))
+    if overview:
+        groups = _top_branches(tree, counts)
+    else:
+        groups = _used_branches(tree, counts, len(results), term)
+    used = tuple(
+        branch(top, sorted(below, key=lambda t: -counts[t])) for top, below in groups if below
+    )
     if term is None:
         return TermPanel(branches=used)
-    links, narrower = hierarchy.links_of(term), tree.narrower(term)
-    broader = tree.broader(term) or _defined_as(links, term)
+    links, narrower = hierarchy.links_of(term), tree.members(term)
+    broader = tree.groups(term) or _defined_as(links, term)
     # A sibling that no result mentions is likely to belong to another sense of the broader term.
-    siblings = [t for above in broader[:1] for t in tree.narrower(above) if t != term and counts[t]]
+    siblings = [t for above in broader[:1] for t in tree.members(above) if t != term and counts[t]]
     near = {*broader, *narrower, *siblings}
     likely = links[links["score"] >= MIN_RELATED_SCORE]
     nearly = (likely["term"] + likely["concept"] - term).tolist()
@@ -80,6 +92,16 @@ def _defined_as(links: np.ndarray, term: int) -> list[int]:
     return above["concept"][:1].tolist()
 
 
+def _top_branches(tree: Tree, counts: np.ndarray) -> list[tuple[int, list[int]]]:
+    """Return the first headings that the results mention, each with its first members."""
+
+    def mentioned(terms: list[int], limit: int) -> list[int]:
+        return list(islice((term for term in terms if counts[term]), limit))
+
+    tops = mentioned(tree.roots, MAX_BRANCHES)
+    return [(top, mentioned(tree.members(top), MAX_TWIGS)) for top in tops]
+
+
 def _used_branches(
     tree: Tree, counts: np.ndarray, results: int, query: int | None
 ) -> list[tuple[int, list[int]]]:
@@ -93,7 +115,7 @@ def _used_branches(
 
     twigs = defaultdict(list)
     for term in values:
-        above = tree.broader(term)
+        above = tree.groups(term)
         # The query's own narrower terms have their place in the panel already.
         if query not in above and (tops := [top for top in above if counts[top] > 1]):
             twigs[tops[0]].append(term)
@@ -102,5 +124,4 @@ def _used_branches(
         return values.get(top, 0) + sum(values[twig] for twig in twigs[top][:MAX_TWIGS])
 
     tops = sorted(twigs, key=worth, reverse=True)[:MAX_BRANCHES]
-    groups = [(top, [t for t in twigs[top] if t not in tops][:MAX_TWIGS]) for top in tops]
-    return [(top, sorted(below, key=lambda t: -counts[t])) for top, below in groups if below]
+    return [(top, [t for t in twigs[top] if t not in tops][:MAX_TWIGS]) for top in tops]

@@ -137,4 +137,5 @@ class _Evidence:
             - 2.0 * is_vague[term]
             - 2.5 * is_adjective[term] * (self.links["reasons"][:, Reason.TITLE] == 0)
             - 4.0 * is_part
+            - 5.0 * (terms.is_measure[term] | terms.is_measure[concept])
         )

@@ -34,6 +34,7 @@ class Terms:
     kind: np.ndarray  # (terms,) NOUN, NAME or ADJECTIVE
     has_head: np.ndarray  # (terms,) whether it is a phrase such as "solar system"
     is_fragment: np.ndarray  # (terms,) whether it seldom stands by itself, as "San" or "Bessel"
+    is_measure: np.ndarray  # (terms,) whether it mostly has a number, as "km" and "October" do
     lexicon: Lexicon
     mentions: Mentions  # all, with "system" inside "solar system"
     outermost: np.ndarray  # (mentions,) true unless inside a longer term
@@ -74,6 +75,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
         kind=_kinds(words, mentions, len(kept)),
         has_head=_share(mentions, _has_head(words, mentions), len(kept)) > 0.5,
         is_fragment=is_bound | _is_short_form(lemmas, spread[order[kept]]),
+        is_measure=_share(mentions, _has_number(words, mentions), len(kept)) > 0.6,
         lexicon=Lexicon.of(lemmas, keys, words.form_lemma),
         mentions=mentions,
         outermost=_outermost(mentions, len(words.kind)),
@@ -154,6 +156,12 @@ def _is_bound(words: Words, mentions: Mentions) -> np.ndarray:
     describes = shifted(np.isin(kind, (NOUN, NAME)) & joined, 1) & words.grammar.head_last
     is_glued = words.glued[first] | shifted(words.glued, 1)[last]
     return is_glued | describes[last] | in_name[first] & (mentions.length == 1)
+
+
+def _has_number(words: Words, mentions: Mentions) -> np.ndarray:
+    digit, joined = np.strings.isdigit(words.text.initial), is_joined(words.text.gap)
+    before, after = shifted(digit, -1) & joined, shifted(digit & joined, 1)
+    return before[mentions.start] | after[mentions.start + mentions.length - 1]
 
 
 def _is_short_form(lemmas: list[tuple[int, ...]], spread: np.ndarray) -> np.ndarray:

@@ -46,9 +46,14 @@ class Tree:
         self._weights = _branch_weights(links, hierarchy.documents)
         # Large branches come first, but a doubtful link costs a branch much of its weight.
         order = np.argsort(-self._weights[links["term"]] * links["score"] ** 3, kind="stable")
-        self._narrower: dict[int, list[int]] = {}
-        for term, concept in links[["term", "concept"]][order].tolist():
-            self._narrower.setdefault(concept, []).append(term)
+        links = links[order]
+        self._narrower = _by_concept(links)
+        # Where most narrower terms are kinds, as under "river", "basin" is mere company.
+        is_kind = links["reasons"].any(axis=1) | (links["score"] == ADDED)
+        is_class = np.bincount(links["concept"], np.where(is_kind, 1, -1)) > 0
+        is_member = is_kind | ~is_class[links["concept"]]
+        self._members = _by_concept(links[is_member])
+        self._company = set(links[["term", "concept"]][~is_member].tolist())
 
     def __contains__(self, term: int) -> bool:
         return term in self._rows or term in self._narrower
@@ -74,6 +79,14 @@ class Tree:
         """Return the terms just below, those with large branches and sure links first."""
         return list(self._narrower.get(term, ()))
 
+    def members(self, term: int) -> list[int]:
+        """Return the narrower terms that a search for this one may stand for."""
+        return list(self._members.get(term, ()))
+
+    def groups(self, term: int) -> list[int]:
+        """Return the broader terms that have this one among their members."""
+        return [top for top in self._rows.get(term, ()) if (term, top) not in self._company]
+
     def link(self, term: int, concept: int) -> np.void:
         """Return the LINK by which a term stands under one of its broader terms."""
         return self.hierarchy.links[self._rows[term][concept]]
@@ -89,11 +102,12 @@ class Tree:
         return len(self._narrower.get(term, ()))
 
     def descendants(self, term: int, limit: int) -> list[int]:
-        """Return up to `limit` terms below, the nearest first."""
+        """Return up to `limit` members of a term, and their members, the nearest first."""
         found, seen = [term], {term}
         for above in found:
-            found += (below for below in self.narrower(above) if below not in seen)
-            seen.update(self._narrower.get(above, ()))
+            members = self.members(above)
+            found += (below for below in members if below not in seen)
+            seen.update(members)
             if len(found) > limit:
                 break
         return found[1 : limit + 1]
@@ -120,6 +134,13 @@ class Tree:
                     for concept, row in chosen.items()
                     if scores[row] == ADDED or not any(self.is_below(c, concept) for c in chosen)
                 }
+
+
+def _by_concept(links: np.ndarray) -> dict[int, list[int]]:
+    below: dict[int, list[int]] = {}
+    for term, concept in links[["term", "concept"]].tolist():
+        below.setdefault(concept, []).append(term)
+    return below
 
 
 def _branch_weights(links: np.ndarray, documents: np.ndarray) -> np.ndarray:

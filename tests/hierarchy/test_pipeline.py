@@ -54,6 +54,13 @@ def test_a_word_that_goes_with_every_subject_heads_none():
     assert found.find("overview") not in Tree(found)
 
 
+@pytest.mark.parametrize(("amount", "is_shown"), [("The", True), ("12", False)])
+def test_a_unit_belongs_to_no_subject(amount, is_shown):
+    extra = [Document("", f"{amount} yards with the golf.")] * 9
+    found = hierarchy.build(documents() + extra)
+    assert (found.find("yards") in Tree(found)) == is_shown
+
+
 def test_a_name_is_not_confused_with_a_common_word():
     towns = ["Ashford", "Margate", "Dover", "Hythe", "Folkestone", "Ramsgate", "Deal"]
     extra = [Document(town, f"{town} is a town. We like {town}.") for town in towns]

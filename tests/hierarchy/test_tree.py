@@ -7,8 +7,9 @@ from clustering.text import Document, analyze, get_language
 from hierarchy.edits import Edits, apply_edits
 from hierarchy.links import LINK
 from hierarchy.panel import Branch, TermPanel, make_panel
+from hierarchy.statements import Reason
 from hierarchy.tree import Tree
-from tests.hierarchy.corpus import named_links
+from tests.hierarchy.corpus import documents, named_links
 
 
 @pytest.fixture
@@ -96,6 +97,26 @@ def test_the_panel_counts_results_and_nests_the_terms_they_use(built):
     assert panel.narrower[0] == Branch("wren", 2)
     assert panel.siblings == (Branch("horse", 1),)
     assert panel.branches == (Branch("river", 2, (Branch("Nile", 2),)),)
+
+
+def test_among_kinds_mere_company_is_related_and_widens_no_search(with_links):
+    rows = [(name, "river", 0.9) for name in ("Nile", "Volga", "bunker")]
+    hierarchy = with_links(*rows, ("putter", "golf", 0.7))
+    hierarchy.links["reasons"][:2, Reason.TITLE] = 1
+    panel = panel_for(hierarchy, "river", ["A bunker by a river"])
+    assert {each.name for each in panel.narrower} == {"Nile", "Volga"}
+    assert panel.related == (Branch("bunker", 1),)
+    assert panel_for(hierarchy, "bunker", ["A bunker by the Nile"]).broader == ()
+    tree, find = Tree(hierarchy), hierarchy.find
+    assert set(tree.descendants(find("river"), 9)) == {find("Nile"), find("Volga")}
+    assert tree.descendants(find("golf"), 9) == [find("putter")]
+
+
+def test_an_overview_gets_the_top_of_the_tree(built):
+    tree = Tree(built)
+    panel = make_panel(tree, None, analyze(documents(), get_language("en")), overview=True)
+    assert [each.name for each in panel.branches] == [built.names[top] for top in tree.roots[:6]]
+    assert all(each.children for each in panel.branches)
 
 
 def test_the_panel_of_nothing_is_empty(built):

@@ -46,7 +46,7 @@ def around(collection: Collection, query: str, analysis: Analysis) -> TermPanel 
     tree = tree_of(collection)
     if tree is None:
         return None
-    panel = make_panel(tree, tree.hierarchy.find(query), analysis)
+    panel = make_panel(tree, tree.hierarchy.find(query), analysis, overview=not query)
     return None if panel == TermPanel(panel.term) else panel
 
 
