@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import filterfalse, pairwise
 
 import numpy as np
 
 from clustering.content import Content
+from clustering.copies import is_one_story
 from clustering.grouping import Grouping, Plan, group_rows, take
 from clustering.options import Options, Vectors
 from clustering.suffix_tree import Edges
@@ -66,11 +68,16 @@ class Splitter:
         ends = np.bincount(grouping.groups + 1).cumsum().tolist()
         least = max(self.options.min_size, 2 if len(rows) < PAIRS_BELOW else 3)
         groups = [in_order[start:end] for start, end in pairwise(ends) if end - start >= least]
-        if self.content.copies:
-            groups = [group for group in groups if len(group) > _FEW or not self._one_story(group)]
-        return sorted(groups, key=len, reverse=True)
+        return sorted(filterfalse(self._one_story, groups), key=len, reverse=True)
 
     def _one_story(self, rows: np.ndarray) -> bool:
-        copies = self.content.copies
-        counts = [len(copies.get(at, ())) + 1 for at in self.content.positions[rows].tolist()]
-        return max(counts) > max(sum(counts) / 2, 2)
+        edges, copies = self.edges, self.content.copies
+        if copies and len(rows) <= _FEW:
+            counts = [len(copies.get(at, ())) + 1 for at in self.content.positions[rows].tolist()]
+            if max(counts) > max(sum(counts) / 2, 2):
+                return True
+        return is_one_story(rows, edges.bounds, edges.edge, edges.size, self._zeros)
+
+    @cached_property
+    def _zeros(self) -> np.ndarray:
+        return np.zeros(self.edges.edges, np.uint8)

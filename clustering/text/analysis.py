@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clustering.text.kernels import kernel
-from clustering.text.languages import Language
-from clustering.text.lexicon import FOREIGN, lexicon_of
+from clustering.text.languages import LANGUAGES, Language
+from clustering.text.lexicon import lexicon_of
 from clustering.text.segmentation import SEGMENTED, scan_words
 from clustering.text.tokens import ALL_CAPITALS, CAPITAL, NO_LIMIT, NUMERIC, Gap
 from clustering.text.word_classes import (
@@ -27,6 +27,7 @@ from clustering.text.word_classes import (
 # Raise this when the same text would get another analysis: stored ones are then redone.
 ANALYZER_VERSION = 4
 
+_LANGUAGES = len(LANGUAGES)
 _BREAK = "\n\n"
 IN_TITLE = 128
 WORD = np.dtype(
@@ -168,18 +169,18 @@ def _mark_foreign(
     words: np.ndarray, bounds: np.ndarray, form: np.ndarray, meanings: np.ndarray
 ) -> None:
     """Where another language's stop words outnumber the own, class them as function words."""
-    votes = np.zeros(len(FOREIGN), np.int64)
     for document in range(len(bounds) - 1):
-        own = 0
-        votes[:] = 0
-        for at in range(bounds[document], bounds[document + 1]):
-            foreign = meanings[form[at]].foreign
-            if foreign and not words[at].marks & CAPITAL:
-                for language in range(len(FOREIGN)):
-                    votes[language] += foreign >> language & 1
+        span, own, doubtful = range(bounds[document], bounds[document + 1]), 0, 0
+        for at in span:
             own += words[at].stop
-        for language in range(len(FOREIGN)):
-            if votes[language] > max(own, 1):
-                for at in range(bounds[document], bounds[document + 1]):
-                    if meanings[form[at]].foreign >> language & 1:
+            doubtful += meanings[form[at]].telling > 0 and not words[at].marks & CAPITAL
+        if doubtful <= max(own, 1):
+            continue
+        for language in range(_LANGUAGES):
+            bit, votes = np.uint64(1) << np.uint64(language), 0
+            for at in span:
+                votes += meanings[form[at]].telling & bit > 0 and not words[at].marks & CAPITAL
+            if votes > max(own, 1):
+                for at in span:
+                    if meanings[form[at]].foreign & bit:
                         words[at].kind = FUNCTION

@@ -6,10 +6,10 @@ import numpy as np
 import stopwordsiso
 
 from clustering.text.filler import filler_words, offer_words
-from clustering.text.folding import fold_all
+from clustering.text.folding import fold, fold_all
 from clustering.text.grammar import grammar_of
 from clustering.text.hashing import KeyTable
-from clustering.text.languages import MAX_RARITY, Language, get_language
+from clustering.text.languages import LANGUAGES, MAX_RARITY, Language, get_language
 from clustering.text.tokens import Tokens, hash_words
 from clustering.text.word_classes import (
     FUNCTION,
@@ -33,10 +33,12 @@ MEANING = np.dtype(
         ("kind", "u1"),
         ("second_kind", "u1"),
         ("marks", "u2"),
-        ("foreign", "u1"),  # a bit for each of FOREIGN in which this is a stop word
+        ("foreign", "u8"),  # a bit for each of LANGUAGES in which this is a stop word
+        ("telling", "u8"),  # those of the bits that it is evidence for
     ]
 )
-FOREIGN = ("en", "de", "es", "fr", "it", "nl", "pt", "sv")
+# Their stop words are often quoted, as in "Casa de las Flores".
+_QUOTED = ("en", "de", "es", "fr", "it", "nl", "pt", "sv")
 _RARE = 3.0
 
 
@@ -54,8 +56,9 @@ class Lexicon:
         folded = fold_all(forms)
         rarities, plurals = language.rarities, plural_nouns(language)
         default = (NOUN, NOUN) if language.code in TAGGERS else (UNKNOWN, UNKNOWN)
-        for word in foreign:
-            if word not in language.stop_words and rarities.get(word, MAX_RARITY) > _RARE:
+        quoted = set().union(*(get_language(code).stop_words for code in _QUOTED))
+        for word in quoted - language.stop_words:
+            if _is_rare(word, language):
                 classes[word] = FUNCTION, FUNCTION
 
         self.forms = KeyTable(hash_words(forms))
@@ -70,11 +73,11 @@ class Lexicon:
                 | VAGUE * (word in vague)
                 | PLURAL * (word in plurals)
                 | HOLLOW * (word in hollow),
-                foreign.get(word, 0),
+                *foreign.get(word, (0, 0)),
             )
             for word, stem in zip(folded, stems, strict=True)
         ]
-        unknown = (0, round(MAX_RARITY * RARITY_STEPS), False, *default, 0, 0)
+        unknown = (0, round(MAX_RARITY * RARITY_STEPS), False, *default, 0, 0, 0)
         self.meanings = np.array([*rows, unknown], MEANING)
 
     def describe(self, tokens: Tokens) -> np.ndarray:
@@ -104,10 +107,20 @@ def _with_plurals(words: list[str]) -> set[str]:
     return set(fold_all([word + ending for word in words for ending in ("", "s", "es")]))
 
 
-def _foreign_stop_words(language: Language) -> dict[str, int]:
-    bits: dict[str, int] = {}
-    for place, code in enumerate(FOREIGN):
-        if code != language.code:
-            for word in get_language(code).stop_words:
-                bits[word] = bits.get(word, 0) | 1 << place
+def _foreign_stop_words(language: Language) -> dict[str, tuple[int, int]]:
+    """Return `foreign` and `telling` for each word. In a long list, only a rare word tells."""
+    bits: dict[str, tuple[int, int]] = {}
+    for place, code in enumerate(LANGUAGES):
+        short = code in _QUOTED
+        words = get_language(code).stop_words if short else map(fold, stopwordsiso.stopwords(code))
+        for word in words if code != language.code else ():
+            foreign, telling = bits.get(word, (0, 0))
+            bits[word] = (
+                foreign | 1 << place,
+                telling | (short or _is_rare(word, language)) << place,
+            )
     return bits
+
+
+def _is_rare(word: str, language: Language) -> bool:
+    return language.rarities.get(word, MAX_RARITY) > _RARE and not word.isdigit()

@@ -23,7 +23,7 @@ class Gap(IntEnum):
     STOP = 3  # the end of a sentence or a paragraph, or the start of the text
 
 
-# How a word is written, as bits. A dash counts if it, or a bar, stands free before the word.
+# How a word is written, as bits. A dash, or a like mark, counts if it stands free before it.
 CAPITAL, ALL_CAPITALS, AFTER_DASH, UNSPACED, NUMERIC = 1, 2, 4, 8, 16
 
 _OTHER, _BLANK, _NEWLINE, _ENDING, _BAR, _DOT, _JOINER, _DASH, _APOSTROPHE = range(9)
@@ -37,9 +37,9 @@ _PATTERNS = {
     _ENDING: r"[\p{Sentence_Terminal}…]",
     _BAR: r"[|｜]",
     _DOT: r"[.．]",
-    _JOINER: r"[_/@&:＿／＠＆]",
-    _DASH: r"[-‐‑–－]",
-    _RULE: r"[—·•»]",
+    _JOINER: r"[_@&＿＠＆]",
+    _DASH: r"[-‐‑–－/／:]",
+    _RULE: r"[—·•»›~]",
     _PLUS: r"[+＋]",
     _SHARP: r"[#＃♯]",
     _DIGIT: r"\p{N}",

@@ -42,12 +42,13 @@ def test_a_label_is_a_whole_noun_phrase_as_written(frame, label):
 
 
 def long_results(endings):
-    """Return results that share nothing but their endings, and three on cars."""
+    """Return results that share nothing but a phrase near their end, and three on cars."""
     chance = random.Random(0)
-    texts = [
-        "; ".join([*("".join(chance.choices("bcdfgk", k=8)) for _ in range(60)), ending])
-        for ending in endings
-    ]
+
+    def noise(words):
+        return ["".join(chance.choices("bcdfgk", k=8)) for _ in range(words)]
+
+    texts = ["; ".join([*noise(59), ending, *noise(1)]) for ending in endings]
     return texts + results(3, {"car": SUBJECTS["car"]})
 
 

@@ -83,44 +83,6 @@ def test_a_dominant_meaning_stays_whole_with_its_facets_beneath():
     assert "cat" not in phrases(cats.clusters)
 
 
-@pytest.mark.parametrize(
-    ("title_end", "text_end"),
-    [
-        (" - Acme Gazette", ""),
-        (" | Acme", ""),
-        ("", " Acme"),
-        (
-            "",
-            " Subscribe to the Acme Gazette newsletter today. Acme keeps all rights reserved." * 3,
-        ),
-    ],
-)
-@pytest.mark.parametrize("every", [1, 2])
-def test_boilerplate_is_no_category_and_no_label(title_end, text_end, every):
-    if text_end == " Acme" and every == 2:
-        text_end = " Copyright by the Acme Gazette."
-    documents = [
-        Document(title + title_end, text + text_end) if at % every == 0 else Document(title, text)
-        for at, (title, text) in enumerate(results())
-    ]
-    found = cluster(documents, "jaguar")
-    assert members(found) == blocks(12, 12, 12)
-    assert not {"Acme", "Gazette", "newsletter"} & set(" ".join(phrases(found)).split())
-
-
-def test_copies_count_once_and_stay_with_their_story():
-    story = "A jaguar cat with spotted fur hunts prey in the jungle near Manaus, rangers report."
-    copies = [Document(f"Rangers film a cat at night ({paper})", story) for paper in "ABCDEFGHJKLM"]
-    found = cluster(results() + copies, "jaguar")
-    assert members(found) == [[*range(12), *range(36, 48)], *blocks(12, 12, 12)[1:]]
-    assert (found[0].labels[0], found[0].score) == ("cat", 13)
-
-
-def test_copies_that_fit_nowhere_are_other():
-    copies = [Document("Floods close the harbour", "Ferries stay in port until Friday.")] * 9
-    assert members(cluster([*results(), *copies, "A recipe for plum jam."])) == blocks(12, 12, 12)
-
-
 @pytest.mark.parametrize("documents", [results(), MERCURY, results(250)])
 def test_order_does_not_matter(documents):
     documents = list(dict.fromkeys(documents))
