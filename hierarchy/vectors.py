@@ -26,6 +26,7 @@ MAX_STEMS = 30_000
 MAX_PASSAGES = 100_000
 MIN_PASSAGES = 3
 MIN_WEIGHT, MAX_WEIGHT = 0.2, 0.8
+ENOUGH_STEMS = 5000
 SHORT_TEXT = 15  # words, without stop words
 _ITERATIONS = 5
 # Three rare words that happen to meet would otherwise take an axis for themselves.
@@ -68,6 +69,17 @@ class ConceptSpace:
         row[analysis.words["stop"]] = -1
         return unit(_sum_rows(self.coordinates, row, analysis.bounds))
 
+    def weight(self, analysis: Analysis) -> float:
+        """Return the concepts' share of the similarity of some results.
+
+        The chance that two texts share a word grows with the square of their length. Long ones need
+        little help to meet, and more would split their subjects too finely. A small collection
+        knows little that its results do not show by themselves.
+        """
+        words = np.count_nonzero(~analysis.words["stop"]) / max(len(analysis), 1)
+        wanted = max(MAX_WEIGHT * (SHORT_TEXT / max(float(words), SHORT_TEXT)) ** 2, MIN_WEIGHT)
+        return wanted * min(len(self.stems) / ENOUGH_STEMS, 1)
+
     @cached_property
     def _table(self) -> KeyTable:
         return KeyTable(self.stems)
@@ -81,16 +93,6 @@ def _sum_rows(coordinates: np.ndarray, rows: np.ndarray, bounds: np.ndarray) -> 
             if row >= 0:
                 add_row(sums[document], coordinates[row], 1.0)
     return sums
-
-
-def concept_weight(analysis: Analysis) -> float:
-    """Return the concepts' share of the similarity of some results.
-
-    The chance that two texts share a word grows with the square of their length. Long ones need
-    little help to meet, and more would split their subjects too finely.
-    """
-    words = np.count_nonzero(~analysis.words["stop"]) / max(len(analysis), 1)
-    return max(MAX_WEIGHT * (SHORT_TEXT / max(float(words), SHORT_TEXT)) ** 2, MIN_WEIGHT)
 
 
 def _principal_axes(counts: sparse.csr_array) -> np.ndarray:

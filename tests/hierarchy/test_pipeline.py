@@ -15,7 +15,7 @@ from hierarchy.links import without_cycles
 from hierarchy.pipeline import grow
 from hierarchy.text import read_text
 from hierarchy.tree import Tree
-from hierarchy.vectors import ConceptSpace, concept_weight
+from hierarchy.vectors import ConceptSpace
 from tests.hierarchy.corpus import KINDS, SUBJECTS, documents, named_links
 
 ENGLISH = get_language("en")
@@ -169,10 +169,13 @@ def test_concepts_bring_together_texts_with_no_word_in_common():
     assert not unknown.any()
 
 
-def test_concepts_count_for_less_the_longer_the_texts():
-    lists = ([Document("cat " * words)] for words in (0, 15, 20, 500))
-    weights = [concept_weight(analyze(each, ENGLISH)) for each in lists]
-    assert weights == pytest.approx([0.8, 0.8, 0.45, 0.2])
+@pytest.mark.parametrize(
+    ("stems", "words", "weight"),
+    [(9000, 0, 0.8), (9000, 15, 0.8), (9000, 20, 0.45), (9000, 500, 0.2), (500, 15, 0.08)],
+)
+def test_concepts_count_for_less_in_long_texts_and_small_collections(stems, words, weight):
+    space = ConceptSpace(np.arange(stems), np.zeros((stems, 2)))
+    assert space.weight(analyze([Document("cat " * words)], ENGLISH)) == pytest.approx(weight)
 
 
 def test_the_examples_in_docstrings():

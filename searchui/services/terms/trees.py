@@ -9,7 +9,7 @@ from hierarchy import Hierarchy
 from hierarchy.edits import Edits, apply_edits
 from hierarchy.panel import TermPanel, make_panel
 from hierarchy.tree import Tree
-from hierarchy.vectors import ConceptSpace, concept_weight
+from hierarchy.vectors import ConceptSpace
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.models.terms import TermEdit, TermTree
@@ -38,7 +38,7 @@ def concept_vectors(collection: Collection, analysis: Analysis) -> Vectors | Non
     """Place results among the collection's concepts, for `clustering.cluster`."""
     stamp = _stamp(collection.uid, collection.revision)
     space = _space(collection.uid, stamp) if stamp else None
-    return Vectors(space.place(analysis), concept_weight(analysis), power=2) if space else None
+    return Vectors(space.place(analysis), space.weight(analysis), power=2) if space else None
 
 
 def around(collection: Collection, query: str, analysis: Analysis) -> TermPanel | None:
