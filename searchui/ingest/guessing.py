@@ -50,11 +50,6 @@ class Column:
         return self.mostly(first_link)
 
     @cached_property
-    def is_floated(self) -> bool:
-        """Whether whole numbers were written as 1001.0, as pandas does in a column with gaps."""
-        return all(str(value).endswith(".0") for value in self.values)
-
-    @cached_property
     def is_html(self) -> bool:
         """As a site or a help desk exports it. Text that merely mentions a tag is not."""
         return 2 * sum(bool(_OPENING_TAG.match(str(v))) for v in self._judged) > len(self._judged)

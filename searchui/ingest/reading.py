@@ -56,6 +56,9 @@ def record_from_mapping(mapping: Mapping[str, Any], source: str = "api", place: 
     row, values = Row(source, place, dict(mapping)), flatten(mapping)
     if (date := values.get("date")) and len({*date_readings(date), loose_date(date)} - {None}) != 1:
         raise ReadError("Its date is not clear. Write it as YYYY-MM-DD.")
+    if isinstance(id_ := mapping.get("id"), str) and id_ != values.get("id", ""):
+        # Tidied, it might be the id of another document, which it would replace.
+        raise ReadError("Its id begins or ends with a space, or holds what cannot be stored.")
     # With no column to compare it with, "12" is taken at its word as a string.
     strings: dict[str, FieldType] = {
         name: "keyword"

@@ -87,8 +87,6 @@ class Table:
         record = Record(self.source, place, None, title, text)
         if plan.id:
             record.id = as_text(values[plan.id])
-            if self._columns[plan.id].is_floated:
-                record.id = record.id.removesuffix(".0")
             if len(record.id) > limits.ID_CHARACTERS:
                 raise ReadError(f"Its id is longer than {limits.ID_CHARACTERS} characters.")
         if plan.url:

@@ -21,6 +21,15 @@ def from_file(collection, source, **mapping):
     return loading.store(collection, [ingest.record_from_mapping(mapping, source, "line 1")])
 
 
+def test_ids_that_look_alike_stay_apart(as_staff, docs):
+    ids = ["2", "2.0", "007", "7", "1.10", "1.1"]
+    for id_ in ids:
+        send(as_staff, DOCUMENTS, {"documents": [{"id": id_, "text": "walrus"}]})
+    assert send(as_staff, f"{DOCUMENTS}/python-3.0", {"text": "walrus"}, "PUT").json()["added"] == 1
+    assert send(as_staff, DOCUMENTS, {"documents": [{"id": "2 ", "text": "a"}]}).status_code == 400
+    assert found(as_staff, "walrus") == [*ids, "python-3.0"]
+
+
 def test_each_change_is_searchable_when_the_call_returns(as_staff, docs):
     batch = [{"id": "a/é 1", "text": "walrus"}, {"id": 2, "text": "narwhal"}]
     answer = send(as_staff, DOCUMENTS, {"documents": batch})
@@ -44,7 +53,7 @@ def test_a_document_that_was_read_can_be_sent_back(as_staff, docs):
     assert read == {**sent, "id": "a", "key": 1, "text": "", "fields": fields}
     assert send(as_staff, f"{DOCUMENTS}/a", read, "PUT").json()["unchanged"] == 1
     assert refusal(send(as_staff, f"{DOCUMENTS}/b", read, "PUT")) == (400, "id")
-    assert refusal(send(as_staff, f"{DOCUMENTS}/%20a", sent, "PUT")) == (400, "id")
+    assert refusal(send(as_staff, f"{DOCUMENTS}/%20a", sent, "PUT")) == (400, "body")
 
 
 def test_a_large_batch_is_indexed_by_a_job(as_staff, docs):

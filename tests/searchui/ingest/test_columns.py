@@ -5,6 +5,7 @@ import pytest
 
 from searchui.ingest import Columns, guess_language, limits, preview
 from tests.corpus import json_lines
+from tests.searchui.ingest.files import xlsx, zipped
 
 FIRST_OF_FEBRUARY = datetime.date(2024, 2, 1)
 
@@ -162,9 +163,30 @@ def test_the_first_of_several_links(records):
     assert {r.url for r in records("a.jsonl", column("url", links))} == {"https://example.org/a"}
 
 
-@pytest.mark.parametrize(("ids", "read"), [("1.0 2.0", "1 2"), ("1.0 1.1", "1.0 1.1")])
-def test_whole_ids_written_with_a_point(records, ids, read):
-    assert [record.id for record in records("a.jsonl", column("id", ids.split()))] == read.split()
+ID_FILES = {
+    "a.jsonl": lambda ids: column("id", ids),
+    "a.json": lambda ids: json.dumps({id_: {"text": "Words"} for id_ in ids}),
+    "a.csv": lambda ids: "id,text\n" + "".join(f"{id_},Words\n" for id_ in ids),
+    "a.xlsx": lambda ids: xlsx({"Sheet": [["id", "text"], *([id_, "Words"] for id_ in ids)]}),
+    "a.xml": lambda ids: "<a>{}</a>".format(
+        "".join(f"<doc><id>{id_}</id><text>Words</text></doc>" for id_ in ids)
+    ),
+    "a.ris": lambda ids: "".join(f"TY  - GEN\nID  - {id_}\nTI  - Words\nER  - \n" for id_ in ids),
+    "a.bib": lambda ids: "".join(f"@misc{{{id_}, title={{Words}}}}\n" for id_ in ids),
+    "a.zip": lambda ids: zipped(
+        {f"{n}.md": f"---\nid: {i}\n---\nWords" for n, i in enumerate(ids)}
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ID_FILES)
+@pytest.mark.parametrize("ids", ["2.0 3.0", "2 2.0 007 7 1.10 1.1 1e3 1000"])
+def test_an_id_is_kept_as_written(records, name, ids):
+    assert [record.id for record in records(name, ID_FILES[name](ids.split()))] == ids.split()
+
+
+def test_a_file_name_is_kept_as_its_id(records):
+    assert records("python-3.0", "Words of a release")[0].id == "python-3.0"
 
 
 def test_a_release_number_is_no_date(records):
