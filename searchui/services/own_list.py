@@ -1,7 +1,6 @@
 """Categorise results that a reader pastes or uploads. Nothing is stored."""
 
 import tempfile
-import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +10,11 @@ import clustering
 from clustering import MAX_RESULTS
 from searchui import ingest
 from searchui.errors import UserError
+from searchui.ingest.table import Table
 from searchui.services import exports
 from searchui.services.folders import Folders
 
 MAX_CHARACTERS = 100_000_000
-_SNIPPET_LENGTH = 300
 
 Item = TypeVar("Item", bound=ingest.Record | ingest.Skipped)
 
@@ -45,8 +44,10 @@ def _read(content: Iterable[bytes], name: str) -> tuple[list[ingest.Record], lis
         path = Path(folder, "list")
         with path.open("wb") as file:
             file.writelines(content)
-        # Dates play no part, so an ambiguous one need not stop anything.
-        items = _bounded(ingest.read(path, ingest.Columns(date=""), name=name))
+        tables: list[Table] = []
+        items = _bounded(ingest.read(path, name=name, on_table=tables.append))
+        if any(table.ambiguous_date for table in tables):  # not worth a question: keep as written
+            items = _bounded(ingest.read(path, ingest.Columns(date=""), name=name))
     records = [item for item in items if isinstance(item, ingest.Record)]
     skipped = [item for item in items if isinstance(item, ingest.Skipped)]
     if not records:
@@ -75,9 +76,7 @@ def _as_json(record: ingest.Record) -> exports.Entry:
         "id": record.id or "",
         "title": record.title,
         "url": record.url,
-        "snippet": textwrap.shorten(
-            record.text[: 2 * _SNIPPET_LENGTH], _SNIPPET_LENGTH, placeholder=" …"
-        ),
-        "date": None,
+        "snippet": record.text,
+        "date": record.date and record.date.isoformat(),
         "fields": record.fields,
     }

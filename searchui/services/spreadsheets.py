@@ -9,6 +9,7 @@ import xlsxwriter
 
 Row = Sequence[object]
 
+_LONGEST_CELL = 32_767  # in Excel
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
@@ -29,8 +30,12 @@ def to_xlsx(rows: Iterable[Row]) -> bytes:
                 if isinstance(cell, int | float):
                     sheet.write_number(number, column, cell)
                 elif cell:
-                    sheet.write_string(number, column, str(cell))
+                    sheet.write_string(number, column, _fitted(str(cell)))
     return buffer.getvalue()
+
+
+def _fitted(text: str) -> str:
+    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"
 
 
 def _defused(cell: object) -> object:

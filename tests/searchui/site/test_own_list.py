@@ -1,7 +1,9 @@
+import io
 import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from python_calamine import CalamineWorkbook
 
 from searchui.models import Collection, Document
 from searchui.services import own_list
@@ -39,6 +41,29 @@ def test_a_list_is_categorised_and_not_stored(client, form):
 )
 def test_a_bad_list_gets_a_message(client, form, message):
     assert message in client.post("/categorise/", form).text
+
+
+def test_a_long_text_is_shown_in_part_and_exported_whole(client):
+    lines = ["北京是中国的首都。" * 100, "A long line. " * 3000 + "End"]
+    form = {"pasted": "\n".join(lines)}
+    entries = client.post("/categorise/", {**form, "export": "json"}).json()
+    assert [entry["snippet"] for entry in entries] == lines
+    workbook = client.post("/categorise/", {**form, "export": "xlsx"}).content
+    sheets = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    rows = sheets.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[-1] for row in rows[1:]] == [lines[0], lines[1][:32_766] + "…"]
+
+    page = client.post("/categorise/", {"pasted": f"{TABLE}\nBeijing\t{lines[0]}"}).text
+    assert f">{lines[0][:299]}…</p>" in page
+
+
+def test_dates_are_exported_and_unclear_ones_kept_as_written(client):
+    def export(date, suffix):
+        return client.post("/categorise/", {"pasted": f"title,date\nOne,{date}", "export": suffix})
+
+    assert export("2020-03-04", "csv").text.split()[1] == ",,,One,,2020-03-04,"
+    assert "PY  - 2020" in export("2020-03-04", "ris").text
+    assert export("03/04/2020", "json").json()[0]["fields"] == {"date (as written)": "03/04/2020"}
 
 
 def test_a_public_site_asks_strangers_to_sign_in(client, settings):
