@@ -1,10 +1,12 @@
 """Fit `clustering.cluster` to a collection's word lists, or to a wish for how many categories."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import clustering
 from clustering import GRANULARITIES, MAX_WORDS, Category, Document, Options
+from clustering.splitting import STEP
 from clustering.text import analyze, get_language
 from searchui.models import Collection
 
@@ -19,27 +21,18 @@ def with_word_lists(options: Options, collection: Collection) -> Options:
     )
 
 
-def categorise(
-    documents: Sequence[Document], query: str, language: str, options: Options, *, lean: int
+def granularity_for(factor: float) -> int:
+    """Return the granularity that gives about `factor` times the usual number of categories."""
+    return min(GRANULARITIES, key=lambda steps: abs(steps - math.log(factor, STEP)))
+
+
+def categorise_into(
+    count: int, documents: Sequence[Document], query: str, language: str, options: Options
 ) -> list[Category]:
-    """Return up to `options.max_clusters` categories.
-
-    A `lean` of 1 makes them finer while they are too few, and -1 coarser while they are too many.
-    """
-    wish = options.max_clusters
-    if not (lean and wish):
-        return clustering.cluster(documents, query, language, options)
+    """Return `count` categories, as coarse as they can be, or else as many as there are."""
     analysis = analyze(documents, get_language(language), MAX_WORDS)
-
-    def attempt(granularity: int) -> list[Category]:
-        unlimited = replace(options, granularity=granularity, max_clusters=None)
-        return clustering.cluster(analysis, query, language, unlimited)
-
-    best = attempt(0)
-    for steps in range(1, max(GRANULARITIES) + 1):
-        if (wish - len(best)) * lean <= 0:
+    for granularity in GRANULARITIES:
+        fitted = replace(options, granularity=granularity, max_clusters=count)
+        if len(found := clustering.cluster(analysis, query, language, fitted)) == count:
             break
-        # Too many can be cut to the wish, but too few cannot be made up.
-        if len(found := attempt(lean * steps)) >= min(wish, len(best)):
-            best = found
-    return best[:wish]
+    return found

@@ -10,7 +10,7 @@ from django.urls import re_path
 from django.utils.decorators import decorator_from_middleware
 from django.views.decorators.csrf import csrf_exempt
 
-from clustering import Options
+import clustering
 from searchui import access
 from searchui.api import auth, bodies, errors
 from searchui.api.carrot2 import requests
@@ -38,14 +38,19 @@ def cluster(request: HttpRequest) -> dict[str, Any]:
     documents, algorithm, parameters, language = requests.read(request)
     started = time.perf_counter()
     count = parameters.get(algorithm.count_key, algorithm.default_count)
-    # Clients send every default back, so only another count is a wish. STC's is a mere limit.
-    wished = count != algorithm.default_count and algorithm.count_key != "maxClusters"
-    lean = 0 if not wished else 1 if count > algorithm.default_count else -1
+    query = parameters.get("queryHint", "")
+    # As in Carrot2, Lingo's count is a factor, k-means' is a target and STC's is a mere limit.
+    factor = count / algorithm.default_count if "desiredClusterCount" in parameters else 1
     with errors.blame("parameters.dictionaries"):
-        options = Options(max_clusters=count, **_filters(parameters.get("dictionaries", {})))
-        categories = categorising.categorise(
-            documents, parameters.get("queryHint", ""), language, options, lean=lean
+        options = clustering.Options(
+            granularity=categorising.granularity_for(factor),
+            max_clusters=count,
+            **_filters(parameters.get("dictionaries", {})),
         )
+        if "clusterCount" in parameters:
+            categories = categorising.categorise_into(count, documents, query, language, options)
+        else:
+            categories = clustering.cluster(documents, query, language, options)
     answer: dict[str, Any] = {
         "clusters": [
             {

@@ -72,16 +72,20 @@ def test_a_small_count_gives_fewer_clusters(clusters, algorithm, key):
     assert len(clusters(algorithm, **{key: 2.0})) == 2 < len(clusters(algorithm))
 
 
-def test_a_large_count_gives_more_clusters(clusters):
-    counts = [len(clusters(desiredClusterCount=wish)) for wish in (3, 10, 30, 100)]
-    assert counts == sorted(counts)
-    assert counts[-1] > counts[-2]
+def test_lingos_count_is_a_factor(clusters):
+    counts = {wish: len(clusters(desiredClusterCount=wish)) for wish in (10, 29, 30, 31, 50, 100)}
+    assert counts[10] <= counts[29] == len(clusters()) == counts[31] < counts[50] <= counts[100]
+
+
+def test_the_count_of_k_means_is_met(clusters):
+    for count in (3, 4, 5, 6):
+        assert len(clusters("Bisecting K-Means", clusterCount=count)) == count
 
 
 def test_a_wished_count_reads_no_more_of_long_documents(clusters, results):
     for result in results:
         result["title"], result["text"] = "", "and " * MAX_WORDS + result["text"]
-    assert clusters(desiredClusterCount=10) == clusters()
+    assert clusters("Bisecting K-Means", clusterCount=10) == clusters()
 
 
 def test_the_query_hint_is_no_label(clusters):
