@@ -62,13 +62,17 @@ def cluster(
 
 
 def shared_phrases(
-    analysis: Analysis, position: int, category_positions: Sequence[int], query: str = ""
+    analysis: Analysis,
+    position: int,
+    category_positions: Sequence[int],
+    query: str = "",
+    options: Options = DEFAULTS,
 ) -> list[str]:
     """Return the phrases that one result shares with the rest of its category, best first."""
-    content = select_content(analysis, query)
+    content = select_content(apply_word_rules(analysis, options), query)
     tree = suffix_tree(content)
     inside = np.isin(content.positions, content.originals[[position, *category_positions]])
-    labeller = Labeller(content, tree, DEFAULTS)
+    labeller = Labeller(content, tree, options)
     labeller.keep_to(int((content.positions == content.originals[position]).argmax()), tree)
     places, _ = labeller.choose([np.flatnonzero(inside), np.flatnonzero(~inside)])
     return labeller.texts(places)
