@@ -66,7 +66,7 @@ def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonRespon
     question = Question(
         asked.q,
         limit=asked.limit,
-        within=tuple((phrase,) for phrase in asked.within),
+        within=tuple(asked.within),
         narrower=asked.narrower,
         filters=_filters(collection, asked.filter),
         sort=asked.sort,

@@ -1,7 +1,7 @@
 """Find documents that are like given ones, by the words that tell those from the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -26,12 +26,28 @@ def resembling(
     """
     shares: dict[str, float] = defaultdict(float)
     for rank, text in enumerate(texts, 1):
-        words = profile.words(text[:SAMPLE_LENGTH])
-        stems = [word.stem for word in words if word.form not in profile.stop_words]
+        stems = _stems(text, profile)
         for stem, count in Counter(stems).items():
             shares[stem] += count / len(stems) / rank
+    return _telling(shares, reader, weight)
+
+
+def in_common(
+    texts: Sequence[str], ignored: Collection[str], profile: Profile, reader: Reader
+) -> AnyOf:
+    """Return a query for the telling words that several texts share, without `ignored` stems."""
+    holders = Counter(stem for text in texts for stem in dict.fromkeys(_stems(text, profile)))
+    return _telling({s: n - 1 for s, n in holders.items() if s not in ignored}, reader, 1.0)
+
+
+def _stems(text: str, profile: Profile) -> list[str]:
+    words = profile.words(text[:SAMPLE_LENGTH])
+    return [word.stem for word in words if word.form not in profile.stop_words]
+
+
+def _telling(shares: Mapping[str, float], reader: Reader, weight: float) -> AnyOf:
     candidates = sorted(shares, key=lambda stem: -shares[stem])[:CANDIDATE_WORDS]
-    frequencies = np.array(reader.frequencies(Field.TEXT, candidates))
+    frequencies = np.max([reader.frequencies(f, candidates) for f in (Field.TITLE, Field.TEXT)], 0)
     share = np.array([shares[stem] for stem in candidates])
     [size] = reader.counts([EVERYTHING])
     # A word of a single document leads to no other.

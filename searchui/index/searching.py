@@ -3,20 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from searchui.errors import UserError
 from searchui.index.corrections import correct
 from searchui.index.engine import Hits, Order, Reader
 from searchui.index.facets import Facet, Filters, filter_queries, find_facets
-from searchui.index.likeness import resembling
+from searchui.index.likeness import in_common, resembling
 from searchui.index.planning import Plan, plan
 from searchui.index.profile import Profile
 from searchui.index.snippets import Highlighter
-from searchui.index.tree import All, AnyOf, Fixed
+from searchui.index.tree import All, AnyOf, Fixed, Keys, Query
 
 # With fewer full matches than this, partial matches follow them.
 ENOUGH_MATCHES = 10
 MAX_REFINEMENTS = 10
 FEEDBACK_DOCUMENTS = 5
+# How many of the chosen results stand for them all, and how many matches are compared with those.
+TYPICAL_DOCUMENTS, COMPARED_DOCUMENTS = 30, 5000
 
 # Gives the texts of the documents with these keys, in the same order.
 Texts = Callable[[list[int]], list[str]]
@@ -32,8 +36,10 @@ class Retrieval:
     full_matches: int  # how many of the total have every word; they come first
     facets: list[Facet]
     _asked: Plan
+    _unfiltered: Query
     _profile: Profile
     _reader: Reader = field(compare=False)
+    _texts_of: Texts = field(compare=False)
 
     @property
     def partial(self) -> bool:
@@ -53,6 +59,20 @@ class Retrieval:
         """Return the query with its spelling mended, or None if it seems right."""
         return correct(self._asked, self._profile, self._reader)
 
+    def further(self, chosen: list[int]) -> list[int]:
+        """Return the matches beyond `keys` that are like the `chosen` ones.
+
+        All matches are ranked by the words that the first chosen ones share. The listed ones show
+        how far down that ranking holds: it is cut where the chosen lead the others by most.
+        """
+        texts = self._texts_of(chosen[:TYPICAL_DOCUMENTS])
+        asked = {word.stem for word in self._asked.words}
+        like = in_common(texts, asked, self._profile, self._reader)
+        ranked = self._reader.search(All((Fixed(self._unfiltered), like)), COMPARED_DOCUMENTS).keys
+        votes = dict.fromkeys(self.keys, -1) | dict.fromkeys(chosen, 1)
+        cut = np.cumsum([0, *(votes.get(key, 0) for key in ranked)]).argmax()
+        return [key for key in ranked[:cut] if key not in votes]
+
 
 def search(
     reader: Reader,
@@ -62,6 +82,7 @@ def search(
     *,
     limit: int,
     refinements: Sequence[str] = (),
+    among: tuple[int, ...] | None = None,
     alternatives: Sequence[str] = (),
     filters: Filters | None = None,
     sort: str = "relevance",
@@ -76,6 +97,8 @@ def search(
     within = tuple(plan(refinement, profile, reader).strict for refinement in refinements)
     filtered = tuple(map(Fixed, filter_queries(filters or {}, profile).values()))
     is_overview = not within and not asked.words  # nothing to rank by
+    if among is not None:
+        within += (Keys(among),)
     order = Order.SPREAD if is_overview and sort == Order.RELEVANCE else Order(sort)
 
     query = asked.strict
@@ -90,10 +113,9 @@ def search(
             rest = _with_feedback(rest, asked, profile, reader, texts_of)
         hits = _followed_by(full, reader.search(rest, limit, order), limit)
 
-    found = []
-    if facets:
-        found = find_facets(All((query, *within)), hits.total, filters or {}, profile, reader)
-    return Retrieval(*hits, full.total, found, asked, profile, reader)
+    unfiltered = All((query, *within))
+    found = find_facets(unfiltered, hits.total, filters or {}, profile, reader) if facets else []
+    return Retrieval(*hits, full.total, found, asked, unfiltered, profile, reader, texts_of)
 
 
 def _with_feedback(

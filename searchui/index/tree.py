@@ -37,6 +37,13 @@ class Range:
 
 
 @dataclass(frozen=True)
+class Keys:
+    """The documents with these keys. Scores nothing."""
+
+    keys: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Fixed:
     """What `query` matches, all at one score."""
 
@@ -58,7 +65,7 @@ class All:
     excluded: tuple["Query", ...] = ()
 
 
-Query = Phrase | Range | Fixed | AnyOf | All
+Query = Phrase | Range | Keys | Fixed | AnyOf | All
 
 EVERYTHING, NOTHING = All(), AnyOf()
 LAST_CHARACTER = "\U0010ffff"

@@ -41,6 +41,7 @@ def retrieve(
     *,
     limit: int,
     refinements: Sequence[str] = (),
+    among: tuple[int, ...] | None = None,
     alternatives: Sequence[str] = (),
     filters: Filters | None = None,
     sort: str = "relevance",
@@ -48,8 +49,8 @@ def retrieve(
 ) -> Retrieval:
     """Return the keys of the best documents. Empty text matches all, in an evenly spread order.
 
-    `refinements` are queries that must match too, `alternatives` are phrases accepted in place of
-    the text, and `filters` maps a field to its chosen values.
+    `refinements` are queries that must match too, `among` are the only keys allowed, `alternatives`
+    are phrases accepted in place of the text, and `filters` maps a field to its chosen values.
     """
     return search(
         _reader(collection),
@@ -58,6 +59,7 @@ def retrieve(
         text,
         limit=limit,
         refinements=refinements,
+        among=among,
         alternatives=alternatives,
         filters=filters,
         sort=sort,

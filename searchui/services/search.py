@@ -33,15 +33,20 @@ _Categorised = tuple[
 
 @dataclass(frozen=True)
 class Question:
-    """What is asked. A result must also hold one phrase of each group in `within`."""
+    """What is asked. A result must also hold each phrase in `within`.
+
+    Digging in keeps to the keys `among`, and `topics` name what those have in common.
+    """
 
     text: str = ""
     limit: int = DEFAULT_LIMIT
-    within: tuple[tuple[str, ...], ...] = ()
+    within: tuple[str, ...] = ()
     narrower: bool = False
     filters: Mapping[str, Sequence[str]] = field(default_factory=dict)
     sort: str = "relevance"
     options: clustering.Options = field(default_factory=clustering.Options)
+    among: tuple[int, ...] | None = None
+    topics: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 1 <= self.limit <= MAX_LIMIT:
@@ -86,14 +91,15 @@ class Answer:
             collection,
             question.text,
             limit=question.limit,
-            refinements=[" OR ".join(map(retrieval.quote, group)) for group in question.within],
+            refinements=list(map(retrieval.quote, question.within)),
+            among=question.among,
             alternatives=self.narrower,
             filters=question.filters,
             sort=question.sort,
             facets=facets,
         )
         self._scores = dict(zip(self.found.keys, self.found.scores, strict=True))
-        self._steps = [group[0] for group in question.within]
+        self._steps = [*question.within, *question.topics]
         # What every result has in common tells none of them apart.
         self._asked = " ".join([*self.found.words, *self._steps])
         self.keys, self.dates, self.categories, self._terms = self._cached(
@@ -116,7 +122,25 @@ class Answer:
         leads = read_leads(self.collection, self.keys)
         if leads.keys != self.keys:
             return []
-        return clustering.shared_phrases(leads.analysis, position, category, self._asked)
+        options = with_word_lists(self.question.options, self.collection)
+        return clustering.shared_phrases(leads.analysis, position, category, self._asked, options)
+
+    def mentioning(self, term: str, positions: Sequence[int]) -> list[int]:
+        """Return those of the results that mention a term, as the panel of terms counts them."""
+        tree = terms.tree_of(self.collection)
+        if tree is None or term not in tree.hierarchy.names:
+            return []
+        keys, _, analysis = read_leads(self.collection, [self.keys[at] for at in positions])
+        mentions = tree.hierarchy.lexicon.scan(analysis)
+        starts = mentions.start[mentions.term == tree.hierarchy.names.index(term)]
+        found = {keys[row - 1] for row in analysis.bounds.searchsorted(starts, "right")}
+        return [at for at in positions if self.keys[at] in found]
+
+    def widened(self, positions: Sequence[int]) -> tuple[int, ...]:
+        """Return the keys of these results, and of the matches below the limit that are alike."""
+        keys, found = [self.keys[position] for position in positions], self.found
+        inputs = keys, found.keys, found.total, self.question
+        return (*keys, *self._cached(lambda: found.further(keys), *inputs))
 
     def results(self, positions: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
         """Return the results, with the query's words and `phrases` marked."""

@@ -34,6 +34,7 @@ def search(request: HttpRequest, name: str) -> HttpResponse:
         explorer, context["problem"], status = None, error, error.status
     context["job"] = tasks.active_job(collection)  # the search may have queued one
     if explorer:
+        context["state"] = explorer.state
         context["panels"] = draw("panels.html", explorer=explorer, **context)
     if not state.text:
         context["suggestions"] = terms.top_terms(collection, 10)
@@ -55,6 +56,8 @@ def complete(request: HttpRequest, name: str) -> HttpResponse:
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     explorer = Explorer(collection, State(collection.get_absolute_url(), request.GET))
+    if lost := explorer.folders.lost:
+        raise UserError(f"These results have no category “{lost[0]}” any more. Choose again.")
     filename = slugify(f"{name} {explorer.state.text}", allow_unicode=True)[:80]
     if suffix == "svg":
         picture = draw("treemap.svg", tiles=explorer.tiles(), standalone=True)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
-from urllib.parse import quote_plus
+from urllib.parse import urlencode
 
 from django import forms
-from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
@@ -17,24 +17,15 @@ from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Question
 
 OVERVIEW_LIMIT = 1000
 PAGE_SIZE = 20
-# Between the phrases of one `in` step. No label holds it.
-PHRASE_SEPARATOR = "|"
+MAX_DEPTH = 10
+# Digging in keeps the state that was left, with this before the name of each parameter.
+_OUTER = "in."
 
 # A change to one of these makes other categories, so the choice among the old ones is dropped.
-_SHAPING = {
-    "q",
-    "in",
-    "narrower",
-    "f",
-    "sort",
-    "limit",
-    "grain",
-    "similarity",
-    "algorithm",
-    "paper",
-}
-_CHOICE = ("cat", "not", "order")
+_SHAPING = {"q", "narrower", "f", "sort", "limit", "grain", "similarity", "algorithm", "paper"}
+_CHOICE = ("cat", "not", "term", "order")
 _KNOWN = {*_SHAPING, *_CHOICE, "view", "page", "why"}
+_COARSEST, _FINEST = clustering.GRANULARITIES[0], clustering.GRANULARITIES[-1]
 ORDERS = {
     "relevance": "Best match",
     "typical": "Most typical",
@@ -57,11 +48,8 @@ def _choice(names: Sequence[str]) -> forms.ChoiceField:
 # The parameters that take one value. A Form would copy these fields for every request.
 CONTROLS: dict[str, forms.Field] = {
     "limit": forms.IntegerField(min_value=1, max_value=MAX_LIMIT, required=False),
-    "grain": forms.IntegerField(
-        min_value=clustering.GRANULARITIES[0],
-        max_value=clustering.GRANULARITIES[-1],
-        required=False,
-    ),
+    # Steps from the usual granularity, so that "fewer" is fewer on the next page too.
+    "grain": forms.IntegerField(min_value=_COARSEST - _FINEST, max_value=_FINEST, required=False),
     "similarity": _choice(clustering.SIMILARITIES),
     "algorithm": _choice(clustering.ALGORITHMS),
     "paper": forms.BooleanField(required=False),
@@ -74,7 +62,7 @@ CONTROLS: dict[str, forms.Field] = {
 }
 
 
-def _cleaned(name: str, parameters: QueryDict) -> Any:
+def _cleaned(name: str, parameters: MultiValueDict[str, str]) -> Any:
     try:
         return CONTROLS[name].clean(parameters.get(name))
     except forms.ValidationError as error:
@@ -82,18 +70,28 @@ def _cleaned(name: str, parameters: QueryDict) -> Any:
 
 
 class State:
-    def __init__(self, path: str, parameters: QueryDict) -> None:
+    def __init__(self, path: str, parameters: MultiValueDict[str, str]) -> None:
         self.path = path
         self.values = {
             name: list(dict.fromkeys(filter(None, values)))
             for name, values in parameters.lists()
-            if name in _KNOWN
+            if name.replace(_OUTER, "") in _KNOWN
         }
+        if any(name.count(_OUTER) > MAX_DEPTH for name in self.values):
+            raise UserError(f"You can dig in {MAX_DEPTH} times.")
         self.controls = {name: _cleaned(name, parameters) for name in CONTROLS}
         self.text = parameters.get("q", "").strip()
+        self._outer_names = [name for name in self.values if name.startswith(_OUTER)]
+        # A whole collection has more subjects than the results of one query.
+        self.usual_grain = 0 if self.text or self._outer_names else _FINEST
 
     def all(self, name: str) -> list[str]:
         return self.values.get(name, [])
+
+    def outer(self) -> "State | None":
+        """Return the state from which the reader dug in."""
+        values = {name.removeprefix(_OUTER): self.values[name] for name in self._outer_names}
+        return State(self.path, MultiValueDict({"q": [self.text], **values})) if values else None
 
     def question(self) -> Question:
         filters = defaultdict(list)
@@ -101,20 +99,18 @@ class State:
             name, _, value = pair.partition("=")
             filters[name].append(value)
         controls, defaults = self.controls, clustering.Options()
-        # A whole collection has more subjects than the results of one query.
-        usual_grain = 0 if self.text or self.all("in") else clustering.GRANULARITIES[-1]
+        grain = self.usual_grain + (controls["grain"] or 0)
         return Question(
             self.text,
             controls["limit"] or (DEFAULT_LIMIT if self.text else OVERVIEW_LIMIT),
-            tuple(tuple(step.split(PHRASE_SEPARATOR)) for step in self.all("in")),
-            controls["narrower"],
-            dict(filters),
-            controls["sort"] or "relevance",
-            clustering.Options(
+            narrower=controls["narrower"],
+            filters=dict(filters),
+            sort=controls["sort"] or "relevance",
+            options=clustering.Options(
                 similarity=controls["similarity"] or defaults.similarity,
                 algorithm=controls["algorithm"] or defaults.algorithm,
                 paper=controls["paper"],
-                granularity=usual_grain if controls["grain"] is None else controls["grain"],
+                granularity=min(max(grain, _COARSEST), _FINEST),
             ),
         )
 
@@ -122,7 +118,9 @@ class State:
         """Return the parameters after `changes`. An empty value removes a parameter."""
         stale = {"page", "why"} if _SHAPING.isdisjoint(changes) else {"page", "why", *_CHOICE}
         if "q" in changes:
-            stale |= {"in", "narrower", "f"}
+            stale |= {"narrower", *self._outer_names}
+        if "cat" in changes or "not" in changes:
+            stale.add("term")  # a category's count is of all its results
         kept = {name: values for name, values in self.values.items() if name not in stale}
         return [
             (name, str(value))
@@ -132,13 +130,34 @@ class State:
         ]
 
     def link(self, **changes: object) -> str:
-        query = "&".join(f"{name}={_quoted(value)}" for name, value in self.changed(**changes))
+        query = "&".join(map(_encoded, self.changed(**changes)))
         return f"{self.path}?{query}" if query else self.path
 
-    def toggle(self, name: str, value: str) -> str:
+    def toggle(self, name: str, value: str, **changes: object) -> str:
         """Return the address with one value of a parameter added, or taken out if it was there."""
         values = [other for other in self.all(name) if other != value]
-        return self.link(**{name: values if value in self.all(name) else [*values, value]})
+        return self.link(
+            **{name: values if value in self.all(name) else [*values, value]}, **changes
+        )
+
+    def choose(self, path: str, also: bool = False) -> str:
+        """Return the address that chooses a category, and brings it back if it was left out."""
+        rest = {"not": [other for other in self.all("not") if not _covers(other, path)]}
+        return self.toggle("cat", path, **rest) if also else self.link(cat=path, **rest)
+
+    def leave_out(self, path: str) -> str:
+        """Return the address that leaves a category out, with its chosen parts, or undoes that."""
+        return self.toggle("not", path, cat=[c for c in self.all("cat") if not _covers(path, c)])
+
+    def cleared(self, **changes: object) -> str:
+        """Return the address of the whole list."""
+        return self.link(**dict.fromkeys(_CHOICE), **changes)
+
+    def dig_link(self) -> str:
+        """Return the address that searches again inside what is chosen."""
+        left = {*self.values} - {"q", "order", "view", "page", "why"}
+        outer = {_OUTER + name: values for name, values in self.values.items() if name in left}
+        return self.cleared(**dict.fromkeys(self._outer_names) | outer)
 
     def carry(self, *names: str) -> SafeString:
         """Return hidden inputs that keep the state in a form which itself sets `names`."""
@@ -146,5 +165,10 @@ class State:
         return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
 
 
-# A page has hundreds of links, made of the same few values.
-_quoted = lru_cache(maxsize=512)(quote_plus)
+def _covers(path: str, other: str) -> bool:
+    return f"{other}/".startswith(f"{path}/")
+
+
+@lru_cache(maxsize=512)  # a page has hundreds of links, made of the same few parameters
+def _encoded(parameter: tuple[str, str]) -> str:
+    return urlencode([parameter])

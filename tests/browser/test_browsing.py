@@ -110,8 +110,17 @@ def test_the_overview_suggests_searches_and_terms_narrow_them(page):
     page.locator(".suggestions a").first.click()
     page.wait_for_url(re.compile("q="))
     page.goto(SEARCH)
-    page.locator("#terms .branches a").first.click()
-    expect(page.locator(".trail li")).to_have_count(2)
+    term = page.locator("#terms .branches a").first
+    count = term.locator(".count").inner_text()
+    term.click()
+    expect_summary(page, f"{count} chosen")
+
+
+def test_a_phones_first_screen_has_categories_filters_and_a_result(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(SEARCH)
+    for part in (folder(page, 3), page.locator("#filters"), page.locator(".results h3").first):
+        expect(part).to_be_in_viewport(ratio=1)
 
 
 def test_completion(page):

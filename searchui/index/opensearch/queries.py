@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from searchui.index.opensearch.cluster import Json
-from searchui.index.tree import All, AnyOf, Fixed, Phrase, Query, Range
+from searchui.index.tree import All, AnyOf, Fixed, Keys, Phrase, Query, Range
 
 # Gives a phrase's idf, and the mean length of its field.
 Statistics = Callable[[Phrase], tuple[float, float]]
@@ -19,6 +19,8 @@ def matching(query: Query) -> Json:
             return {"term": {field: low}}
         case Range(field, low, high):
             return {"range": {field: {"gte": low, "lte": high}}}
+        case Keys(keys):
+            return {"ids": {"values": list(map(str, keys))}}
         case Fixed(inner):
             return matching(inner)
         case AnyOf(options):
@@ -39,7 +41,7 @@ def scoring(query: Query, statistics: Statistics) -> Json:
                 # A scripted similarity runs once for each term of a phrase, and sums the runs.
                 factor = {"weight": weight * idf / len(terms), "max_boost": next(caps)}
                 return {"function_score": {"query": _phrase(part, mean_length), **factor}}
-            case Range() | Fixed():
+            case Range() | Keys() | Fixed():
                 score = part.score if isinstance(part, Fixed) else 0
                 return {"constant_score": {"filter": matching(part), "boost": score}}
             case AnyOf(options):

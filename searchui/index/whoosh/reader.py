@@ -8,7 +8,7 @@ import numpy as np
 from searchui.index.batch import NO_DATE, spread
 from searchui.index.engine import Hits, Order, Tally
 from searchui.index.fields import Field
-from searchui.index.tree import All, AnyOf, Fixed, Phrase, Query, Range, idf, starting_with
+from searchui.index.tree import All, AnyOf, Fixed, Keys, Phrase, Query, Range, idf, starting_with
 from searchui.index.whoosh.snapshot import Snapshot
 
 
@@ -65,6 +65,8 @@ class SnapshotReader:
                 mask[self._find(field, terms)[0]] = True
             case Range(field, low, high):
                 self._snapshot.mark(mask, field, low, high)
+            case Keys(keys):
+                mask |= np.isin(self._snapshot.keys, keys)
             case Fixed(inner):
                 self._mark(inner, mask)
             case AnyOf(options):

@@ -16,6 +16,7 @@ from searchui.index.tree import (
     All,
     AnyOf,
     Fixed,
+    Keys,
     Phrase,
     Range,
     exactly,
@@ -167,6 +168,12 @@ def test_ranges_include_both_ends(index, engine):
     between = Range(Field.ORDERED, number_term("n", -2.5), number_term("n", 20))
     assert found(engine, between) == [1, 2, 3, 4]
     assert found(engine, Range(Field.ORDERED, between.high, between.low)) == []
+
+
+def test_keys_match_but_score_nothing(index, engine):
+    index.write(*(Entry(key, text="fox") for key in (3, 5, 8)))
+    assert scores(engine, All((Fixed(text("fox"), 2), Keys((8, 3, 99))))) == {3: 2, 8: 2}
+    assert found(engine, Keys(())) == []
 
 
 def test_prefixes_and_terms_longer_than_any_held(index, engine):

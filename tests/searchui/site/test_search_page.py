@@ -2,16 +2,20 @@ import csv
 import io
 import json
 import re
+import zlib
 from html import unescape
+from urllib.parse import urlencode
 
 import pytest
+from django.http import QueryDict
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 import clustering
-from searchui.services import collections, indexing, loading
+from searchui.services import collections, indexing, loading, retrieval, terms
 from searchui.services.search import Answer, Question
+from searchui.views.state import CONTROLS, State
 from tests.corpus import records
 
 PAGE = "/c/mercury/"
@@ -24,6 +28,16 @@ def shown(client, **parameters):
 
 def text_of(response):
     return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
+
+
+def link(page, start):
+    """Return the address of the page's first link whose markup holds the pattern `start`."""
+    tag = re.search(rf"<a [^>]*{start}[^>]*>", page.text)[0]
+    return unescape(re.search(r'href="([^"#]*)', tag)[1])
+
+
+def ids_at(client, address):
+    return {row["id"] for row in client.get(address.replace("/?", "/results.json?")).json()}
 
 
 @pytest.fixture
@@ -53,10 +67,32 @@ def test_several_can_be_chosen_and_one_left_out(client, meanings):
     assert set(shown(client, q="mercury", **{"not": both})) == ids_of("astronomy", "mythology")
 
 
-def test_a_category_that_is_gone_shows_everything_with_a_notice(client, mercury):
-    page = text_of(client.get(PAGE, {"q": "mercury", "cat": "Dinosaurs"}))
-    assert "no category “Dinosaurs” any more, so all are shown" in page
-    assert len(shown(client, q="mercury", cat="Dinosaurs")) == 180
+@pytest.mark.parametrize("name", ["cat", "not", "in.cat", "in.in.cat"])
+def test_a_category_that_is_gone_shows_everything_but_is_not_exported(client, mercury, name):
+    state = {"q": "mercury", name: "Dinosaurs"}
+    page = client.get(PAGE, state)
+    assert "no category “Dinosaurs” any more, so all are shown" in text_of(page)
+    assert len(client.get(link(page, r"results\.json")).json()) == 180
+    refusal = client.get(f"{PAGE}results.csv", state)
+    assert refusal.status_code == 400
+    assert "no category “Dinosaurs”" in refusal.text
+
+
+def test_the_latest_click_wins_between_choosing_and_leaving_out(client, meanings):
+    label = meanings["music"]
+    page = client.get(PAGE, {"q": "mercury", "not": label, "view": "map"})
+    tile = link(page, f'id="tile-{zlib.crc32(label.encode()):x}"')
+    assert ids_at(client, tile) == ids_of("music")
+    assert State("", QueryDict("not=a&not=ab")).choose("a/b") == "?not=ab&cat=a%2Fb"
+    assert State("", QueryDict("cat=a/b&cat=ab")).leave_out("a") == "?cat=ab&not=a"
+
+
+def test_a_new_query_keeps_the_filters_and_fewer_stays_fewer(client, mercury):
+    fewer = link(client.get(PAGE, {"f": "date=2020"}), 'id="fewer"')
+    state = State("", QueryDict(fewer.partition("?")[2]))
+    after = State("", QueryDict(state.link(q="mercury")[1:])).question()
+    assert state.question().options.granularity == 1
+    assert (after.options.granularity, after.filters) == (-1, {"date": ["2020"]})
 
 
 def test_the_page_says_how_much_is_categorised(client, mercury):
@@ -79,13 +115,78 @@ def test_filters_and_dates(client, mercury, meanings):
         assert len(set(found)) > 10
 
 
-def test_a_step_inside_keeps_results_with_any_of_its_phrases(client, mercury):
-    wanted = {
-        row["id"]
-        for row in records()
-        if "Mercury" in row["text"] and re.search("rock band|comet", row["title"] + row["text"])
-    }
-    assert set(shown(client, q="mercury", **{"in": "rock band|comet"})) == wanted
+def dig(client, **state):
+    return link(client.get(PAGE, state), 'id="dig"')
+
+
+def test_digging_in_keeps_the_members_and_reaches_further_ones(client, mercury):
+    subjects = {row["id"]: row["subject"] for row in records()}
+    for category in Answer(mercury, Question("mercury", limit=80)).categories:
+        state = {"q": "mercury", "limit": 80, "cat": category.labels[0]}
+        members, inside = set(shown(client, **state)), dig(client, **state)
+        assert members < ids_at(client, inside)
+        assert len({subjects[id_] for id_ in ids_at(client, inside)}) == 1
+        # The controls inside leave the outer categories as they were.
+        assert ids_at(client, f"{inside}&grain=2&similarity=cos") == ids_at(client, inside)
+
+
+def test_digging_in_twice_and_without_a_subcategory(client, mercury, meanings):
+    answer = Answer(mercury, Question("mercury"))
+    category = next(category for category in answer.categories if category.clusters)
+    label = category.labels[0]
+    state = {"q": "mercury", "cat": label, "not": f"{label}/{category.clusters[0].labels[0]}"}
+    inside = dig(client, **state)
+    assert ids_at(client, inside) == set(shown(client, **state))
+
+    chosen = link(client.get(inside), 'id="open-')
+    deeper = link(client.get(chosen), 'id="dig"')
+    assert ids_at(client, deeper) == ids_at(client, chosen) < ids_at(client, inside)
+    trail = re.search(r'(?s)class="trail".*?</ol>', client.get(deeper).text)[0]
+    assert re.findall('href="(.*?)"', unescape(trail)) == [f"{PAGE}?q=mercury", inside]
+    assert "dig in 10 times" in client.get(PAGE, {"in." * 11 + "cat": "a"}).text
+
+
+def test_a_terms_count_is_what_its_click_gives(client, mercury, meanings):
+    terms.build_tree(mercury)
+    branch = r'href="([^"]*term=[^"]*)">[^<]*<span class="count">(\d+)'
+    for state in ({"limit": 100}, {"cat": meanings["astronomy"]}, {"term": "planet"}):
+        counts = re.findall(branch, unescape(client.get(PAGE, {"q": "mercury", **state}).text))
+        assert counts
+        for address, count in counts[:5]:
+            assert len(ids_at(client, address)) == int(count)
+
+
+@pytest.mark.parametrize("word_list", ["banned_labels", "stop_words"])
+def test_why_here_follows_the_word_lists(mercury, word_list):
+    def why():
+        return Answer(mercury, Question("mercury")).why(members[0], members)
+
+    members = Answer(mercury, Question("mercury")).categories[0].documents
+    phrase = why()[0]
+    collections.update(
+        mercury, **{word_list: phrase if "labels" in word_list else phrase.split()[-1]}
+    )
+    assert why()
+    assert phrase not in why()
+
+
+def test_a_document_links_back_to_the_very_page(client, meanings):
+    here = f"{PAGE}?{urlencode({'q': 'mercury', 'cat': meanings['music'], 'page': 2})}"
+    document = client.get(link(client.get(here), "/d/"))
+    assert f'href="{here}">Results for' in unescape(document.text)
+
+
+def test_titles_alone_have_similar_documents(load):
+    titles = ["Spotted jaguar cubs", "Used cars", "Jaguar cubs at play", "Cars for hire"]
+    collection = load([{"title": title} for title in titles])
+    keys = retrieval.similar(collection, collection.documents.get(title=titles[0]), 8)
+    assert [collection.documents.get(key=key).title for key in keys] == [titles[2]]
+
+
+@pytest.mark.parametrize("end", ["", "?a=1", "#a@b", "/a@b"])
+def test_a_link_shows_its_host(client, load, end):
+    load([{"text": "zebra", "url": f"http://www.example.org{end}"}], "mercury")
+    assert ">example.org</a>" in client.get(PAGE).text
 
 
 def test_results_show_the_fields_that_the_admin_picks(client, mercury):
@@ -162,11 +263,11 @@ def test_text_stays_text_in_pages_and_exports(client, load):
 VALUES = st.sampled_from(
     ["", "0", "2", "-1", "9" * 30, "on", "map", "newest", "typical", "cos", "group-average"]
 ) | st.sampled_from(["mercury", "(other)", "date=2020", "pages=x", "|", '"', "\0", "*", "a b", "é"])
-NAMES = "q in narrower f sort limit grain similarity algorithm paper cat not order view page why"
+NAMES = [*CONTROLS, "q", "f", "cat", "not", "term", "in.cat", "in.f", "in.term", "in.q"]
 
 
 @settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.dictionaries(st.sampled_from(NAMES.split()), VALUES | st.text(max_size=6), max_size=3))
+@given(st.dictionaries(st.sampled_from(NAMES), VALUES | st.text(max_size=6), max_size=3))
 def test_any_address_gives_a_page_or_a_plain_message(client, mercury, parameters):
     response = client.get(PAGE, parameters)
     assert response.status_code == 200 or 'id="problem"' in response.text
