@@ -47,9 +47,7 @@ def make_panel(
     No term is typical of an `overview` of the collection, so it gets the top of the tree.
     """
     hierarchy = tree.hierarchy
-    mentions = hierarchy.lexicon.scan(results)
-    document = np.repeat(np.arange(len(results)), np.diff(results.bounds))[mentions.start]
-    counts = count_spread(mentions.term, document, len(hierarchy.names))
+    counts = count_spread(*mentions_in(tree, results), len(hierarchy.names))
 
     def branch(number: int, children: Iterable[int] = ()) -> Branch:
         return Branch(hierarchy.names[number], int(counts[number]), tuple(map(branch, children)))
@@ -83,6 +81,13 @@ def make_panel(
         related=most_used(related),
         branches=used,
     )
+
+
+def mentions_in(tree: Tree, results: Analysis) -> tuple[np.ndarray, np.ndarray]:
+    """Return the term and the result's position for each mention."""
+    mentions = tree.hierarchy.lexicon.scan(results)
+    position = np.repeat(np.arange(len(results)), np.diff(results.bounds))
+    return mentions.term, position[mentions.start]
 
 
 def _defined_as(links: np.ndarray, term: int) -> list[int]:

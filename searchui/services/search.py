@@ -102,8 +102,9 @@ class Answer:
         self._steps = [*question.within, *question.topics]
         # What every result has in common tells none of them apart.
         self._asked = " ".join([*self.found.words, *self._steps])
+        self._is_overview = not (self._asked or question.filters or question.among)
         self.keys, self.dates, self.categories, self._terms = self._cached(
-            self._categorise, self.found.keys, question.options
+            self._categorise, self.found.keys, question.options, self._is_overview
         )
 
     @property
@@ -126,14 +127,9 @@ class Answer:
         return clustering.shared_phrases(leads.analysis, position, category, self._asked, options)
 
     def mentioning(self, term: str, positions: Sequence[int]) -> list[int]:
-        """Return those of the results that mention a term, as the panel of terms counts them."""
-        tree = terms.tree_of(self.collection)
-        if tree is None or term not in tree.hierarchy.names:
-            return []
+        """Return those of the results that mention a term."""
         keys, _, analysis = read_leads(self.collection, [self.keys[at] for at in positions])
-        mentions = tree.hierarchy.lexicon.scan(analysis)
-        starts = mentions.start[mentions.term == tree.hierarchy.names.index(term)]
-        found = {keys[row - 1] for row in analysis.bounds.searchsorted(starts, "right")}
+        found = {keys[row] for row in terms.mentioning(self.collection, term, analysis)}
         return [at for at in positions if self.keys[at] in found]
 
     def widened(self, positions: Sequence[int]) -> tuple[int, ...]:
@@ -150,22 +146,12 @@ class Answer:
         highlighter = self.found.highlighter([*phrases, *self.narrower, *self._steps])
         titles = highlighter.mark([row[2] for row in rows])
         snippets = highlighter.snippets([row[3] for row in rows])
-        return [
-            Result(
-                wanted[key],
-                key,
-                id_,
-                title,
-                snippet,
-                url,
-                date,
-                json.loads(fields),
-                self._scores[key],
-            )
-            for (key, id_, _, _, url, date, fields), title, snippet in zip(
-                rows, titles, snippets, strict=True
-            )
-        ]
+        results = []
+        for row, title, snippet in zip(rows, titles, snippets, strict=True):
+            key, id_, _, _, url, date, fields = row
+            details = url, date, json.loads(fields), self._scores[key]
+            results.append(Result(wanted[key], key, id_, title, snippet, *details))
+        return results
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that the search API and `search --json` give."""
@@ -188,11 +174,11 @@ class Answer:
         categories = clustering.cluster(
             analysis, self._asked, options=options, vectors=[found] if found else []
         )
-        return keys, dates, categories, self._around(leads)
+        return keys, dates, categories, self._around(leads, self._is_overview)
 
-    def _around(self, leads: Leads) -> TermPanel | None:
+    def _around(self, leads: Leads, overview: bool = False) -> TermPanel | None:
         subject = self._steps[-1] if self._steps else self._asked
-        return terms.around(self.collection, subject, leads.analysis)
+        return terms.around(self.collection, subject, leads.analysis, overview)
 
     def _cached(self, compute: Callable[[], T], *inputs: object) -> T:
         collection = self.collection

@@ -4,6 +4,7 @@ from searchui.services.terms.build import build_tree, outdate_tree
 from searchui.services.terms.trees import (
     around,
     concept_vectors,
+    mentioning,
     narrower_terms,
     require_tree,
     top_terms,
@@ -14,6 +15,7 @@ __all__ = [
     "around",
     "build_tree",
     "concept_vectors",
+    "mentioning",
     "narrower_terms",
     "outdate_tree",
     "require_tree",

@@ -7,7 +7,7 @@ from clustering import Vectors
 from clustering.text import Analysis
 from hierarchy import Hierarchy
 from hierarchy.edits import Edits, apply_edits
-from hierarchy.panel import TermPanel, make_panel
+from hierarchy.panel import TermPanel, make_panel, mentions_in
 from hierarchy.tree import Tree
 from hierarchy.vectors import ConceptSpace
 from searchui.errors import UserError
@@ -41,13 +41,25 @@ def concept_vectors(collection: Collection, analysis: Analysis) -> Vectors | Non
     return Vectors(space.place(analysis), space.weight(analysis), power=2) if space else None
 
 
-def around(collection: Collection, query: str, analysis: Analysis) -> TermPanel | None:
+def around(
+    collection: Collection, query: str, analysis: Analysis, overview: bool = False
+) -> TermPanel | None:
     """Return the panel beside a query's results, or None if it would be empty."""
     tree = tree_of(collection)
     if tree is None:
         return None
-    panel = make_panel(tree, tree.hierarchy.find(query), analysis, overview=not query)
+    panel = make_panel(tree, tree.hierarchy.find(query), analysis, overview)
     return None if panel == TermPanel(panel.term) else panel
+
+
+def mentioning(collection: Collection, name: str, analysis: Analysis) -> set[int]:
+    """Return the positions of the results that mention a term, as the panel counts them."""
+    tree = tree_of(collection)
+    term = tree.hierarchy.find(name) if tree else None
+    if tree is None or term is None:
+        return set()
+    terms, positions = mentions_in(tree, analysis)
+    return set(positions[terms == term].tolist())
 
 
 def narrower_terms(collection: Collection, query: str) -> list[str]:

@@ -8,6 +8,7 @@ from clustering.text import Document, analyze, get_language
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.services import terms
+from searchui.services.search import Answer, Question
 from searchui.services.terms import build, edits
 from tests.hierarchy.corpus import records
 
@@ -131,3 +132,12 @@ def test_a_bad_reference_is_refused(grove, tmp_path, text, message):
     (path := tmp_path / "pairs").write_text(text)
     with pytest.raises(UserError, match=message):
         run("grove", "--evaluate", path)
+
+
+def test_a_category_of_the_overview_gets_its_own_terms(grove):
+    answer = Answer(grove, Question("", 1000))
+    roots = terms.top_terms(grove, 6)
+    assert [branch.name for branch in answer.terms(answer.keys).branches] == roots
+    everything = range(len(answer.keys))
+    chosen = answer.mentioning("bird", everything) + answer.mentioning("golf", everything)[:1]
+    assert [branch.name for branch in answer.terms(chosen).branches] == ["animal"]
