@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clustering.text.kernels import kernel
-from clustering.text.languages import LANGUAGES, Language
+from clustering.text.languages import Language
 from clustering.text.lexicon import lexicon_of
 from clustering.text.segmentation import SEGMENTED, scan_words
 from clustering.text.tokens import ALL_CAPITALS, CAPITAL, NO_LIMIT, NUMERIC, Gap
@@ -27,7 +27,6 @@ from clustering.text.word_classes import (
 # Raise this when the same text would get another analysis: stored ones are then redone.
 ANALYZER_VERSION = 4
 
-_LANGUAGES = len(LANGUAGES)
 _BREAK = "\n\n"
 IN_TITLE = 128
 WORD = np.dtype(
@@ -170,17 +169,17 @@ def _mark_foreign(
 ) -> None:
     """Where another language's stop words outnumber the own, class them as function words."""
     for document in range(len(bounds) - 1):
-        span, own, doubtful = range(bounds[document], bounds[document + 1]), 0, 0
+        span, own = range(bounds[document], bounds[document + 1]), 0
+        once = twice = np.uint64(0)  # the languages that so many words tell of
         for at in span:
-            own += words[at].stop
-            doubtful += meanings[form[at]].telling > 0 and not words[at].marks & CAPITAL
-        if doubtful <= max(own, 1):
-            continue
-        for language in range(_LANGUAGES):
-            bit, votes = np.uint64(1) << np.uint64(language), 0
+            telling = meanings[form[at]].telling * np.uint64(not words[at].marks & CAPITAL)
+            own, once, twice = own + words[at].stop, once | telling, twice | (once & telling)
+        while twice:
+            rest = twice & (twice - np.uint64(1))
+            language, twice, votes = twice ^ rest, rest, 0
             for at in span:
-                votes += meanings[form[at]].telling & bit > 0 and not words[at].marks & CAPITAL
-            if votes > max(own, 1):
+                votes += meanings[form[at]].telling & language > 0 and not words[at].marks & CAPITAL
+            if votes > own:
                 for at in span:
-                    if meanings[form[at]].foreign & bit:
+                    if meanings[form[at]].foreign & language:
                         words[at].kind = FUNCTION
