@@ -57,7 +57,8 @@ class Trial:
     def start(self, victim, terms):
         from searchui import tasks
 
-        self.edition += 1
+        self.wiki.refresh_from_db()
+        self.edition, version = self.edition + 1, self.wiki.version
         write_jsonl(self.path, marked(self.rows, f"edition{self.edition}x"))
         if victim == "worker":
             tasks.enqueue(self.wiki, "load", paths=[str(self.path.resolve())], terms=terms)
@@ -68,7 +69,8 @@ class Trial:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        wait_for(self.wiki.jobs.filter(state="running").exists)
+        # A kill before the first batch is stored would prove little.
+        wait_for(self.wiki.documents.filter(version__gt=version).exists)
         return process
 
     def time_a_load(self, terms):

@@ -2,7 +2,9 @@
 
 import random
 import resource
+import statistics
 from contextlib import nullcontext
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
@@ -12,23 +14,31 @@ from tests.benchmarks.categories import documents_of
 from tests.benchmarks.inputs import corpus_path, read_records
 from tests.benchmarks.measures import table, wall_milliseconds, warm_median
 
+ROUNDS, ROUND_SECONDS = 7, 0.4
 
-def milliseconds(documents):
-    return warm_median(lambda: wall_milliseconds(cluster, documents), 2)
+
+def ours(documents):
+    return lambda: warm_median(lambda: wall_milliseconds(cluster, documents), ROUND_SECONDS)
+
+
+def in_turns(*measures):
+    """Return each measure's median. By taking turns, all meet the machine's slow spells."""
+    rounds = [[measure() for measure in measures] for _ in range(ROUNDS)]
+    return list(map(statistics.median, zip(*rounds, strict=True)))
 
 
 def compare(lists, peer):
-    if peer:
-        for algorithm in ("Lingo", "STC"):  # for Java's compiler
-            peer.milliseconds(algorithm, lists["snip500"], seconds=8)
+    algorithms = ("Lingo", "STC") if peer else ()
+    for algorithm in algorithms:  # for Java's compiler
+        peer.milliseconds(algorithm, lists["snip500"], seconds=8)
     rows = []
     for name, documents in lists.items():
-        ours = milliseconds(documents)
-        theirs = [peer.milliseconds(a, documents, seconds=2) for a in ("Lingo", "STC") if peer]
-        figures = [text for ms in theirs for text in (f"{ms:,.1f}", f"{ms / ours:.1f}")]
-        rows.append([name, f"{ours:.2f}", *figures])
-    peers = ["Lingo, ms", "Times ours", "STC, ms", "Times ours"] if peer else []
-    table(["List", "Termgrove, ms", *peers], rows)
+        peers = [partial(peer.milliseconds, a, documents, "", ROUND_SECONDS) for a in algorithms]
+        mine, *theirs = in_turns(ours(documents), *peers)
+        figures = [text for ms in theirs for text in (f"{ms:,.1f}", f"{ms / mine:.1f}")]
+        rows.append([name, f"{mine:.2f}", *figures])
+    headings = [text for name in algorithms for text in (f"{name}, ms", "Times ours")]
+    table(["List", "Termgrove, ms", *headings], rows)
 
 
 def run(data, carrot2):
@@ -41,7 +51,7 @@ def run(data, carrot2):
     warm_up()
     with threadpool_limits(1), Carrot2(carrot2) if carrot2 else nullcontext() as peer:
         compare(lists, peer)
-        small, large = milliseconds(snippets[:5000]), milliseconds(snippets[:50_000])
+        small, large = in_turns(ours(snippets[:5000]), ours(snippets[:50_000]))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     row = [f"{small:.0f}", f"{large:.0f}", f"{large / small:.1f}", f"{peak:.0f}"]
     table(["5,000 snippets, ms", "50,000, ms", "Ratio", "Peak of the process, MB"], [row])
