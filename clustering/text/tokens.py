@@ -82,13 +82,22 @@ class Tokens:
     _first: np.ndarray  # (forms,) the word where each first stands
     _origins: np.ndarray  # (texts + 1,) offsets in _joined
     _joined: str
+    _codes: np.ndarray  # the code points of _joined
 
     def forms(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
         """Return the forms, each as it was first written."""
-        joined, first = self._joined, self._first[rows]
-        origins = self._origins[self.bounds.searchsorted(first, side="right") - 1]
-        starts, ends = (origins + self.start[first]).tolist(), (origins + self.end[first]).tolist()
-        return [joined[start:end] for start, end in zip(starts, ends, strict=True)]
+        joined, (starts, ends) = self._joined, self._spans(self._first[rows])
+        return [
+            joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+        ]
+
+    def initials(self) -> np.ndarray:
+        """Return the first code point of each form."""
+        return self._codes[self._spans(self._first)[0]]
+
+    def _spans(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        origins = self._origins[self.bounds.searchsorted(words, side="right") - 1]
+        return origins + self.start[words], origins + self.end[words]
 
 
 def scan(
@@ -111,7 +120,7 @@ def scan(
         *words, hashes = join(codes, edges, *words, hashes)
     bounds, start, end, gap, shape = words
     form, first = number_distinct(hashes)
-    return Tokens(bounds, start, end, gap, shape, form, hashes[first], first, edges, joined)
+    return Tokens(bounds, start, end, gap, shape, form, hashes[first], first, edges, joined, codes)
 
 
 def hash_words(words: Sequence[str]) -> np.ndarray:

@@ -26,7 +26,7 @@ def find_matches(
         return found
     tokens = language.scan(texts)
     # Stemming is the slow part, so it is kept to the words that could match.
-    is_likely = _likely_forms(texts, tokens, targets, language)
+    is_likely = _likely_forms(tokens, targets, language)
     stems = np.zeros(len(is_likely), np.uint64)
     stems[is_likely] = hash_words(forms_and_stems(tokens.forms(is_likely), language)[1])
     occurrences = _occurrences(tokens, stems, targets)
@@ -102,16 +102,11 @@ def _solid_occurrences(
     ]
 
 
-def _likely_forms(
-    texts: Sequence[str], tokens: Tokens, targets: Sequence[Stems], language: Language
-) -> np.ndarray:
+def _likely_forms(tokens: Tokens, targets: Sequence[Stems], language: Language) -> np.ndarray:
     """Mark the forms that begin with the same letter as a word of the targets."""
     if not _keeps_initials(language):
         return np.ones(len(tokens.form_hashes), bool)
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
-    origins = np.cumsum([0, *map(len, texts[:-1])]).repeat(np.diff(tokens.bounds))
-    initials = np.empty(len(tokens.form_hashes), np.intp)
-    initials[tokens.form] = codes[origins + tokens.start]
+    initials = tokens.initials().astype(np.intp)
     wanted = {"", *(_initial(stem[0]) for stem in chain(*targets))}  # "ʿAli" begins with none
     is_wanted = np.bincount(initials, minlength=1) > 0
     for code in np.flatnonzero(is_wanted).tolist():

@@ -81,6 +81,8 @@ class Highlighter:
             near = ([other for other in hits if 0 <= other - hit < SNIPPET_LENGTH] for hit in hits)
             hits = max(near, key=lambda group: (len(group), min(group)))
         first = min(hits)
+        if max(hits) < SNIPPET_LENGTH - 2 * _SLACK:  # the opening will do
+            return 0, SNIPPET_LENGTH + _SLACK
         start = text.rfind(" ", 0, first - LEAD_IN) + 1 if first > SNIPPET_LENGTH else 0
         return start, max(hits) + SNIPPET_LENGTH + _SLACK
 
@@ -111,6 +113,8 @@ class Highlighter:
 
 
 def _best_start(text: str, matches: list[Match], is_opening: bool) -> int:
+    if is_opening and matches and matches[-1][1] < SNIPPET_LENGTH - _SLACK:
+        return 0
     best, most, possible = 0, 0, len({match[2] for match in matches})
     for at, (first, last, target, sentence) in enumerate(matches):
         if is_opening and not at and last < SNIPPET_LENGTH - _SLACK:

@@ -55,9 +55,16 @@ class SnapshotReader:
         return self._snapshot.frequencies(field, terms)
 
     def _matches(self, query: Query) -> np.ndarray:
-        mask = np.zeros_like(self._snapshot.live)
+        if isinstance(query, All):
+            mask = self._snapshot.live.copy()
+            for part in query.required:
+                if mask.any():
+                    mask &= self._matches(part)
+            return mask & ~self._matches(AnyOf(query.excluded)) if query.excluded else mask
+        mask = np.zeros(len(self._snapshot.live), bool)
         self._mark(query, mask)
-        return mask & self._snapshot.live
+        mask &= self._snapshot.live
+        return mask
 
     def _mark(self, query: Query, mask: np.ndarray) -> None:
         match query:
@@ -72,12 +79,8 @@ class SnapshotReader:
             case AnyOf(options):
                 for option in options:
                     self._mark(option, mask)
-            case All(required, _, excluded):
-                kept = ~self._matches(AnyOf(excluded))
-                for part in required:
-                    if kept.any():
-                        kept &= self._matches(part)
-                mask |= kept
+            case All():
+                mask |= self._matches(query)
 
     def _score(self, query: Query, mask: np.ndarray, scores: np.ndarray) -> None:
         """Add the query's score to each marked document that matches it."""
