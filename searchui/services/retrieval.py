@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from django.db import DatabaseError
-from django.db.models.functions import Left
 
 from searchui import tasks
 from searchui.errors import Unavailable
@@ -22,6 +21,7 @@ from searchui.models import Collection, Document
 from searchui.models.jobs import Job
 from searchui.services import indexing
 from searchui.services.indexing import engine_of, profile_of
+from searchui.services.leads import read_rows
 
 __all__ = [
     "Marked",
@@ -94,10 +94,8 @@ def similar(collection: Collection, document: Document, n: int) -> list[int]:
 
 
 def _samples(collection: Collection, keys: list[int]) -> list[str]:
-    rows = collection.documents.filter(key__in=keys)
-    columns = rows.values_list("key", "title", Left("text", SAMPLE_LENGTH))
-    texts = {key: f"{title}\n\n{text}" for key, title, text in columns}
-    return [texts[key] for key in keys if key in texts]
+    rows = read_rows(collection, keys, f"title, substr(text, 1, {SAMPLE_LENGTH})")
+    return [f"{title}\n\n{text}" for _, title, text in rows]
 
 
 def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:
