@@ -1,16 +1,17 @@
 """How inner loops are compiled and run."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from enum import EnumType
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.extending import is_jitted
 
-_SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
-_VERSION = f"{zlib.crc32(b''.join(path.read_bytes() for path in _SOURCES)):08x}"
+_CONSTANTS = (int, float, tuple, np.generic, np.dtype)
 
 
 @cache
@@ -25,10 +26,22 @@ def keep_freed_memory() -> None:
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function on first use, and keep the result on disk."""
     # Numba notices changes only in a kernel's own file, not in the kernels and constants that it
-    # takes from others. It names its cache after the function, so the name carries them all.
-    function.__qualname__ += f"_{_VERSION}"
+    # takes from others. It names its cache after the function, so the name carries those.
+    imported = repr([*_compiled_in(function)])
+    function.__qualname__ += f"_{zlib.crc32(imported.encode()):08x}"
     # NumPy's error model never raises, which lets the compiler drop most reference counting.
     return njit(cache=True, nogil=True, error_model="numpy", fastmath=True)(function)
+
+
+def _compiled_in(function: Callable[..., Any]) -> Iterator[object]:
+    """Yield the state of the constants, and of other files' kernels, that a kernel can see."""
+    for name, value in function.__globals__.items():
+        if isinstance(value, _CONSTANTS) and not name.startswith("__"):
+            yield value
+        elif isinstance(value, EnumType):
+            yield dict(value.__members__)
+        elif is_jitted(value) and value.__module__ != function.__module__:
+            yield value.py_func.__qualname__, Path(value.__code__.co_filename).stat().st_mtime
 
 
 @kernel
