@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering.category import Category
-from clustering.content import Content, select_content
-from clustering.labels import Labeller
+from clustering.graph.splitting import Splitter
+from clustering.graph.suffix_tree import suffix_tree
+from clustering.labels.choosing import Labeller
 from clustering.options import Options, Vectors
-from clustering.splitting import Splitter
-from clustering.suffix_tree import suffix_tree
+from clustering.prepare.content import Content, select_content
+from clustering.prepare.word_rules import apply_word_rules
 from clustering.text import Analysis, Document, analyze, get_language
 from clustering.text.kernels import keep_freed_memory
 from clustering.text.lexicon import lexicon_of
 from clustering.text.segmentation import scan_words
-from clustering.word_rules import apply_word_rules
 
 DEFAULTS = Options()
 MAX_RESULTS = 50_000

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from searchui import tasks
+from searchui.jobs import queue
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job
 from searchui.views.manage_forms import SettingsForm
@@ -18,7 +18,7 @@ admin.site.site_header = admin.site.site_title = "Termgrove"
 
 
 def _collections() -> Any:
-    from searchui.services import collections  # NumPy stays out of Django's start-up
+    from searchui.loading import collections  # NumPy stays out of Django's start-up
 
     return collections
 
@@ -91,4 +91,4 @@ class JobAdmin(_ReadOnly):
     @admin.action(description="Cancel the selected jobs")
     def cancel(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         for job in queryset:
-            tasks.cancel(job)
+            queue.cancel(job)

@@ -63,7 +63,7 @@ def postgresql() -> dict[str, Any]:
         parsed = dj_database_url.parse(address, conn_health_checks=True)
         if parsed["ENGINE"] == "django.db.backends.postgresql" and parsed["NAME"]:
             _require_extra("DATABASE_URL", "psycopg")
-            return {**parsed, "ENGINE": "searchui.postgresql"}
+            return {**parsed, "ENGINE": "searchui.operations.postgresql"}
     raise ImproperlyConfigured("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME.")
 
 

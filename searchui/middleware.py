@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from searchui.errors import UserError
-from searchui.outages import DATABASE_ERRORS, database_down
+from searchui.operations.outages import DATABASE_ERRORS, database_down
 
 
 class PlainErrorsMiddleware(MiddlewareMixin):

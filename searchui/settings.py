@@ -56,7 +56,7 @@ SECRET_KEY: Any
 DATABASES: dict[str, Any]
 if _postgresql := environment.postgresql():
     SECRET_KEY = SimpleLazyObject(
-        lambda: import_string("searchui.postgresql.secret.shared_key")(_given_key)
+        lambda: import_string("searchui.operations.postgresql.secret.shared_key")(_given_key)
     )
     DATABASES = {"default": _postgresql}
     CACHES = {
@@ -82,7 +82,7 @@ else:
     }
     CACHES = {
         "default": {
-            "BACKEND": "searchui.file_cache.FileCache",
+            "BACKEND": "searchui.operations.file_cache.FileCache",
             "LOCATION": DATA_DIR / "cache",
             **_cache_options,
         }
@@ -169,7 +169,7 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
-AXES_CLIENT_IP_CALLABLE = "searchui.access.client_address"
+AXES_CLIENT_IP_CALLABLE = "searchui.accounts.access.client_address"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_VERBOSE = False
 

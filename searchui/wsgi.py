@@ -13,7 +13,7 @@ _site = get_wsgi_application()
 # Jobs and commands may take their time, but a reader waits only so long for a busy PostgreSQL.
 settings.DATABASES["default"]["STATEMENT_SECONDS"] = 10
 
-from searchui.services import readiness  # noqa: E402
+from searchui.operations import readiness  # noqa: E402
 
 readiness.start_warming()
 

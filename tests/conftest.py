@@ -20,14 +20,15 @@ def reader(django_user_model):
 @pytest.fixture
 def load(db):
     """Return a function that stores and indexes mappings as a collection, public by default."""
+    from searchui.derived import indexing
     from searchui.ingest import record_from_mapping
+    from searchui.loading import collections, storing
     from searchui.models import Collection
-    from searchui.services import collections, indexing, loading
 
     def load(rows, name="docs", **fields):
         collection = Collection.objects.filter(name=name).first()
         collection = collection or collections.create(name, **{"access": "public", **fields})
-        loading.store(collection, map(record_from_mapping, rows))
+        storing.store(collection, map(record_from_mapping, rows))
         indexing.sync(collection)
         return collection
 

@@ -8,10 +8,10 @@ from django.http import HttpRequest, QueryDict
 from ninja.security.http import HttpAuthBase
 from ninja.utils import check_csrf
 
-from searchui import access, environment, throttle
+from searchui import environment
+from searchui.accounts import access, throttle, tokens
 from searchui.api.errors import ApiError
 from searchui.models.tokens import Token
-from searchui.services import tokens
 
 
 class Caller(HttpAuthBase):

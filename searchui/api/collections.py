@@ -7,12 +7,12 @@ from django.http import HttpRequest
 from ninja import Router, Status
 from pydantic import BaseModel, Field
 
-from searchui import access
+from searchui.accounts import access
 from searchui.api import auth
 from searchui.api.errors import ApiError, blame
 from searchui.api.schemas import Input, LanguageCode, Name, Text, answers
+from searchui.loading import collections
 from searchui.models import Collection
-from searchui.services import collections
 
 router = Router(tags=["Collections"])
 

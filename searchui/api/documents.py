@@ -8,13 +8,14 @@ from django.http import Http404, HttpRequest
 from ninja import Body, Path, Query, Router, Schema, Status
 from pydantic import BaseModel, Field, WithJsonSchema
 
-from searchui import access, ingest
+from searchui import ingest
+from searchui.accounts import access
 from searchui.api import auth
 from searchui.api.errors import ApiError, blame
 from searchui.api.jobs import JobOut, NoteOut
 from searchui.api.schemas import Input, Name, Text, answers
+from searchui.loading import collections, editing
 from searchui.models import Collection, Document
-from searchui.services import collections, editing
 
 router = Router(tags=["Documents"])
 

@@ -9,8 +9,8 @@ from django.http import Http404, HttpRequest, JsonResponse, UnreadablePostError
 from django.utils.log import log_response
 from ninja.errors import HttpError, ValidationError
 
-from searchui import outages
 from searchui.errors import UserError
+from searchui.operations import outages
 
 _NOT_AN_OBJECT = ("model_type", "model_attributes_type", "dict_type")
 

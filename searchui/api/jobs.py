@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from django.http import Http404, HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from searchui import access, tasks
+from searchui.accounts import access
 from searchui.api import auth
 from searchui.api.schemas import Input, Key, Name, answers
+from searchui.jobs import queue
 from searchui.models.jobs import Job, Note
 
 router = Router(tags=["Jobs"], auth=auth.staff)
@@ -59,7 +60,7 @@ def list_jobs(request: HttpRequest, name: Name) -> list[Job]:
 def start_job(request: HttpRequest, name: Name, body: NewJob) -> Status:
     """If the same job is waiting already, that one is returned."""
     collection = access.get_collection(request.user, name)
-    return Status(202, tasks.enqueue(collection, **body.model_dump(exclude_defaults=True)))
+    return Status(202, queue.enqueue(collection, **body.model_dump(exclude_defaults=True)))
 
 
 @router.get("/collections/{name}/jobs/{id}", response=answers(JobOut))
@@ -78,5 +79,5 @@ def list_notes(
 @router.post("/collections/{name}/jobs/{id}/cancel", response=answers(JobOut))
 def cancel_job(request: HttpRequest, name: Name, id: Key) -> Job:
     """A running job stops shortly after. What it has stored stays."""
-    tasks.cancel(_find(request, name, id))
+    queue.cancel(_find(request, name, id))
     return _find(request, name, id)

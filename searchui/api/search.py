@@ -7,15 +7,15 @@ from django.http import HttpRequest, JsonResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from searchui import access
+from searchui.accounts import access
 from searchui.api.errors import ApiError, blame
 from searchui.api.schemas import Cluster, ClusterOptions, Name, Text, answers
+from searchui.derived.indexing import profile_of
 from searchui.index.facets import filter_queries
 from searchui.index.searching import MAX_REFINEMENTS
 from searchui.models import Collection
-from searchui.services import retrieval
-from searchui.services.indexing import profile_of
-from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+from searchui.search.answers import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+from searchui.sources import retrieval
 
 router = Router(tags=["Search"])
 

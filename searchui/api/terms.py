@@ -7,11 +7,11 @@ from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
 from hierarchy.tree import Tree
-from searchui import access
+from searchui import terms
+from searchui.accounts import access
 from searchui.api.schemas import Name, answers
 from searchui.errors import UserError
 from searchui.models import Collection
-from searchui.services import terms
 
 router = Router(tags=["Terms"])
 

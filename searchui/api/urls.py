@@ -15,7 +15,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from ninja.parser import Parser
 
-from searchui import access
+from searchui.accounts import access
 from searchui.api import auth, bodies, cluster, collections, documents, jobs, search, terms
 from searchui.api.errors import ApiError, error_response
 

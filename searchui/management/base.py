@@ -9,10 +9,10 @@ from django.db.migrations.executor import MigrationExecutor
 
 from searchui.cli import COMMANDS
 from searchui.errors import UserError
-from searchui.locks import exclusive
 from searchui.models import Collection
-from searchui.outages import DATABASE_ERRORS
-from searchui.reserve import adjust_reserve
+from searchui.operations.locks import exclusive
+from searchui.operations.outages import DATABASE_ERRORS
+from searchui.operations.reserve import adjust_reserve
 
 
 class Command(BaseCommand):

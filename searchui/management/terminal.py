@@ -7,7 +7,7 @@ import sys
 import time
 from typing import Self
 
-from searchui.lease import Pace
+from searchui.jobs.lease import Pace
 from searchui.models.jobs import describe_time_left
 
 BAR_WIDTH = 20

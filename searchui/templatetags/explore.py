@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from searchui.services import retrieval
+from searchui.sources import retrieval
 
 register = template.Library()
 

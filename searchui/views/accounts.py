@@ -13,8 +13,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse_lazy
 
+from searchui.accounts import links
 from searchui.errors import UserError
-from searchui.services import accounts
 
 FORM = "accounts/form.html"
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -22,7 +22,7 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     with transaction.atomic():
-        if not accounts.is_setup_token(token):
+        if not links.is_setup_token(token):
             raise UserError(
                 "This link is used up or too old. `termgrove recover` prints a new one."
             )

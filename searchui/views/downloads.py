@@ -6,7 +6,7 @@ from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.http import content_disposition_header
 
-from searchui.services import exports
+from searchui.search import exports
 
 Response = TypeVar("Response", bound=HttpResponseBase)
 

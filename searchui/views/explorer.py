@@ -12,9 +12,9 @@ from django.urls import reverse
 import clustering
 from hierarchy.panel import TermPanel
 from searchui.models import Collection
-from searchui.services import exports, timeline, treemap
-from searchui.services.folders import OTHER, Folder, Folders
-from searchui.services.search import MAX_LIMIT, Answer, Question, Result
+from searchui.search import exports, timeline, treemap
+from searchui.search.answers import MAX_LIMIT, Answer, Question, Result
+from searchui.search.folders import OTHER, Folder, Folders
 from searchui.views.state import CONTROLS, ORDERS, PAGE_SIZE, State
 
 LIMITS = (100, 200, 500, 1000, 2000, MAX_LIMIT)

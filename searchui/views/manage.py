@@ -12,9 +12,11 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from searchui import access, tasks
+from searchui import terms
+from searchui.accounts import access
+from searchui.jobs import queue
+from searchui.loading import collections
 from searchui.models.jobs import Job
-from searchui.services import collections, terms
 from searchui.views import manage_documents, manage_uploads
 from searchui.views.manage_forms import NewCollectionForm, SettingsForm
 
@@ -23,7 +25,7 @@ NOTES_A_PAGE = 200
 
 def progress(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    job, stay = tasks.active_job(collection), "stay" in request.GET
+    job, stay = queue.active_job(collection), "stay" in request.GET
     if job is None and not stay:
         return HttpResponseClientRefresh()
     context = {"collection": collection, "job": job, "stay": stay}
@@ -52,7 +54,7 @@ def settings(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "collection": collection,
         "form": form,
-        "job": tasks.active_job(collection),
+        "job": queue.active_job(collection),
         "embedding": collection.model and collection.jobs.filter(kind=Job.Kind.EMBED).last(),
     }
     return render(request, "manage/settings.html", context)
@@ -85,7 +87,7 @@ def job_report(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 @require_POST
 def cancel_job(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    tasks.cancel(get_object_or_404(collection.jobs, pk=pk))
+    queue.cancel(get_object_or_404(collection.jobs, pk=pk))
     return redirect("job", name, pk)
 
 
@@ -94,7 +96,7 @@ def cancel_job(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 def rebuild(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     terms.outdate_tree(collection)
-    tasks.enqueue(collection, Job.Kind.TERMS, rebuild=True)
+    queue.enqueue(collection, Job.Kind.TERMS, rebuild=True)
     return redirect("manage", name)
 
 

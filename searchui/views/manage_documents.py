@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
-from searchui import access
+from searchui.accounts import access
 from searchui.errors import UserError
+from searchui.loading import collections, holdings
 from searchui.models import Collection, Document, Source
-from searchui.services import collections, holdings
 from searchui.views.downloads import attachment
 
 DOCUMENTS_A_PAGE = 50

@@ -8,11 +8,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
-from searchui import access, tasks
+from searchui.accounts import access
 from searchui.errors import UserError
+from searchui.jobs import queue
+from searchui.loading import collections, uploads
 from searchui.models import Collection
 from searchui.models.jobs import Job, Upload
-from searchui.services import collections, uploads
 from searchui.views.manage_forms import ColumnsForm, LoadForm
 
 JOBS_SHOWN = 20
@@ -99,7 +100,7 @@ def _page(request: HttpRequest, collection: Collection, form: LoadForm) -> HttpR
     jobs = collection.jobs.exclude(kind=Job.Kind.INDEX, state=Job.State.DONE)
     context = {
         "collection": collection,
-        "job": tasks.active_job(collection),
+        "job": queue.active_job(collection),
         "jobs": jobs.order_by("-pk")[:JOBS_SHOWN],
         "tables": _column_forms(list(uploads.waiting(collection))),
         "form": form,

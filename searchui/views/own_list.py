@@ -10,9 +10,11 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
+from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
-from searchui.services import exports, own_list, treemap
-from searchui.throttle import throttled
+from searchui.search import exports, treemap
+from searchui.sources.pasted import OwnList
+from searchui.sources.pasted import categorise as categorise_list
 from searchui.views.downloads import exported
 from searchui.views.manage_forms import language_choices
 from searchui.views.panels import draw
@@ -38,13 +40,13 @@ class ListForm(forms.Form):
     )
     language = forms.ChoiceField(required=False, choices=[("", "Guess"), *language_choices()])
 
-    def categorise(self) -> own_list.OwnList:
-        file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"].encode()
-        if not file and not pasted.strip():
+    def categorise(self) -> OwnList:
+        file, text = self.cleaned_data["file"], self.cleaned_data["pasted"].encode()
+        if not file and not text.strip():
             raise UserError("Paste some results, or choose a file.")
-        content, name = (file.chunks(), file.name) if file else ([pasted], "pasted")
+        content, name = (file.chunks(), file.name) if file else ([text], "pasted")
         query, language = self.cleaned_data["query"], self.cleaned_data["language"]
-        return own_list.categorise(content, name, query, language)
+        return categorise_list(content, name, query, language)
 
 
 @throttled

@@ -10,10 +10,12 @@ from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from searchui import access, tasks
+from searchui import terms
+from searchui.accounts import access
+from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
-from searchui.services import embeddings, retrieval, terms
-from searchui.throttle import throttled
+from searchui.jobs import queue
+from searchui.sources import embeddings, retrieval
 from searchui.views.downloads import attachment, exported
 from searchui.views.explorer import Explorer
 from searchui.views.panels import draw
@@ -32,7 +34,7 @@ def search(request: HttpRequest, name: str) -> HttpResponse:
         explorer = Explorer(collection, state, facets=True)
     except UserError as error:
         explorer, context["problem"], status = None, error, error.status
-    context["job"] = tasks.active_job(collection)  # the search may have queued one
+    context["job"] = queue.active_job(collection)  # the search may have queued one
     if explorer:
         context["state"] = explorer.state
         context["panels"] = draw("panels.html", explorer=explorer, **context)

@@ -5,13 +5,14 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from searchui import access, tasks
-from searchui.services import accounts, readiness, stores
+from searchui.accounts import access, links
+from searchui.jobs import queue
+from searchui.operations import readiness, stores
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    shelves = [(each, tasks.active_job(each)) for each in access.readable(request.user)]
-    context = {"shelves": shelves, "needs_admin": not accounts.has_admin()}
+    shelves = [(each, queue.active_job(each)) for each in access.readable(request.user)]
+    context = {"shelves": shelves, "needs_admin": not links.has_admin()}
     return render(request, "home.html", context)
 
 

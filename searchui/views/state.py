@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 
 import clustering
 from searchui.errors import UserError
-from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Question
+from searchui.search.answers import DEFAULT_LIMIT, MAX_LIMIT, Question
 
 OVERVIEW_LIMIT = 1000
 PAGE_SIZE = 20

@@ -14,14 +14,15 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from hierarchy.tree import MIN_SCORE, Tree
-from searchui import access, tasks
+from searchui import terms
+from searchui.accounts import access
+from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
+from searchui.jobs import queue
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.models.terms import TermEdit
-from searchui.services import terms
-from searchui.services.terms import drawing, edits, exports, pages
-from searchui.throttle import throttled
+from searchui.terms import drawing, edits, exports, pages
 from searchui.views.downloads import attachment
 
 PAGE_SIZE = 50
@@ -81,7 +82,7 @@ def tree_page(request: HttpRequest, name: str) -> HttpResponse:
         context["hierarchy"] = tree.hierarchy
         if "part" in request.GET:
             return render(request, "terms/nodes.html", context)
-    context["job"] = tasks.active_job(collection)
+    context["job"] = queue.active_job(collection)
     if access.can_manage(request.user):
         context["edits"] = collection.term_edits.all()
     return render(request, "terms/tree.html", context)
@@ -149,7 +150,7 @@ def undo(request: HttpRequest, name: str, edit_id: int) -> HttpResponse:
 @require_POST
 @access.staff_only
 def build(request: HttpRequest, name: str) -> HttpResponse:
-    tasks.enqueue(access.get_collection(request.user, name), Job.Kind.TERMS)
+    queue.enqueue(access.get_collection(request.user, name), Job.Kind.TERMS)
     return redirect("terms", name)
 
 

@@ -11,8 +11,8 @@ from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from searchui.accounts import tokens
 from searchui.models.tokens import Token
-from searchui.services import tokens
 
 
 class TokenForm(forms.ModelForm):

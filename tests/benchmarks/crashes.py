@@ -48,20 +48,20 @@ class Trial:
 
     def __init__(self, site, rows):
         from searchui.models import Collection
-        from searchui.services.terms import outdate_tree
+        from searchui.terms import outdate_tree
 
         self.site, self.rows, self.wiki = site, rows, Collection.objects.get()
         self.path, self.edition = site.folder / "changing.jsonl", 0
         outdate_tree(self.wiki, terms=1000)  # a small tree has the same stages
 
     def start(self, victim, terms):
-        from searchui import tasks
+        from searchui.jobs import queue
 
         self.wiki.refresh_from_db()
         self.edition, version = self.edition + 1, self.wiki.version
         write_jsonl(self.path, marked(self.rows, f"edition{self.edition}x"))
         if victim == "worker":
-            tasks.enqueue(self.wiki, "load", paths=[str(self.path.resolve())], terms=terms)
+            queue.enqueue(self.wiki, "load", paths=[str(self.path.resolve())], terms=terms)
         arguments = ["wiki", self.path, *([] if terms else ["--no-terms"])]
         process = self.site.start(
             victim,

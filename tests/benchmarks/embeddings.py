@@ -50,9 +50,10 @@ def categories(data):
 def costs(data):
     from clustering import Document, warm_up
     from clustering.embeddings import embed
-    from searchui import ingest, tasks
+    from searchui import ingest
+    from searchui.jobs import queue
+    from searchui.loading import collections, storing
     from searchui.management.base import prepare_database
-    from searchui.services import collections, loading
 
     prepare_database()
     warm_up()
@@ -61,11 +62,11 @@ def costs(data):
     for name, size in CORPORA.items():
         records = random.Random(1).sample(read_corpus(data, name), size)
         collection = loaded[name] = collections.create(name, access="public")
-        loading.store(collection, map(ingest.record_from_mapping, records))
-        tasks.run_now(collection, "terms")
+        storing.store(collection, map(ingest.record_from_mapping, records))
+        queue.run_now(collection, "terms")
         collections.update(collection, model=MODEL)
         before = database_bytes()
-        seconds = timed(tasks.run_next)
+        seconds = timed(queue.run_next)
         stored = (database_bytes() - before) / size
         plain, embedded = page_times(collection, records)
         length = statistics.mean(len(record["text"]) for record in records)
@@ -109,7 +110,7 @@ def page_times(collection, records):
 
 
 def similar_documents(collection):
-    from searchui.services import embeddings, retrieval
+    from searchui.sources import embeddings, retrieval
 
     documents = list(collection.documents.all())
     category = {document.key: document.fields["category"] for document in documents}

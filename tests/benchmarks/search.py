@@ -29,18 +29,18 @@ class Termgrove:
 
     def __init__(self, name, records):
         from searchui.ingest import record_from_mapping
-        from searchui.services import collections, loading
+        from searchui.loading import collections, storing
 
         self.collection = collections.create(name)
-        self.storing = timed(loading.store, self.collection, map(record_from_mapping, records))
+        self.storing = timed(storing.store, self.collection, map(record_from_mapping, records))
 
     def build(self):
-        from searchui.services import indexing
+        from searchui.derived import indexing
 
         indexing.rebuild(self.collection)
 
     def search(self, text, limit):
-        from searchui.services import leads, retrieval
+        from searchui.sources import leads, retrieval
 
         found = retrieval.retrieve(self.collection, text, limit=limit)
         keys = found.keys
@@ -123,8 +123,8 @@ def reindex_apart(folder):
     """Run in a process of its own, whose peak memory is then the indexer's alone."""
     os.environ.update(TERMGROVE_DATA=folder, DJANGO_SETTINGS_MODULE="searchui.settings")
     django.setup()
+    from searchui.derived.indexing import rebuild
     from searchui.models import Collection
-    from searchui.services.indexing import rebuild
 
     rebuild(Collection.objects.get(name="cranfield"))  # loads the compiled loops
     taken = timed(rebuild, Collection.objects.get(name="whole"))

@@ -6,8 +6,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from clustering.group_average import group_average
-from clustering.majorclust import majorclust, two_step
+from clustering.graph.group_average import group_average
+from clustering.graph.majorclust import majorclust, two_step
 from clustering.metrics import f_measure
 
 

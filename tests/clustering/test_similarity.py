@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clustering import SIMILARITIES, Document, Options
-from clustering.content import select_content
-from clustering.similarity import similarities
-from clustering.suffix_tree import suffix_tree
+from clustering.graph.similarity import similarities
+from clustering.graph.suffix_tree import suffix_tree
+from clustering.prepare.content import select_content
 from clustering.text import analyze, get_language
 
 ENGLISH = get_language("en")

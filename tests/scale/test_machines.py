@@ -76,7 +76,8 @@ def test_another_machine_finishes_the_job_of_one_that_died(servers, tmp_path):
     doomed, other = (Site(tmp_path / name, **stores) for name in ("doomed", "other"))
     doomed.load("many", [*records(), TRIGGER], "--no-terms")
     queue = (
-        "from searchui import tasks; tasks.enqueue(Collection.objects.get(), 'index', rebuild=1)"
+        "from searchui.jobs import queue\n"
+        "queue.enqueue(Collection.objects.get(), 'index', rebuild=1)"
     )
     doomed.run("shell", "-c", queue)
     with Tripwire(servers.opensearch) as wire, wire.set():

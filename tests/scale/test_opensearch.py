@@ -17,7 +17,7 @@ from searchui.index.planning import MAX_WORDS, plan
 from searchui.index.stream import Stream
 from searchui.index.tree import EVERYTHING, AnyOf, Phrase
 from searchui.index.whoosh import WhooshEngine
-from searchui.services import stores
+from searchui.operations import stores
 from tests.searchui.index.conftest import engine, index  # noqa: F401
 from tests.searchui.index.indexes import STAMP, Index
 from tests.searchui.index.test_whoosh import random_query, words

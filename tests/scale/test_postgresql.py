@@ -5,8 +5,8 @@ import threading
 import pytest
 from django.db import connection
 
-from searchui.locks import exclusive
-from searchui.outages import ANSWER_SECONDS
+from searchui.operations.locks import exclusive
+from searchui.operations.outages import ANSWER_SECONDS
 
 
 def test_a_new_collection_is_not_read_whole_for_each_lookup(load):

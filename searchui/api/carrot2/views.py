@@ -11,13 +11,13 @@ from django.utils.decorators import decorator_from_middleware
 from django.views.decorators.csrf import csrf_exempt
 
 import clustering
-from searchui import access
+from searchui.accounts import access
 from searchui.api import auth, bodies, errors
 from searchui.api.carrot2 import requests
 from searchui.api.carrot2.parameters import ALGORITHMS
 from searchui.errors import UserError
-from searchui.services import categorising
-from searchui.services.dictionaries import Allowance, Dictionary
+from searchui.search import categorising
+from searchui.search.dictionaries import Allowance, Dictionary
 
 # Any page may call: these endpoints read no collection and accept no cookie.
 CORS = {

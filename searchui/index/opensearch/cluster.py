@@ -9,7 +9,7 @@ from opensearchpy import OpenSearch, exceptions
 
 from searchui.errors import UserError
 from searchui.index.engine import NoIndexError
-from searchui.outages import ANSWER_SECONDS, Breaker, StoreDown
+from searchui.operations.outages import ANSWER_SECONDS, Breaker, StoreDown
 
 logger = logging.getLogger(__name__)
 

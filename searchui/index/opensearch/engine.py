@@ -9,7 +9,7 @@ from searchui.index.opensearch.cluster import Cluster
 from searchui.index.opensearch.reader import ClusterReader
 from searchui.index.opensearch.schema import Commit
 from searchui.index.opensearch.writer import BulkWriter
-from searchui.outages import StoreDown
+from searchui.operations.outages import StoreDown
 
 
 class OpenSearchEngine:

@@ -16,7 +16,7 @@ from searchui.index.opensearch.cluster import (
 from searchui.index.opensearch.queries import matching, scored_phrases, scoring
 from searchui.index.opensearch.schema import Commit
 from searchui.index.tree import All, AnyOf, Phrase, Query, idf, starting_with
-from searchui.outages import StoreDown
+from searchui.operations.outages import StoreDown
 
 FREQUENCIES_KEPT = 50_000
 # A tally reads every term of each document that it counts.

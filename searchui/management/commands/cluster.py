@@ -9,11 +9,11 @@ from typing import Any
 import clustering
 from clustering import MAX_WORDS, Document, Options
 from clustering.text import analyze, get_language
+from searchui import terms
 from searchui.errors import UserError
 from searchui.management import base
 from searchui.models import Collection
-from searchui.services import terms
-from searchui.services.categorising import with_word_lists
+from searchui.search.categorising import with_word_lists
 
 
 class Command(base.Command):

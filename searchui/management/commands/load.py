@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import Any, get_args
 from urllib.parse import quote
 
-from searchui import ingest, tasks
+from searchui import ingest
+from searchui.derived import indexing
 from searchui.errors import UserError
 from searchui.ingest import Columns, FieldType
+from searchui.jobs import queue
+from searchui.loading import collections
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
 from searchui.models.jobs import Job
-from searchui.services import collections, indexing
 
 WARNINGS_SHOWN = 20
 
@@ -64,9 +66,9 @@ class Command(base.Command):
         }
         try:
             self.load(collection, work)
-        except (OSError, *tasks.OUTAGES) as error:
+        except (OSError, *queue.OUTAGES) as error:
             advice = "What was stored is safe. Run the command again to finish."
-            raise UserError(f"{tasks.describe(error)}\n{advice}") from error
+            raise UserError(f"{queue.describe(error)}\n{advice}") from error
         except (UserError, KeyboardInterrupt):
             self.report(collection, work)
             if is_new and Collection.objects.filter(pk=collection.pk, version=0).exists():
@@ -77,7 +79,7 @@ class Command(base.Command):
     def load(self, collection: Collection, work: dict[str, Any]) -> None:
         with ProgressBar() as progress:
             try:
-                tasks.run_now(collection, Job.Kind.LOAD, progress, **work)
+                queue.run_now(collection, Job.Kind.LOAD, progress, **work)
             except KeyboardInterrupt:
                 self.warn("Cancelled. What was stored stays, and is being indexed.")
                 indexing.sync(collection, progress)

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.conf import settings
 
+from searchui.accounts import links
 from searchui.management import base
-from searchui.services import accounts
 
 
 class Command(base.Command):
@@ -13,8 +13,8 @@ class Command(base.Command):
         parser.add_argument("--port", type=int, default=8000, help="where the site is served")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        path = accounts.recovery_path(options["username"])
-        link = accounts.link(path, settings.BIND_HOST, options["port"])
+        path = links.recovery_path(options["username"])
+        link = links.link(path, settings.BIND_HOST, options["port"])
         self.stdout.write(f"Set a password with this one-time link: {link}")
         if not settings.PUBLIC_URL:
             self.stdout.write("If the site is served on another port, change the port in the link.")

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from searchui import tasks
+from searchui.jobs import queue
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models.jobs import Job
@@ -14,6 +14,6 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         collection = base.find_collection(options["name"])
         with ProgressBar() as progress:
-            tasks.run_now(collection, Job.Kind.INDEX, progress, rebuild=True)
+            queue.run_now(collection, Job.Kind.INDEX, progress, rebuild=True)
         noun = "document" if collection.size == 1 else "documents"
         self.stdout.write(f"Indexed {collection.size:,} {noun} of {collection.name}.")

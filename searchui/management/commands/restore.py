@@ -5,7 +5,7 @@ from typing import Any
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
-from searchui.services import backup
+from searchui.operations import backup
 
 
 class Command(base.Command):

@@ -6,14 +6,14 @@ from typing import Any
 
 import regex
 
-from searchui import tasks
+from searchui.derived import indexing
 from searchui.errors import Unavailable
+from searchui.jobs import queue
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models.jobs import Job
-from searchui.services import indexing
-from searchui.services.folders import Folders
-from searchui.services.search import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+from searchui.search.answers import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+from searchui.search.folders import Folders
 
 PRINTED = 10
 
@@ -36,10 +36,10 @@ class Command(base.Command):
         question = Question(" ".join(options["query"]), options["limit"])
         collection = base.find_collection(options["name"])
         if not indexing.is_current(collection):  # there may be no worker to mend it
-            tasks.recover_abandoned()
+            queue.recover_abandoned()
             if not collection.jobs.filter(state=Job.State.RUNNING).exists():
                 with suppress(Unavailable), ProgressBar() as progress:  # an older one may do
-                    tasks.run_now(collection, Job.Kind.INDEX, progress)
+                    queue.run_now(collection, Job.Kind.INDEX, progress)
         answer = Answer(collection, question)
         if options["json"]:
             self.stdout.write(json.dumps(answer.as_json()))

@@ -6,11 +6,12 @@ from django.conf import settings
 from django.db import connection
 from django.urls import reverse
 
-from searchui import server
+from searchui.accounts import links
 from searchui.errors import UserError
+from searchui.loading import demo
 from searchui.management import base
 from searchui.models import Collection
-from searchui.services import accounts, demo, stores
+from searchui.operations import server, stores
 
 
 class Command(base.Command):
@@ -31,11 +32,11 @@ class Command(base.Command):
             raise UserError("--port and --processes must be 1 or more.")
         address = server.free_address(host, port)
         stores.check_settings()
-        if not options["no_demo"] and not Collection.objects.exists() and not accounts.has_admin():
+        if not options["no_demo"] and not Collection.objects.exists() and not links.has_admin():
             demo.offer()
-        self.stdout.write(f"Termgrove is at {accounts.link(reverse('home'), host, port)}")
-        if not accounts.has_admin():
-            link = accounts.link(accounts.setup_path(), host, port)
+        self.stdout.write(f"Termgrove is at {links.link(reverse('home'), host, port)}")
+        if not links.has_admin():
+            link = links.link(links.setup_path(), host, port)
             self.stdout.write(f"Create the admin with this one-time link: {link}")
         self.stdout.flush()
         connection.close()

@@ -8,13 +8,13 @@ import numpy as np
 
 from hierarchy import Hierarchy, Options
 from hierarchy.evaluation import evaluate
-from searchui import tasks
+from searchui import terms
 from searchui.errors import UserError
+from searchui.jobs import queue
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
 from searchui.models.jobs import Job
-from searchui.services import terms
 
 MAX_TERMS = 20_000
 MAX_ROUNDS = 100
@@ -98,7 +98,7 @@ def _build(collection: Collection, settings: dict[str, int], anew: bool) -> None
     if anew or settings:
         terms.outdate_tree(collection, **settings)
     with ProgressBar() as progress:
-        tasks.run_now(collection, Job.Kind.TERMS, progress)
+        queue.run_now(collection, Job.Kind.TERMS, progress)
     collection.refresh_from_db()
 
 

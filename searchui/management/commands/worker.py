@@ -8,13 +8,13 @@ from typing import Any
 
 from django.db import connection
 
-from searchui import tasks
+from searchui.derived import indexing, words
 from searchui.errors import UserError
+from searchui.jobs import queue
 from searchui.management import base
 from searchui.management.terminal import STOP_SIGNALS
 from searchui.models import Collection
 from searchui.models.jobs import Job
-from searchui.services import indexing, words
 
 logger = logging.getLogger(__name__)
 
@@ -51,10 +51,10 @@ class Command(base.Command):
                     base.prepare_database()
                     queue_repairs()
                     ready, last_problem = True, ""
-                if not tasks.run_next(self.on_step):
-                    time.sleep(tasks.POLL_SECONDS)
-            except (*tasks.OUTAGES, OSError, UserError) as error:
-                if (problem := tasks.describe(error)) != last_problem:
+                if not queue.run_next(self.on_step):
+                    time.sleep(queue.POLL_SECONDS)
+            except (*queue.OUTAGES, OSError, UserError) as error:
+                if (problem := queue.describe(error)) != last_problem:
                     logger.warning("The worker is waiting. %s", problem)
                 ready, last_problem = False, problem
                 connection.close()
@@ -65,6 +65,6 @@ def queue_repairs() -> None:
     """Catch up on whatever a crash, a lost folder or an upgrade left behind the database."""
     for collection in Collection.objects.filter(version__gt=0):
         if words.stale(collection).exists():
-            tasks.enqueue(collection, Job.Kind.TERMS)
+            queue.enqueue(collection, Job.Kind.TERMS)
         elif not indexing.is_current(collection):
-            tasks.enqueue(collection, Job.Kind.INDEX)
+            queue.enqueue(collection, Job.Kind.INDEX)

@@ -4,7 +4,7 @@ import json
 
 from django.test import Client
 
-from searchui.services import tokens
+from searchui.accounts import tokens
 
 
 def client_of(user, scope="full"):

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clustering import MAX_WORDS
+from searchui.accounts import tokens
 from searchui.api.carrot2.parameters import ALGORITHMS
 from searchui.models.tokens import Token
-from searchui.services import tokens
 from tests.searchui.api.calls import client_of, send
 
 CLUSTER = "/service/cluster"

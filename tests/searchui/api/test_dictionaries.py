@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from searchui.errors import UserError
-from searchui.services.dictionaries import Allowance, Dictionary
+from searchui.search.dictionaries import Allowance, Dictionary
 
 
 def dictionary(allowance=None, **entries):

@@ -1,7 +1,8 @@
 import pytest
 
-from searchui import ingest, tasks
-from searchui.services import editing, loading
+from searchui import ingest
+from searchui.jobs import queue
+from searchui.loading import editing, storing
 from tests.searchui.api.calls import refusal, send
 
 BASE = "/api/collections/docs"
@@ -18,7 +19,7 @@ def found(client, query):
 
 
 def from_file(collection, source, **mapping):
-    return loading.store(collection, [ingest.record_from_mapping(mapping, source, "line 1")])
+    return storing.store(collection, [ingest.record_from_mapping(mapping, source, "line 1")])
 
 
 def test_ids_that_look_alike_stay_apart(as_staff, docs):
@@ -60,10 +61,10 @@ def test_a_large_batch_is_indexed_by_a_job(as_staff, docs):
     batch = [{"id": n, "text": f"walrus w{n}"} for n in range(editing.INDEXED_AT_ONCE + 1)]
     answer = send(as_staff, f"{DOCUMENTS}?terms=false", {"documents": batch})
     assert (answer.status_code, answer.json()["added"]) == (202, len(batch))
-    assert tasks.run_next()
+    assert queue.run_next()
     assert as_staff.get(f"{BASE}/jobs/{answer.json()['job']['id']}").json()["state"] == "done"
     assert found(as_staff, "w2000") == ["2000"]
-    assert not tasks.run_next()
+    assert not queue.run_next()
 
 
 def test_a_change_queues_a_new_term_tree(as_staff, docs):

@@ -1,4 +1,4 @@
-from searchui import tasks
+from searchui.jobs import queue
 from tests.searchui.api.calls import refusal, send
 
 JOBS = "/api/collections/docs/jobs"
@@ -10,7 +10,7 @@ def test_start_watch_and_cancel(as_staff, load):
     assert (first.status_code, first.json()["state"]) == (202, "queued")
     second = send(as_staff, JOBS, {"kind": "terms"}).json()
     assert as_staff.post(f"{JOBS}/{second['id']}/cancel").json()["state"] == "cancelled"
-    tasks.run_next()
+    queue.run_next()
     listed = [(job["kind"], job["state"]) for job in as_staff.get(JOBS).json()]
     assert listed == [("terms", "cancelled"), ("index", "done")]
 
@@ -23,7 +23,7 @@ def test_no_job_can_be_made_to_read_the_servers_files(as_staff, load):
 
 def test_a_loads_report_and_notes(as_staff, load, tmp_path):
     (path := tmp_path / "rows.jsonl").write_text('{"text": "walrus"}\n{oops\n')
-    job = tasks.run_now(load([]), "load", paths=[str(path)], terms=False)
+    job = queue.run_now(load([]), "load", paths=[str(path)], terms=False)
     report = as_staff.get(f"{JOBS}/{job.pk}").json()["report"]
     assert (report["added"], report["skipped"]) == (1, 1)
     assert [note["place"] for note in as_staff.get(f"{JOBS}/{job.pk}/notes").json()] == ["line 2"]

@@ -6,8 +6,8 @@ import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 
-from searchui import tasks
 from searchui.api.urls import api
+from searchui.jobs import queue
 from tests.searchui.api.calls import refusal, send
 
 CALLS = [
@@ -23,7 +23,7 @@ def call(client, method, path, name):
 
 
 def test_a_hidden_collection_answers_exactly_as_a_missing_one(client, as_reader, load):
-    tasks.enqueue(load([{"id": "1", "text": "secret"}], "hidden", access="private"), "terms")
+    queue.enqueue(load([{"id": "1", "text": "secret"}], "hidden", access="private"), "terms")
     for method, path, _ in CALLS:
         for caller in (client, as_reader) if "{name}" in path else ():
             hidden, missing = (call(caller, method, path, name) for name in ("hidden", "absent"))

@@ -1,6 +1,6 @@
 import pytest
 
-from searchui.services.search import Answer, Question
+from searchui.search.answers import Answer, Question
 from tests.searchui.api.calls import refusal
 
 SEARCH = "/api/collections/mercury/search"

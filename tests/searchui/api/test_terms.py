@@ -1,4 +1,4 @@
-from searchui.services import terms
+from searchui import terms
 from tests.searchui.api.calls import refusal
 
 BASE = "/api/collections/mercury"

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from searchui import throttle
-from searchui.throttle import Buckets
+from searchui.accounts import throttle
+from searchui.accounts.throttle import Buckets
 from tests.searchui.api.calls import client_of, refusal, send
 
 

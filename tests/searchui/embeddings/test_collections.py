@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from clustering.embeddings import embed
-from searchui import tasks
+from searchui.derived import embedding
+from searchui.derived.words import lead_of
 from searchui.errors import UserError
+from searchui.jobs import queue
+from searchui.loading import collections
 from searchui.models.embeddings import Embedding
 from searchui.models.jobs import Job
-from searchui.services import collections, embeddings, embeddings_build, retrieval
-from searchui.services.words import lead_of
+from searchui.sources import embeddings, retrieval
 
 ROWS = [{"id": str(number), "text": f"Report {number} on the harvest"} for number in range(20)]
 
@@ -20,8 +22,8 @@ class Stop(BaseException):
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(embeddings_build, "BATCH", 4)
-    monkeypatch.setattr(embeddings_build, "DELETE_BATCH", 4)
+    monkeypatch.setattr(embedding, "BATCH", 4)
+    monkeypatch.setattr(embedding, "DELETE_BATCH", 4)
 
 
 @pytest.fixture
@@ -37,14 +39,14 @@ def work(collection):
         totals.append(total if stage == "Embedding the documents" else 0)
 
     for _ in range(10):
-        if not tasks.run_next(progress):
+        if not queue.run_next(progress):
             collection.refresh_from_db()
             return max(totals)
     raise AssertionError("The jobs keep queueing each other.")
 
 
 def embed_all(collection):
-    tasks.enqueue(collection, "index")
+    queue.enqueue(collection, "index")
     return work(collection)
 
 
@@ -114,7 +116,7 @@ def test_vectors_count_for_less_among_long_texts(load, minilm):
 
 def test_work_that_was_stopped_resumes(harvest, minilm):
     with pytest.raises(Stop):
-        embeddings_build.update(harvest, stop_at(8))
+        embedding.update(harvest, stop_at(8))
     assert embeddings.vectors(harvest, keys_of(harvest)) is None
     assert embed_all(harvest) == 12
     assert_embedded_by(harvest, minilm)
@@ -126,7 +128,7 @@ def test_documents_may_change_and_go_during_the_work(harvest, load, minilm):
             load([{"id": "0", "text": "A violin"}, {"id": "19", "text": "A comet"}])
             collections.delete_documents(harvest, harvest.documents.filter(key__range=(8, 16)))
 
-    embeddings_build.update(type(harvest).objects.get(), progress)
+    embedding.update(type(harvest).objects.get(), progress)
     embed_all(harvest)
     assert_embedded_by(harvest, minilm)
     assert Embedding.objects.count() == 11
@@ -134,18 +136,18 @@ def test_documents_may_change_and_go_during_the_work(harvest, load, minilm):
 
 def test_embedding_gives_way_to_other_jobs(harvest, load):
     other = load(ROWS, "other")
-    tasks.enqueue(harvest, "embed")
-    tasks.enqueue(other, "index")
-    assert tasks.run_next()
+    queue.enqueue(harvest, "embed")
+    queue.enqueue(other, "index")
+    assert queue.run_next()
     assert Embedding.objects.count() == 4
     assert [job.kind for job in Job.objects.filter(state="queued")] == ["index", "embed"]
     assert work(harvest) == 16
 
 
 def test_a_cancelled_job_stays_cancelled_until_a_rebuild(harvest):
-    tasks.cancel(tasks.enqueue(harvest, "embed"))
+    queue.cancel(queue.enqueue(harvest, "embed"))
     assert embed_all(harvest) == 0
-    tasks.enqueue(harvest, "terms", rebuild=True)
+    queue.enqueue(harvest, "terms", rebuild=True)
     assert work(harvest) == 20
 
 
@@ -156,7 +158,7 @@ def test_other_weights_in_the_same_folder_replace_every_vector(load, model_folde
     change_weights(model_folder)
     collection = load([{"id": "new", "text": "A comet"}])
     with pytest.raises(Stop):
-        embeddings_build.update(collection, stop_at(4, stage))
+        embedding.update(collection, stop_at(4, stage))
     assert embeddings.vectors(collection, [20]) is None
     embed_all(collection)
     assert_embedded_by(collection, str(model_folder))
@@ -167,7 +169,7 @@ def test_a_job_stops_writing_once_another_model_is_chosen(harvest):
         if done == 8:
             collections.update(type(harvest).objects.get(), model="other/model")
 
-    embeddings_build.update(harvest, progress)
+    embedding.update(harvest, progress)
     assert Embedding.objects.count() == 8
 
 
@@ -188,7 +190,7 @@ def test_a_model_that_fails_costs_nothing(harvest, minilm, model_folder):
     assert embeddings.vectors(harvest, keys_of(harvest)) is None
     assert retrieval.retrieve(harvest, "harvest", limit=5).total == 20
     with pytest.raises(UserError, match="works without the model"):
-        tasks.run_now(harvest, "embed")
+        queue.run_now(harvest, "embed")
 
     collections.update(harvest, model=minilm)
     assert work(harvest) == 0

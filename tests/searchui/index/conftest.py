@@ -7,7 +7,7 @@ import pytest
 from django.conf import settings
 
 from searchui.index.whoosh import WhooshEngine
-from searchui.services import stores
+from searchui.operations import stores
 from tests.searchui.index.indexes import Index
 
 

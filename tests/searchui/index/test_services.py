@@ -3,12 +3,14 @@
 import pytest
 from django.core.management import call_command
 
-from searchui import tasks
+from searchui.derived import indexing
 from searchui.errors import Unavailable
 from searchui.index.engine import NoIndexError
 from searchui.ingest import record_from_mapping
+from searchui.jobs import queue
+from searchui.loading import collections, storing
 from searchui.models import Collection
-from searchui.services import collections, indexing, loading, retrieval
+from searchui.sources import retrieval
 
 QUERIES = [
     "mercury",
@@ -28,12 +30,12 @@ def total(collection, text):
 
 
 def store(collection, *rows):
-    loading.store(collection, map(record_from_mapping, rows))
+    storing.store(collection, map(record_from_mapping, rows))
 
 
 def test_results_are_the_same_after_changes_and_after_reindex(mercury, capsys):
     store(mercury, {"id": "music-1", "text": "A quasar, and no planet."}, {"text": "New quasar"})
-    loading.delete_documents(mercury, range(10, 40))
+    storing.delete_documents(mercury, range(10, 40))
     assert not indexing.is_current(mercury)
     indexing.sync(mercury)
     assert indexing.is_current(mercury)
@@ -56,7 +58,7 @@ def test_an_index_that_is_behind_answers_and_gets_a_job(mercury):
     store(mercury, {"text": "quasar"})
     assert total(mercury, "quasar") == total(mercury, "quasar") == 0
     assert mercury.jobs.count() == 1
-    assert tasks.run_next()
+    assert queue.run_next()
     assert total(mercury, "quasar") == 1
 
 
@@ -65,7 +67,7 @@ def test_a_missing_index_is_rebuilt_and_the_reader_is_told(mercury):
     indexing.drop(mercury)
     with pytest.raises(Unavailable, match="being built"):
         total(mercury, "planet")
-    assert tasks.run_next()
+    assert queue.run_next()
     assert answers(mercury) == before
 
 
@@ -84,7 +86,7 @@ def test_changes_made_during_a_sync_are_taken_up_by_the_next(mercury):
     def change(stage, done, count):
         if done == count:
             store(mercury, {"id": "music-1", "text": "quasar"})
-            loading.delete_documents(mercury, [1])
+            storing.delete_documents(mercury, [1])
 
     indexing.rebuild(mercury, change)
     indexing.sync(mercury)

@@ -1,6 +1,6 @@
 import pytest
 
-from searchui.services import collections, loading
+from searchui.loading import collections, storing
 
 
 @pytest.fixture
@@ -17,4 +17,4 @@ def admin(client, staff):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(loading, "BATCH", 25)
+    monkeypatch.setattr(storing, "BATCH", 25)

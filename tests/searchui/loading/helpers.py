@@ -1,10 +1,10 @@
-from searchui import tasks
-from searchui.services import retrieval
+from searchui.jobs import queue
+from searchui.sources import retrieval
 
 
 def work():
     """Play the worker until nothing is left that can start."""
-    while tasks.run_next():
+    while queue.run_next():
         pass
 
 

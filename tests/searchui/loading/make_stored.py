@@ -22,14 +22,16 @@ def main():
     from django.conf import settings
     from django.db import connection
 
-    from searchui import ingest, tasks
+    from searchui import ingest
+    from searchui.jobs import queue
+    from searchui.loading import collections, storing
     from searchui.management.base import prepare_database
-    from searchui.services import backup, collections, loading
+    from searchui.operations import backup
 
     prepare_database()
     collection = collections.create("mercury", access="public")
-    loading.store(collection, map(ingest.record_from_mapping, records()))
-    tasks.run_now(collection, "terms")
+    storing.store(collection, map(ingest.record_from_mapping, records()))
+    queue.run_now(collection, "terms")
 
     SAMPLES.mkdir(exist_ok=True)
     backup.write(SAMPLES / f"backup-{backup.FORMAT}.zip")

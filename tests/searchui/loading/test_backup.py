@@ -12,12 +12,15 @@ from django.db import connection
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from searchui import tasks
+from searchui import terms
+from searchui.derived import indexing
 from searchui.errors import UserError
 from searchui.ingest import record_from_mapping
+from searchui.jobs import queue
+from searchui.loading import collections, storing, uploads
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job
-from searchui.services import backup, collections, indexing, loading, terms, uploads
+from searchui.operations import backup
 from tests.searchui.loading.helpers import found, work
 
 
@@ -169,10 +172,10 @@ def test_a_job_that_was_running_is_finished_by_the_new_site(docs, tmp_path):
 @pytest.mark.django_db(transaction=True)
 def test_a_backup_is_of_one_moment_and_lets_others_write(tmp_path):
     docs = collections.create("docs")
-    loading.store(docs, [record_from_mapping({"text": "Before"})])
+    storing.store(docs, [record_from_mapping({"text": "Before"})])
 
     def write():
-        loading.store(docs, [record_from_mapping({"text": f"During {docs.size}"})])
+        storing.store(docs, [record_from_mapping({"text": f"During {docs.size}"})])
         connection.close()
 
     def meanwhile(*_):
@@ -186,4 +189,4 @@ def test_a_backup_is_of_one_moment_and_lets_others_write(tmp_path):
     backup.restore(tmp_path / "site.zip")
     restored = Collection.objects.get()
     assert (restored.size, Document.objects.get().text) == (1, "Before")
-    assert indexing.is_current(restored) and not tasks.active_job(restored)
+    assert indexing.is_current(restored) and not queue.active_job(restored)

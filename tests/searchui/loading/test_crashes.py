@@ -11,9 +11,9 @@ import pytest
 from django.core.management import call_command
 from django.db import connection, connections
 
-from searchui import tasks
+from searchui.jobs import queue
+from searchui.loading import collections, uploads
 from searchui.models.jobs import Job
-from searchui.services import collections, uploads
 from tests.corpus import records, write_jsonl
 from tests.running import wait_for
 from tests.searchui.loading.helpers import found, stored, work
@@ -35,7 +35,7 @@ def edition(folder, number):
 
 
 def load_now(docs, path):
-    tasks.run_now(docs, "load", paths=[str(path)], terms=False)
+    queue.run_now(docs, "load", paths=[str(path)], terms=False)
 
 
 def queue_upload(docs, path):
@@ -82,7 +82,7 @@ def test_ten_kills_lose_nothing(docs, tmp_path, victim):
             load_now(docs, path)
         assert len(found(docs, f"edition{number}x")) == 4 * (60 + number)
         assert docs.size == 30 + 240 + 4 * (60 + number)
-        assert not (tasks.active_job(docs) or docs.uploads.exists())
+        assert not (queue.active_job(docs) or docs.uploads.exists())
 
 
 @pytest.mark.parametrize("kilobytes", [40, 150, 400])
@@ -93,7 +93,7 @@ def test_a_full_disk_loses_nothing(docs, tmp_path, kilobytes):
         resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes * 1000, kilobytes * 1000))
         try:
             load_now(docs, path)
-        except (OSError, *tasks.OUTAGES):
+        except (OSError, *queue.OUTAGES):
             os._exit(3)
 
     process = fork(load_without_room)

@@ -3,7 +3,7 @@
 import pytest
 
 from searchui.ingest import Record, limits
-from searchui.services import loading
+from searchui.loading import storing
 
 
 def record(source, value, kind, name="year"):
@@ -23,26 +23,26 @@ def record(source, value, kind, name="year"):
 )
 def test_a_value_of_another_type_is_kept(docs, first, second, fields, warnings):
     records = [record("a", *first), record("b", *second)]
-    assert loading.store(docs, records).warnings == warnings
+    assert storing.store(docs, records).warnings == warnings
     assert docs.documents.get(record_id="b").fields == fields
     assert docs.field_types["year"] == first[1]
     assert fields.keys() <= docs.field_types.keys()
-    assert loading.store(docs, records).unchanged == 2
+    assert storing.store(docs, records).unchanged == 2
 
 
 def test_a_misfit_is_reported_once(docs, small_batches):
-    loading.store(docs, [record("a", 1999, "number")])
-    assert loading.store(docs, [record(f"b{n}", "n/a", "keyword") for n in range(60)]).warnings == 1
+    storing.store(docs, [record("a", 1999, "number")])
+    assert storing.store(docs, [record(f"b{n}", "n/a", "keyword") for n in range(60)]).warnings == 1
 
 
 def test_an_emptied_collection_forgets_its_types(docs):
-    loading.store(docs, [record("a", 1999, "number")])
-    loading.delete_documents(docs, [1])
-    loading.store(docs, [record("a", "unknown", "keyword")])
+    storing.store(docs, [record("a", 1999, "number")])
+    storing.delete_documents(docs, [1])
+    storing.store(docs, [record("a", "unknown", "keyword")])
     assert docs.field_types == {"year": "keyword"}
 
 
 def test_the_number_of_fields_is_limited(docs):
     records = [record(f"s{n}", 1, "number", f"f{n}") for n in range(limits.COLUMNS + 1)]
-    report = loading.store(docs, records)
+    report = storing.store(docs, records)
     assert (report.added, report.skipped) == (limits.COLUMNS, 1)

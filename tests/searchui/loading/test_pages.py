@@ -5,10 +5,12 @@ from contextlib import suppress
 import pytest
 from django.contrib.auth.models import Group
 
-from searchui import ingest, tasks
+from searchui import ingest
+from searchui.derived import indexing
 from searchui.index.engine import NoIndexError
+from searchui.jobs import queue
+from searchui.loading import collections, storing
 from searchui.models import Collection, Document
-from searchui.services import collections, indexing, loading
 from tests.searchui.loading.helpers import found, stored, work
 
 MANAGE = "/c/mercury/manage/"
@@ -35,9 +37,9 @@ def test_settings_outdate_the_cache_and_only_a_language_queues_work(admin, mercu
     changed = Collection.objects.get()
     assert (changed.banned_label_list, changed.shown_fields) == (("solar system",), ["subject"])
     assert changed.revision > mercury.revision
-    assert tasks.active_job(changed) is None
+    assert queue.active_job(changed) is None
     admin.post(f"{MANAGE}settings/", SETTINGS | {"language": "fr"})
-    assert tasks.active_job(changed).kind == "terms"
+    assert queue.active_job(changed).kind == "terms"
 
 
 def test_the_settings_say_why_a_model_is_not_in_use(admin, mercury):
@@ -73,7 +75,7 @@ def test_deleting_what_was_found_spares_what_came_since(admin, mercury, load):
 
 
 def test_a_file_can_be_deleted(admin, mercury):
-    loading.store(mercury, [ingest.Record("extra.csv", "row 1", "x", "", "An otter")])
+    storing.store(mercury, [ingest.Record("extra.csv", "row 1", "x", "", "An otter")])
     source = mercury.sources.get(name="extra.csv")
     admin.post(f"{MANAGE}documents/delete/?all=1&source={source.pk}")
     assert (len(found(mercury)), mercury.sources.count()) == (240, 1)
@@ -82,7 +84,7 @@ def test_a_file_can_be_deleted(admin, mercury):
 @pytest.mark.parametrize("choice", ["source={}", "find=first.csv"])
 def test_deleting_a_file_spares_what_another_file_has(admin, docs, choice):
     for source, ids in [("first.csv", "12"), ("second.csv", "2")]:
-        loading.store(docs, [ingest.Record(source, "row", id_, "", "An otter") for id_ in ids])
+        storing.store(docs, [ingest.Record(source, "row", id_, "", "An otter") for id_ in ids])
     listed = admin.get("/c/docs/manage/documents/").context["sources"]
     assert [(source.name, source.size) for source in listed] == [
         ("first.csv", 2),
@@ -119,19 +121,19 @@ def test_an_export_loads_back_the_same(admin, mercury, load, tmp_path):
     load([{"text": "No id,\u2028 and =1+1 in 北京", "tags": ["a", "b"]}], "mercury")
     path = tmp_path / "export.jsonl"
     path.write_bytes(b"".join(admin.get(f"{MANAGE}export.jsonl").streaming_content))
-    assert loading.store(mercury, ingest.read(path)).unchanged == 241
+    assert storing.store(mercury, ingest.read(path)).unchanged == 241
     copy = collections.create("copy")
-    assert loading.store(copy, ingest.read(path)).added == 241
+    assert storing.store(copy, ingest.read(path)).added == 241
     assert copy.field_types == mercury.field_types
 
 
 def test_readers_see_progress_but_no_file_names(client, mercury):
-    job = tasks.enqueue(mercury, "load", paths=["/secret/a.csv"])
+    job = queue.enqueue(mercury, "load", paths=["/secret/a.csv"])
     mercury.jobs.update(error="/secret/a.csv cannot be read.")
     page = client.get("/c/mercury/progress/").text
     assert "Waiting to try again" in page
     assert "secret" not in page and "Cancel" not in page
-    tasks.cancel(job)
+    queue.cancel(job)
     assert client.get("/c/mercury/progress/").headers["HX-Refresh"] == "true"
 
 
@@ -147,7 +149,7 @@ class TestAdmin:
     ROOT = "/admin/searchui/"
 
     def test_every_page_opens(self, admin_client, mercury):
-        job = tasks.run_now(mercury, "index")
+        job = queue.run_now(mercury, "index")
         objects = {"collection": mercury, "document": mercury.documents.first(), "job": job}
         for model, each in objects.items():
             for page in ("", "?q=venus", f"{each.pk}/change/"):

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from searchui import reserve
+from searchui.operations import reserve
 
 
 def test_the_reserve_is_given_up_on_a_full_disk_and_taken_again(settings, tmp_path, monkeypatch):

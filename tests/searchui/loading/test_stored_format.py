@@ -7,8 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from searchui import terms
 from searchui.models import Collection
-from searchui.services import backup, terms
+from searchui.operations import backup
 from tests.running import Site
 from tests.searchui.loading.helpers import found
 from tests.searchui.loading.make_stored import SAMPLES

@@ -8,12 +8,12 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from searchui import lease, tasks
 from searchui.errors import UserError
+from searchui.jobs import lease, queue
+from searchui.loading import collections
 from searchui.models import Collection
 from searchui.models.jobs import Job, describe_time_left
-from searchui.outages import StoreDown
-from searchui.services import collections
+from searchui.operations.outages import StoreDown
 from tests.corpus import records, write_jsonl
 from tests.running import wait_for
 from tests.searchui.loading.helpers import found, stored, work
@@ -44,16 +44,16 @@ def state(job):
 
 
 def test_a_waiting_job_is_not_queued_twice(docs):
-    first = tasks.enqueue(docs, "index")
-    assert tasks.enqueue(docs, "index") == first != tasks.enqueue(docs, "index", rebuild=True)
-    assert tasks.active_job(docs) == first
-    assert running_elsewhere(docs, silent_for=0) == tasks.active_job(docs)
+    first = queue.enqueue(docs, "index")
+    assert queue.enqueue(docs, "index") == first != queue.enqueue(docs, "index", rebuild=True)
+    assert queue.active_job(docs) == first
+    assert running_elsewhere(docs, silent_for=0) == queue.active_job(docs)
 
 
 def test_a_busy_collection_waits_while_others_go_on(docs, monkeypatch):
     monkeypatch.setattr(lease, "SILENCE", timedelta(days=1))
     running = running_elsewhere(docs, silent_for=1)
-    blocked, free = (tasks.enqueue(each, "index") for each in (docs, collections.create("other")))
+    blocked, free = (queue.enqueue(each, "index") for each in (docs, collections.create("other")))
     work()
     assert (state(running), state(blocked), state(free)) == ("running", "queued", "done")
 
@@ -65,7 +65,7 @@ def test_a_silent_worker_loses_its_job(docs):
 
 
 def test_a_job_that_always_kills_its_worker_is_given_up(docs):
-    job = running_elsewhere(docs, silent_for=60, crashes=tasks.MAX_CRASHES)
+    job = running_elsewhere(docs, silent_for=60, crashes=queue.MAX_CRASHES)
     work()
     assert state(job) == "failed"
 
@@ -74,24 +74,24 @@ def test_a_living_process_keeps_its_job_however_silent(docs):
     job = running_elsewhere(docs, silent_for=60)
     with lease.Lease(print) as held:
         Job.objects.update(lease=held.token)
-        assert not tasks.recover_abandoned()
+        assert not queue.recover_abandoned()
     assert state(job) == "running"
 
 
 def test_a_stopped_worker_puts_its_job_back(docs, options):
-    job = tasks.enqueue(docs, "load", **options)
+    job = queue.enqueue(docs, "load", **options)
     with pytest.raises(KeyboardInterrupt):
-        tasks.run_next(raising(KeyboardInterrupt))
+        queue.run_next(raising(KeyboardInterrupt))
     assert (state(job), job.crashes) == ("queued", 0)
     work()
     assert len(found(docs)) == 240
 
 
 def test_a_full_disk_is_tried_again_later(docs, options, monkeypatch):
-    monkeypatch.setattr(tasks, "RETRY_AFTER", (timedelta(days=1), timedelta(days=1)))
-    job = tasks.enqueue(docs, "load", **options)
-    tasks.run_next(raising(OSError(errno.ENOSPC, "No space left on device")))
-    assert (state(job), tasks.run_next()) == ("queued", False)
+    monkeypatch.setattr(queue, "RETRY_AFTER", (timedelta(days=1), timedelta(days=1)))
+    job = queue.enqueue(docs, "load", **options)
+    queue.run_next(raising(OSError(errno.ENOSPC, "No space left on device")))
+    assert (state(job), queue.run_next()) == ("queued", False)
     assert "No space left" in job.error
     Job.objects.update(not_before=job.created)
     work()
@@ -100,7 +100,7 @@ def test_a_full_disk_is_tried_again_later(docs, options, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_command_waits_out_an_outage(options, small_batches, monkeypatch):
-    monkeypatch.setattr("searchui.outages.REST_SECONDS", 0)
+    monkeypatch.setattr("searchui.operations.outages.REST_SECONDS", 0)
     docs = collections.create("docs")
     outages = [StoreDown("The engine is down.")] * 3
 
@@ -108,13 +108,13 @@ def test_a_command_waits_out_an_outage(options, small_batches, monkeypatch):
         if stage == "Reading the documents" and outages and Collection.objects.get().size:
             raise outages.pop()
 
-    assert tasks.run_now(docs, "load", flaky, **options).state == "done"
+    assert queue.run_now(docs, "load", flaky, **options).state == "done"
     assert (outages, len(found(docs))) == ([], 240)
 
 
 def test_a_fault_fails_the_job_and_not_the_worker(docs, options, caplog):
-    job = tasks.enqueue(docs, "load", **options)
-    assert tasks.run_next(raising(ZeroDivisionError()))
+    job = queue.enqueue(docs, "load", **options)
+    assert queue.run_next(raising(ZeroDivisionError()))
     assert state(job) == "failed"
     assert "ZeroDivisionError" in caplog.text
 
@@ -122,15 +122,15 @@ def test_a_fault_fails_the_job_and_not_the_worker(docs, options, caplog):
 def test_old_jobs_are_forgotten(docs):
     Job.objects.bulk_create(Job(collection=docs, kind="index", state="done") for _ in range(60))
     report = docs.jobs.create(kind="load", state="done")
-    tasks.run_now(docs, "index")
-    assert docs.jobs.count() == tasks.JOBS_KEPT + 1
+    queue.run_now(docs, "index")
+    assert docs.jobs.count() == queue.JOBS_KEPT + 1
     assert state(report) == "done"
 
 
 @pytest.mark.django_db(transaction=True)
 def test_rival_workers_run_each_job_once(options):
     for name in "abc":
-        tasks.enqueue(collections.create(name), "load", **options)
+        queue.enqueue(collections.create(name), "load", **options)
 
     def rival():
         work()
@@ -150,17 +150,17 @@ def test_rival_workers_run_each_job_once(options):
 def test_a_cancelled_load_keeps_and_indexes_what_it_stored(options, small_batches, monkeypatch):
     monkeypatch.setattr(lease, "BEAT_SECONDS", 0.01)
     docs = collections.create("docs")
-    job = tasks.enqueue(docs, "load", **options)
+    job = queue.enqueue(docs, "load", **options)
 
     def cancel_midway(stage, *_):
         if Collection.objects.get().size == 50:
-            tasks.cancel(job)
+            queue.cancel(job)
             Job.objects.update(stage="")
             wait_for(lambda: Job.objects.get().stage == stage)  # a beat has passed
             Job.objects.update(stage="")
             wait_for(lambda: Job.objects.get().stage == stage)
 
-    tasks.run_next(cancel_midway)
+    queue.run_next(cancel_midway)
     work()
     assert state(job) == "cancelled"
     assert found(docs) == stored(docs)
@@ -173,7 +173,7 @@ def test_deleting_a_collection_stops_its_load(docs, options, small_batches):
             collections.delete(Collection.objects.get())
 
     with pytest.raises(UserError, match="deleted"):
-        tasks.run_now(docs, "load", delete_midway, **options)
+        queue.run_now(docs, "load", delete_midway, **options)
     assert not Job.objects.exists()
 
 

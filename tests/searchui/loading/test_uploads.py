@@ -9,9 +9,9 @@ from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from searchui.loading import uploads
 from searchui.models import Collection
 from searchui.models.jobs import Chunk, Job, Upload
-from searchui.services import uploads
 from tests.searchui.loading.helpers import contents, found, work
 
 PAGE = "/c/docs/manage/"

@@ -1,8 +1,10 @@
 """Stored words follow the language and the analyzer."""
 
 from clustering.text import analyze, get_language
+from searchui.derived import words
+from searchui.loading import collections
 from searchui.management.commands.worker import queue_repairs
-from searchui.services import collections, leads, words
+from searchui.sources import leads
 from tests.searchui.loading.helpers import found, work
 
 ROWS = [{"id": "1", "text": "Los niños cantaban"}]

@@ -1,6 +1,6 @@
 import pytest
 
-from searchui.services import terms
+from searchui import terms
 from tests.hierarchy.corpus import records
 
 

@@ -5,11 +5,12 @@ import pytest
 from django.core.management import call_command
 
 from clustering.text import Document, analyze, get_language
+from searchui import terms
+from searchui.derived import term_tree
 from searchui.errors import UserError
 from searchui.models import Collection
-from searchui.services import terms
-from searchui.services.search import Answer, Question
-from searchui.services.terms import build, edits
+from searchui.search.answers import Answer, Question
+from searchui.terms import edits
 from tests.hierarchy.corpus import records
 
 NEW_RIVER = {"id": "new", "title": "Loire", "text": "The Loire is a river."}
@@ -77,7 +78,7 @@ def test_unchanged_documents_are_not_read_again(grove):
 
 
 def test_a_large_collection_is_sampled(load, monkeypatch):
-    monkeypatch.setattr(build, "MAX_DOCUMENTS", 300)
+    monkeypatch.setattr(term_tree, "MAX_DOCUMENTS", 300)
     terms.build_tree(collection := load(records()))
     hierarchy = tree_now().hierarchy
     assert hierarchy.size == 300

@@ -6,9 +6,11 @@ import networkx as nx
 import pytest
 from django.utils.html import strip_tags
 
-from searchui import tasks
+from searchui import terms
+from searchui.derived import indexing
+from searchui.jobs import queue
+from searchui.loading import storing
 from searchui.models.terms import TermEdit
-from searchui.services import indexing, loading, terms
 from tests.hierarchy.corpus import named_links, records
 
 TREE = "/c/grove/terms/"
@@ -72,7 +74,7 @@ def test_a_terms_page_gives_its_evidence_without_an_index(grove, client):
 
 
 def test_a_deleted_documents_text_is_no_longer_quoted(grove, client):
-    loading.delete_documents(grove, [grove.documents.get(title="Wren").key])
+    storing.delete_documents(grove, [grove.documents.get(title="Wren").key])
     assert "A wren is" not in text_of(client.get(f"{TREE}bird/"))
     assert "A swan is" in text_of(client.get(f"{TREE}bird/"))
 
@@ -95,7 +97,7 @@ def test_a_missing_tree_is_explained_and_staff_can_build_it(load, client, staff)
     assert "has not been built" in client.get(TREE).text
     client.force_login(staff)
     assert "when it is built" in client.post("/c/grove/build-terms/", follow=True).text
-    tasks.run_next()
+    queue.run_next()
     assert "too small for a term tree" in client.get(TREE).text
 
 

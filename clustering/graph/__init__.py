@@ -1,0 +1,1 @@
+"""Compare the results, and cut their similarity graph into groups."""

@@ -1,0 +1,1 @@
+"""Name each group with phrases that are true of it."""

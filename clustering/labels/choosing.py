@@ -1,0 +1,162 @@
+"""Choose the phrases that are true of a group and not of its siblings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from clustering.graph.suffix_tree import SuffixTree
+from clustering.labels.phrases import find_phrases
+from clustering.labels.scores import (
+    EDGE_TALLY,
+    TERM_TALLY,
+    WITNESSES,
+    count_edges,
+    count_everywhere,
+    count_terms,
+    score_edges,
+)
+from clustering.labels.spelling import spell, usual_place
+from clustering.labels.word_weights import MUTED, weigh_words
+from clustering.options import Options
+from clustering.prepare.content import Content
+from clustering.prepare.word_rules import stems_of
+from clustering.text.kernels import kernel
+
+PHRASES = 4  # the label and the further phrases
+
+
+class Labeller:
+    """Labels groups of the rows of one list. A phrase is known by its place in `phrases`."""
+
+    def __init__(self, content: Content, tree: SuffixTree, options: Options) -> None:
+        self.content = content
+        self.phrases = find_phrases(content, tree)
+        self._uses = weigh_words(
+            content.analysis.words, content.bounds, content.at, content.term, content.muted
+        )
+        self._terms = np.zeros(content.terms + 1, TERM_TALLY)  # the last is for MUTED
+        self._edges = np.zeros(self.phrases.edges, EDGE_TALLY)
+        self._level = 1  # above the number of any group so far
+        if options.banned_labels or options.reject_label:
+            self._ban(options)
+
+    def choose(
+        self, groups: Sequence[np.ndarray], taken: Sequence[int] = (), lenient: bool = False
+    ) -> list[list[int]]:
+        """Return the places of each group's phrases, best first; none if it shares no phrase.
+
+        Earlier groups choose first, and no label repeats another or those at the `taken` places.
+        If `lenient`, the words of a single row will do.
+        """
+        content, phrases = self.content, self.phrases
+        chosen = _choose(
+            np.concatenate(groups),
+            np.array([len(group) for group in groups], np.int64),
+            np.array(taken, np.int64),
+            content.bounds,
+            self._uses,
+            self._terms,
+            phrases.bounds,
+            phrases.places,
+            self._edges,
+            self._level,
+            content.analysis.words,
+            content.at,
+            content.brevity,
+            1 if lenient else 2,
+        )
+        self._level += len(groups) + 1
+        return [row[: row.index(-1)] for row in chosen.tolist()]
+
+    def texts(self, places: Sequence[int] | np.ndarray) -> list[str]:
+        """Return the phrase at each place."""
+        found, at = self.phrases.places.take(np.array(places, np.int64)), self.content.at
+        first = found["word"]
+        return spell(self.content.analysis, at[first], at[first + found["size"] - 1])
+
+    def keep_to(self, row: int, tree: SuffixTree) -> None:
+        """Rule out all phrases but those that one row shares with others."""
+        places, bounds = self.phrases.places, self.phrases.bounds
+        own = places["edge"][bounds[row] : bounds[row + 1]]
+        places["merit"][~np.isin(places["edge"], own[own < tree.edges.edges])] = 0
+
+    def _ban(self, options: Options) -> None:
+        """Rule out a phrase, however it is spelt, if any spelling of it is banned."""
+        places = self.phrases.places
+        usable = np.flatnonzero(places["merit"])
+        texts = self.texts(usable)
+        distinct = list(dict.fromkeys(texts))
+        banned = set(filter(options.reject_label, distinct)) if options.reject_label else set()
+        if options.banned_labels:
+            language = self.content.analysis.language
+            listed = {stems.tobytes() for stems in stems_of([*options.banned_labels], language)}
+            spellings = zip(distinct, stems_of(distinct, language), strict=True)
+            banned |= {text for text, stems in spellings if stems.tobytes() in listed}
+        edges = places["edge"][usable[[text in banned for text in texts]]]
+        places["merit"][np.isin(places["edge"], edges)] = 0
+
+
+@kernel
+def _choose(
+    rows: np.ndarray,
+    sizes: np.ndarray,
+    taken: np.ndarray,
+    word_bounds: np.ndarray,
+    uses: np.ndarray,
+    terms: np.ndarray,
+    place_bounds: np.ndarray,
+    places: np.ndarray,
+    edges: np.ndarray,
+    level: int,
+    words: np.ndarray,
+    at: np.ndarray,
+    brevity: float,
+    least_held: int,
+) -> np.ndarray:
+    """`rows` holds the groups one after another. They are numbered on from `level`."""
+    witnesses, start = [], 0
+    for size in sizes:
+        seen = min(size, WITNESSES)
+        witnesses.append(rows[start + np.arange(seen) * size // seen])
+        count_everywhere(witnesses[-1], size / seen, level, word_bounds, uses, terms)
+        start += size
+    for place in taken:
+        _use(places[place], uses, terms, True, 0)
+
+    earlier, room = np.empty(len(places), np.int32), np.empty(len(edges), np.int32)
+    scores = np.empty(len(edges), np.float32)
+    chosen = np.full((len(sizes), PHRASES + 1), -1)
+    for index, own in enumerate(witnesses):
+        group, scale = level + index + 1, sizes[index] / len(own)
+        count_terms(own, group, word_bounds, uses, terms, brevity)
+        found = count_edges(own, group, place_bounds, places, edges, earlier, room)
+        found = score_edges(found, scores, edges, places, uses, terms, scale, brevity, least_held)
+        for rank in range(PHRASES):
+            best, most = -1, 0.0
+            for number, edge in enumerate(found):
+                if scores[number] > most and (rank == 0 or edges[edge].held >= least_held):
+                    place = edges[edge].latest
+                    if not _repeats(places[place], uses, terms, group):
+                        best, most = place, scores[number]
+            if best < 0:
+                break
+            chosen[index, rank] = usual_place(best, earlier, places, words, at)
+            _use(places[best], uses, terms, rank == 0, group)
+    return chosen
+
+
+@kernel
+def _use(phrase: Any, uses: np.ndarray, terms: np.ndarray, is_label: bool, group: int) -> None:
+    for word in range(phrase.word, phrase.word + phrase.size):
+        term = terms[uses[word].term]
+        term.labelled, term.said = term.labelled | is_label, group
+
+
+@kernel
+def _repeats(phrase: Any, uses: np.ndarray, terms: np.ndarray, group: int) -> bool:
+    """Tell whether one of the group's phrases has a word of this one."""
+    said = False
+    for word in range(phrase.word, phrase.word + phrase.size):
+        said |= uses[word].term != MUTED and terms[uses[word].term].said == group
+    return said

@@ -1,0 +1,1 @@
+"""Choose the words and results that count."""

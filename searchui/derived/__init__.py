@@ -1,0 +1,1 @@
+"""What is made from the stored documents, and can be made again."""

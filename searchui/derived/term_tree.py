@@ -1,0 +1,96 @@
+"""Build a collection's term tree and store it."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from django.db import transaction
+from django.db.models.functions import Left
+
+from clustering.text import Document, get_language
+from hierarchy import Options, TooSmallError
+from hierarchy.pipeline import grow
+from hierarchy.text import Text, read_text
+from hierarchy.vectors import ConceptSpace
+from searchui.derived.words import analyzer_of
+from searchui.jobs.progress import Progress, no_progress
+from searchui.models import Collection
+from searchui.models.documents import LEAD_LENGTH
+from searchui.models.terms import TermTree
+
+# A larger collection is sampled, and each document gets an equal share of the words.
+MAX_DOCUMENTS = 150_000
+MAX_WORDS = 6_000_000
+_CHARACTERS_A_WORD = 8
+_BATCH = 500
+
+NOT_BUILT = "The term tree has not been built yet."
+
+
+def build_tree(collection: Collection, progress: Progress = no_progress) -> None:
+    """Bring the tree up to date with the documents."""
+    collection.refresh_from_db(fields=["version", "language"])
+    old = TermTree.objects.filter(collection=collection).defer("hierarchy", "concepts").first()
+    version, analyzer = collection.version, analyzer_of(collection)
+    has_tree = old is not None and old.analyzer == analyzer and not old.problem
+    if old and old.complete and (old.version, old.analyzer) == (version, analyzer):
+        return
+    options = Options(old.matrix_terms, old.rounds) if old else Options()
+    source = {"version": version, "analyzer": analyzer}
+    source |= {"matrix_terms": options.terms, "rounds": options.rounds}
+
+    keys: list[int] = []
+    text = _read(collection, keys, progress)
+    concepts = b""
+    try:
+        for found in grow(text, options, progress):
+            complete = found.rounds == options.rounds
+            # A tested tree, though older, serves better than an untested one.
+            if complete or not has_tree:
+                concepts = concepts or ConceptSpace.of(text).dump()
+                links = found.links.copy()
+                links["document"] = np.array([*keys, -1])[links["document"]]
+                data = replace(found, links=links).dump()
+                _store(collection, **source, complete=complete, hierarchy=data, concepts=concepts)
+    except TooSmallError as error:
+        _store(collection, **source, complete=True, problem=str(error))
+
+
+def outdate_tree(
+    collection: Collection, terms: int | None = None, rounds: int | None = None
+) -> None:
+    """Make the next `build_tree` start anew. Any setting given holds for all later builds."""
+    unbuilt = {"matrix_terms": Options.terms, "rounds": Options.rounds, "problem": NOT_BUILT}
+    changes = {"matrix_terms": terms, "rounds": rounds, "complete": False}
+    changes = {field: value for field, value in changes.items() if value is not None}
+    if not TermTree.objects.filter(collection=collection).update(**changes):
+        _store(collection, version=0, analyzer="", **unbuilt | changes)
+
+
+def _read(collection: Collection, keys: list[int], progress: Progress) -> Text:
+    """Read the documents, or a sample of them, noting the key of each in `keys`."""
+    stored = collection.documents.order_by("key")
+    wanted = np.fromiter(stored.values_list("key", flat=True).iterator(10_000), np.int64)
+    if len(wanted) > MAX_DOCUMENTS:
+        wanted = np.sort(np.random.default_rng(0).choice(wanted, MAX_DOCUMENTS, replace=False))
+    limit = MAX_WORDS // max(len(wanted), 1)
+    parts = Left("title", LEAD_LENGTH), Left("text", limit * _CHARACTERS_A_WORD)
+
+    def documents(chosen: Sequence[int]) -> Iterator[Document]:
+        for done in range(0, len(chosen), _BATCH):
+            progress("Reading terms", done, len(chosen))
+            batch = stored.filter(key__in=chosen[done : done + _BATCH])
+            for key, title, body in batch.values_list("key", *parts):
+                keys.append(key)
+                yield Document(title, body)
+
+    return read_text(documents(wanted.tolist()), get_language(collection.language), limit)
+
+
+def _store(collection: Collection, **fields: object) -> None:
+    blank = {"problem": "", "hierarchy": b"", "concepts": b"", "stamp": uuid.uuid4()}
+    with transaction.atomic():
+        collection.revise()
+        TermTree.objects.filter(collection=collection).delete()
+        TermTree.objects.create(collection=collection, **blank | fields)

@@ -1,0 +1,58 @@
+"""The analysis that is stored with each document, so that a search need not tokenise."""
+
+from collections.abc import Sequence
+
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Left
+
+import clustering
+from clustering.text import ANALYZER_VERSION, analyze, get_language
+from searchui.jobs.progress import Progress
+from searchui.models import Collection, Document
+from searchui.models.documents import LEAD_LENGTH
+
+BATCH = 1000
+
+
+def analyzer_of(collection: Collection) -> str:
+    """Return the `Document.analyzer` of words that are up to date."""
+    return f"{collection.language}/{ANALYZER_VERSION}"
+
+
+def lead_of(title: str, text: str) -> clustering.Document:
+    """Return the part of a document that is categorised."""
+    return clustering.Document(title[:LEAD_LENGTH], text[:LEAD_LENGTH])
+
+
+def dump(collection: Collection, texts: Sequence[tuple[str, str]]) -> list[bytes]:
+    """Return the `Document.words` of each title and text."""
+    leads = [lead_of(title, text) for title, text in texts]
+    return analyze(leads, get_language(collection.language)).dump() if leads else []
+
+
+def stale(collection: Collection) -> QuerySet[Document]:
+    """Return the documents whose words are of another language or analyzer."""
+    current = analyzer_of(collection)
+    # Two ranges can be read from the index, where "not equal" would scan the collection.
+    before = Q(collection=collection, analyzer__lt=current)
+    return Document.objects.filter(before | Q(collection=collection, analyzer__gt=current))
+
+
+def refresh(collection: Collection, progress: Progress) -> None:
+    """Analyse again every document whose words are out of date."""
+    total, done, current = stale(collection).count(), 0, analyzer_of(collection)
+    leads = stale(collection).values_list("pk", "version", "title", Left("text", LEAD_LENGTH))
+    # A document that was replaced meanwhile has a new version, and words of its own.
+    update = (
+        f"UPDATE {Document._meta.db_table} SET words = %s, analyzer = %s "
+        "WHERE id = %s AND version = %s"
+    )
+    while rows := list(leads[:BATCH]):
+        progress("Analysing the words", min(done, total), total)
+        words = dump(collection, [row[2:] for row in rows])
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(
+                update, [(new, current, *row[:2]) for new, row in zip(words, rows, strict=True)]
+            )
+        done += len(rows)

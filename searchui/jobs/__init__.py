@@ -1,0 +1,1 @@
+"""The job queue, its lease and its progress."""

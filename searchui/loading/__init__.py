@@ -1,0 +1,1 @@
+"""Files and batches to stored documents: identity, uploads and deleting."""

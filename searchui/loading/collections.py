@@ -1,0 +1,102 @@
+"""Create, change and delete collections, so that the index and the term tree follow."""
+
+import json
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+
+from clustering.text import UnknownLanguageError, get_language
+from searchui.derived import indexing
+from searchui.errors import Unavailable, UserError
+from searchui.jobs import queue
+from searchui.loading import storing
+from searchui.models import Collection, Document
+from searchui.models.jobs import Job
+
+EXPORT_BATCH = 200
+
+
+def create(name: str, **settings: Any) -> Collection:
+    """Create a collection. `settings` are its fields, `groups` included."""
+    collection = Collection(name=name)
+    _save(collection, settings)
+    return collection
+
+
+def update(collection: Collection, **settings: Any) -> Collection:
+    """Change the given settings, and queue the work that a new language or model calls for."""
+    collection.refresh_from_db()
+    language, model = collection.language, collection.model
+    with transaction.atomic():
+        _save(collection, settings)
+        if collection.size and collection.language != language:
+            queue.enqueue(collection, Job.Kind.TERMS)
+        if collection.size and collection.model != model:
+            queue.enqueue(collection, Job.Kind.EMBED)
+    return collection
+
+
+def delete(collection: Collection) -> None:
+    """Delete a collection in short transactions. If this is cut short, the rest stays usable."""
+    for job in collection.jobs.filter(state__in=Job.ACTIVE):
+        queue.cancel(job)
+    storing.delete_documents(collection, _keys(collection.documents.all()))
+    indexing.drop(collection)  # first, so that a failure leaves something to delete again
+    Collection.objects.filter(pk=collection.pk).delete()
+    indexing.drop(collection)  # a search may have made an empty one meanwhile
+
+
+def delete_documents(
+    collection: Collection, documents: QuerySet[Document], only_from: Iterable[int] = ()
+) -> int:
+    """Delete as `storing.delete_documents` does, and have the index and the term tree follow."""
+    if deleted := storing.delete_documents(collection, _keys(documents), only_from):
+        queue.enqueue(collection, Job.Kind.TERMS)
+        if not collection.jobs.filter(state=Job.State.RUNNING).exists():
+            with suppress(Unavailable):  # the job catches up
+                indexing.sync(collection)
+    return deleted
+
+
+def export(collection: Collection) -> Iterator[bytes]:
+    """Yield the documents as JSON Lines that `load` reads back."""
+    columns = ("key", "record_id", "title", "text", "url", "date", "fields")
+    rows, last = collection.documents.order_by("key").values(*columns), 0
+    while batch := list(rows.filter(key__gt=last)[:EXPORT_BATCH]):
+        lines = []
+        for row in batch:
+            last = row.pop("key")
+            record = {"id": row.pop("record_id"), **row}
+            lines.append(json.dumps(record, ensure_ascii=False, default=str) + "\n")
+        yield "".join(lines).encode()
+
+
+def _keys(documents: QuerySet[Document]) -> Iterable[int]:
+    """Read them all first, at eight bytes each: SQLite cannot write while it is reading."""
+    return array("q", documents.order_by("key").values_list("key", flat=True).iterator())
+
+
+def _save(collection: Collection, settings: dict[str, Any]) -> None:
+    groups: Iterable[Any] | None = settings.pop("groups", None)
+    for name, value in settings.items():
+        setattr(collection, Collection._meta.get_field(name).name, value)
+    try:
+        collection.language = get_language(collection.language).code
+        collection.clean_fields(exclude=["field_types"])
+        with transaction.atomic():
+            collection.save()
+            if groups is not None:
+                collection.groups.set(groups)
+    except UnknownLanguageError as error:
+        raise UserError(str(error)) from error
+    except ValidationError as error:
+        name, messages = next(iter(error.message_dict.items()))
+        raise UserError(f"The collection's {name} is not valid. {messages[0]}") from error
+    except IntegrityError as error:
+        rival = Collection.objects.filter(name__iexact=collection.name).first() or collection
+        raise UserError(f"There is already a collection {rival.name!r}.") from error

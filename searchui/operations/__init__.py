@@ -1,0 +1,1 @@
+"""Running a site: the server, backups, health, outages, locks and PostgreSQL."""

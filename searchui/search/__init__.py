@@ -1,0 +1,1 @@
+"""A question to an answer: results, categories, digging in, pictures and exports."""

@@ -1,1 +1,0 @@
-"""The logic that pages, the API and commands share."""

@@ -1,0 +1,130 @@
+"""Search a collection's index. Any function here may raise UserError or Unavailable."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from django.db import DatabaseError
+
+from searchui.derived import indexing
+from searchui.derived.indexing import engine_of, profile_of
+from searchui.errors import Unavailable
+from searchui.index import completions
+from searchui.index.engine import NoIndexError, Reader
+from searchui.index.facets import Filters
+from searchui.index.likeness import SAMPLE_LENGTH, resembling
+from searchui.index.planning import plan
+from searchui.index.profile import Stems
+from searchui.index.searching import Retrieval, search
+from searchui.index.snippets import Highlighter, Marked
+from searchui.index.syntax import quote
+from searchui.jobs import queue
+from searchui.models import Collection, Document
+from searchui.models.jobs import Job
+from searchui.sources.leads import read_rows
+
+__all__ = [
+    "Marked",
+    "Retrieval",
+    "complete",
+    "mark",
+    "quote",
+    "retrieve",
+    "similar",
+    "snippets",
+]
+
+
+def retrieve(
+    collection: Collection,
+    text: str,
+    *,
+    limit: int,
+    refinements: Sequence[str] = (),
+    among: tuple[int, ...] | None = None,
+    alternatives: Sequence[str] = (),
+    filters: Filters | None = None,
+    sort: str = "relevance",
+    facets: bool = False,
+) -> Retrieval:
+    """Return the keys of the best documents. Empty text matches all, in an evenly spread order.
+
+    `refinements` are queries that must match too, `among` are the only keys allowed, `alternatives`
+    are phrases accepted in place of the text, and `filters` maps a field to its chosen values.
+    """
+    return search(
+        _reader(collection),
+        profile_of(collection),
+        partial(_samples, collection),
+        text,
+        limit=limit,
+        refinements=refinements,
+        among=among,
+        alternatives=alternatives,
+        filters=filters,
+        sort=sort,
+        facets=facets,
+    )
+
+
+def snippets(
+    collection: Collection, text: str, texts: Sequence[str], phrases: Sequence[str] = ()
+) -> list[Marked]:
+    """Cut each of `texts` around the words of the query `text` and around `phrases`."""
+    return _highlighter(collection, text, phrases).snippets(texts)
+
+
+def mark(
+    collection: Collection, text: str, texts: Sequence[str], phrases: Sequence[str] = ()
+) -> list[Marked]:
+    """Mark the words of the query `text`, and `phrases`, in the whole of each of `texts`."""
+    return _highlighter(collection, text, phrases).mark(texts)
+
+
+def complete(collection: Collection, typed: str) -> list[str]:
+    """Return whole queries that finish the last word typed."""
+    return completions.complete(typed, profile_of(collection), _reader(collection))
+
+
+def similar(collection: Collection, document: Document, n: int) -> list[int]:
+    """Return the keys of the `n` documents most like this one."""
+    reader = _reader(collection)
+    query = resembling([f"{document.title}\n\n{document.text}"], profile_of(collection), reader)
+    return [key for key in reader.search(query, n + 1).keys if key != document.key][:n]
+
+
+def _samples(collection: Collection, keys: list[int]) -> list[str]:
+    rows = read_rows(collection, keys, f"title, substr(text, 1, {SAMPLE_LENGTH})")
+    return [f"{title}\n\n{text}" for _, title, text in rows]
+
+
+def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:
+    profile = profile_of(collection)
+    matches: Sequence[Stems] = ()
+    if text:
+        with suppress(Unavailable):  # the texts can still be shown, without the query's marks
+            matches = plan(text, profile, _reader(collection)).highlights
+    return Highlighter(profile.language, matches, map(profile.stems, phrases))
+
+
+def _reader(collection: Collection) -> Reader:
+    """Open the index, and see to it that one which is behind or unusable gets mended."""
+    with suppress(NoIndexError):
+        reader = engine_of(collection).reader()
+        if reader.stamp.analyzer == profile_of(collection).analyzer:
+            if reader.stamp.version < collection.version:
+                _request_indexing(collection)
+            return reader
+    if not collection.documents.exists():
+        indexing.sync(collection)
+        with suppress(NoIndexError):  # the collection has just been deleted
+            return engine_of(collection).reader()
+    _request_indexing(collection)
+    raise Unavailable("This collection's search index is being built. Try again in a moment.")
+
+
+def _request_indexing(collection: Collection) -> None:
+    # Every job brings the index up to date. A full disk must not stop a search.
+    with suppress(DatabaseError):
+        if not queue.active_job(collection):
+            queue.enqueue(collection, Job.Kind.INDEX)

@@ -1,0 +1,24 @@
+"""A collection's term tree: building it, searching with it, editing, showing and exporting it."""
+
+from searchui.derived.term_tree import build_tree, outdate_tree
+from searchui.terms.trees import (
+    around,
+    concept_vectors,
+    mentioning,
+    narrower_terms,
+    require_tree,
+    top_terms,
+    tree_of,
+)
+
+__all__ = [
+    "around",
+    "build_tree",
+    "concept_vectors",
+    "mentioning",
+    "narrower_terms",
+    "outdate_tree",
+    "require_tree",
+    "top_terms",
+    "tree_of",
+]

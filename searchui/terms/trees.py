@@ -1,0 +1,114 @@
+"""A collection's term tree as searches use it. Each process reads a tree once."""
+
+from functools import lru_cache
+from uuid import UUID
+
+from clustering import Vectors
+from clustering.text import Analysis
+from hierarchy import Hierarchy
+from hierarchy.edits import Edits, apply_edits
+from hierarchy.panel import TermPanel, make_panel, mentions_in
+from hierarchy.tree import Tree
+from hierarchy.vectors import ConceptSpace
+from searchui.derived.term_tree import NOT_BUILT
+from searchui.errors import UserError
+from searchui.models import Collection
+from searchui.models.terms import TermEdit, TermTree
+
+MAX_NARROWER = 40
+_KEPT = 8  # trees in a process's memory
+
+
+def tree_of(collection: Collection) -> Tree | None:
+    """Return the tree with the staff's edits, or None while the collection has none."""
+    stamp = _stamp(collection.uid, collection.revision)
+    return _tree(collection.uid, stamp) if stamp else None
+
+
+def require_tree(collection: Collection) -> Tree:
+    """Return the tree, or raise UserError with the reason why there is none."""
+    tree = tree_of(collection)
+    if tree is None:
+        problems = TermTree.objects.filter(collection=collection).values_list("problem", flat=True)
+        raise UserError(problems.first() or NOT_BUILT)
+    return tree
+
+
+def concept_vectors(collection: Collection, analysis: Analysis) -> Vectors | None:
+    """Place results among the collection's concepts, for `clustering.cluster`."""
+    stamp = _stamp(collection.uid, collection.revision)
+    space = _space(collection.uid, stamp) if stamp else None
+    return Vectors(space.place(analysis), space.weight(analysis), power=2) if space else None
+
+
+def around(
+    collection: Collection, query: str, analysis: Analysis, overview: bool = False
+) -> TermPanel | None:
+    """Return the panel beside a query's results, or None if it would be empty."""
+    tree = tree_of(collection)
+    if tree is None:
+        return None
+    panel = make_panel(tree, tree.hierarchy.find(query), analysis, overview)
+    return None if panel == TermPanel(panel.term) else panel
+
+
+def mentioning(collection: Collection, name: str, analysis: Analysis) -> set[int]:
+    """Return the positions of the results that mention a term, as the panel counts them."""
+    tree = tree_of(collection)
+    term = tree.hierarchy.find(name) if tree else None
+    if tree is None or term is None:
+        return set()
+    terms, positions = mentions_in(tree, analysis)
+    return set(positions[terms == term].tolist())
+
+
+def narrower_terms(collection: Collection, query: str) -> list[str]:
+    """Return the terms below the query, the nearest first."""
+    tree = tree_of(collection)
+    term = tree.hierarchy.find(query) if tree else None
+    if tree is None or term is None:
+        return []
+    return [tree.hierarchy.names[below] for below in tree.descendants(term, MAX_NARROWER)]
+
+
+def top_terms(collection: Collection, count: int) -> list[str]:
+    """Return the headings of the largest branches."""
+    tree = tree_of(collection)
+    return [tree.hierarchy.names[term] for term in tree.roots[:count]] if tree else []
+
+
+@lru_cache(256)
+def _stamp(uid: UUID, revision: int) -> UUID | None:
+    """Most revisions leave the tree as it is, and then it need not be read again."""
+    built = TermTree.objects.filter(collection__uid=uid, problem="")
+    return built.values_list("stamp", flat=True).first()
+
+
+def _stored(uid: UUID, field: str) -> bytes:
+    # Not by stamp: if the tree has just been replaced, the newer one will do.
+    data = TermTree.objects.filter(collection__uid=uid).values_list(field, flat=True).first()
+    return bytes(data or b"")
+
+
+@lru_cache(_KEPT)
+def _tree(uid: UUID, stamp: UUID) -> Tree | None:
+    data = _stored(uid, "hierarchy")
+    if not data:
+        return None
+    edits = list(TermEdit.objects.filter(collection__uid=uid))
+
+    def pairs(action: str) -> tuple[tuple[str, str], ...]:
+        return tuple((edit.term, edit.concept) for edit in edits if edit.action == action)
+
+    changes = Edits(
+        hidden_terms=tuple(term for term, _ in pairs(TermEdit.Action.HIDE_TERM)),
+        hidden_links=pairs(TermEdit.Action.HIDE_LINK),
+        added_links=pairs(TermEdit.Action.ADD_LINK),
+    )
+    return Tree(apply_edits(Hierarchy.load(data), changes))
+
+
+@lru_cache(_KEPT)
+def _space(uid: UUID, stamp: UUID) -> ConceptSpace | None:
+    data = _stored(uid, "concepts")
+    return ConceptSpace.load(data) if data else None
