@@ -38,3 +38,11 @@ def load(db):
 @pytest.fixture
 def mercury(load):
     return load(records(), "mercury")
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The real default model. Give a collection `model=model.name`."""
+    from clustering.embeddings import DEFAULT_MODEL, Model
+
+    return Model(DEFAULT_MODEL)

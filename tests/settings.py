@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["TERMGROVE_DATA"] = tempfile.mkdtemp(prefix="termgrove-tests-")
 atexit.register(shutil.rmtree, os.environ["TERMGROVE_DATA"], ignore_errors=True)
+os.environ["TERMGROVE_MODEL"] = "none"  # tests that want the model say so
 # The developer's own variables may name a real site's stores.
 for name in ("DATABASE_URL", "OPENSEARCH_URL"):
     os.environ[name] = os.environ.get(f"TEST_{name}", "")

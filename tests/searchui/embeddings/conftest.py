@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from clustering import model_files
+from clustering.meaning import model_files
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from clustering.model_files import ModelError, checked_files, fingerprint, locate
+from clustering.meaning.model_files import ModelError, checked_files, fingerprint, locate
 
 LIBRARY = "sentence_transformers.models"
 

@@ -1,0 +1,1 @@
+"""Fetching and running sentence-embedding models. `clustering.embeddings` is the way in."""
