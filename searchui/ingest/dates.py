@@ -3,9 +3,10 @@
 import datetime
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from searchui.ingest.names import normalise
-from searchui.ingest.records import FieldValue
+from searchui.ingest.records import FieldValue, Precision, iso_date
 
 Readings = tuple[datetime.date | None, datetime.date | None]
 
@@ -39,7 +40,19 @@ _TIME = re.compile(
 _YEAR_FIRST = re.compile(r"(\d{4})\s?[-/.年]\s?(\d\d?)\s?[-/.月]\s?(\d\d?)[日/.]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _YEAR_OR_MONTH = re.compile(r"(?:(\d\d?)/)?([12]\d{3})(?:[-/](\d\d?))?/*")
-_LONGEST = 60
+_LONGEST = 60  # characters: a weekday, a date, a time and a zone, all in words
+_PIVOT_YEAR = 50  # 50 is 1950 and 49 is 2049, as in RFC 5322
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+
+
+class Period(NamedTuple):
+    """A year, a month or a day. As text it is what a date column reads back."""
+
+    first_day: datetime.date
+    precision: Precision = "day"
+
+    def __str__(self) -> str:
+        return iso_date(*self) or ""
 
 
 def date_readings(value: FieldValue) -> Readings:
@@ -66,26 +79,32 @@ def _readings(text: str) -> Readings:
     return date, date
 
 
-def loose_date(value: FieldValue) -> datetime.date | None:
+def loose_date(value: FieldValue) -> Period | None:
     """Read what is a date only in a column of dates: 2021, 2021-03, 20210304, a Unix time.
 
-    A year or a month gives its first day.
+    >>> str(loose_date("March 2021"))
+    '2021-03'
     """
     text = str(value)
     if len(text) > _LONGEST:
         return None
     if match := _YEAR_OR_MONTH.fullmatch(text):
-        return _date(match[2], match[1] or match[3] or 1, 1)
+        return _period(match[2], match[1] or match[3])
     if match := re.fullmatch(r"([12]\d{3})(\d\d)(\d\d)(?:T?\d{6}Z?)?", text):
-        return _date(*match.groups())
+        return _period(*match.groups())
     if match := re.fullmatch(r"(\d{10})(?:\d{3}|\.\d+)?", text):
-        return datetime.datetime.fromtimestamp(int(match[1]), datetime.UTC).date()
+        return Period(datetime.datetime.fromtimestamp(int(match[1]), datetime.UTC).date())
     if re.fullmatch(r"[2-5]\d{4}(\.\d+)?", text):  # a spreadsheet's day number, 1954 to 2064
-        return datetime.date(1899, 12, 30) + datetime.timedelta(int(text[:5]))
+        return Period(_SPREADSHEET_EPOCH + datetime.timedelta(int(text[:5])))
     month, numbers = _month_and_numbers(text)
     if month and len(numbers) == 1 and len(numbers[0]) == 4:
-        return _date(numbers[0], month, 1)
+        return _period(numbers[0], month)
     return None
+
+
+def _period(year: str, month: str | int | None, day: str | None = None) -> Period | None:
+    first_day = _date(year, month or 1, day or 1)
+    return Period(first_day, "day" if day else "month" if month else "year") if first_day else None
 
 
 def has_time(value: FieldValue) -> bool:
@@ -104,7 +123,7 @@ def _month_and_numbers(text: str) -> tuple[int, list[str]]:
 
 def _date(year: str, month: str | int, day: str | int) -> datetime.date | None:
     if len(year) == 2:
-        year = ("19" if int(year) >= 50 else "20") + year
+        year = ("19" if int(year) >= _PIVOT_YEAR else "20") + year
     try:
         return datetime.date(int(year), int(month), int(day)) if len(year) == 4 else None
     except (ValueError, OverflowError):

@@ -7,6 +7,18 @@ from typing import Any, Literal, NamedTuple, Self
 
 FieldType = Literal["text", "keyword", "number", "date"]
 FieldValue = str | int | float | list[str]
+Precision = Literal["year", "month", "day"]
+
+_ISO_LENGTHS = {"year": 4, "month": 7, "day": 10}
+
+
+def iso_date(date: datetime.date | None, precision: str) -> str | None:
+    """Write as much of a date as is known.
+
+    >>> iso_date(datetime.date(2021, 3, 1), "month")
+    '2021-03'
+    """
+    return date.isoformat()[: _ISO_LENGTHS[precision]] if date else None
 
 
 class ReadError(ValueError):
@@ -21,6 +33,7 @@ class ReadError(ValueError):
 class Record:
     """One document. `place` is where its file has it, or "" if it is the whole file.
 
+    A `date` that is known only to the year or month is that period's first day.
     `row_hash` is the same for the same row, whichever roles and types its columns are given.
     """
 
@@ -33,16 +46,21 @@ class Record:
     date: datetime.date | None = None
     fields: dict[str, FieldValue] = field(default_factory=dict)
     field_types: dict[str, FieldType] = field(default_factory=dict)
+    date_precision: Precision = "day"
     row_hash: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A row, or with no `place` a whole file, that gave no record."""
+    """A row, or with no `place` a whole file or sheet, that gave no record.
+
+    A `warning` costs no record: it tells of something left out of records that do load.
+    """
 
     source: str
     place: str
     reason: str
+    warning: bool = False
 
     def __str__(self) -> str:
         return f"{self.source}{', ' if self.place else ''}{self.place}: {self.reason}"

@@ -5,14 +5,23 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from searchui.ingest import limits
 from searchui.ingest.conventions import Parser, settle
-from searchui.ingest.dates import date_readings, has_time, loose_date
+from searchui.ingest.dates import Period, date_readings, has_time, loose_date
 from searchui.ingest.guessing import Column, Roles, guess_roles, profile, roles_by_name
 from searchui.ingest.names import LISTS, ROLE_NAMES, last_word, normalise
-from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, Record, Row
+from searchui.ingest.records import (
+    Columns,
+    FieldType,
+    FieldValue,
+    Precision,
+    ReadError,
+    Record,
+    Row,
+    iso_date,
+)
 from searchui.ingest.values import as_text, clean, first_link, flatten, number_readings
 
 _PARSERS: dict[str, Parser] = {"number": number_readings, "date": date_readings}
@@ -75,6 +84,7 @@ class Table:
 
     def record(self, place: str, values: dict[str, FieldValue]) -> Record:
         """Make a record of a flattened row whose columns are known."""
+        values = _with_precision(values) if "date_precision" in values else values
         plan = self._plan(tuple(values))
         title = " ".join(as_text(values[plan.title]).split()) if plan.title else ""
         text = "\n\n".join([self._prose(name, values[name]) for name in plan.text])
@@ -194,10 +204,11 @@ class Table:
         if whole is None and all(readings := date_readings(value)):
             self.ambiguous_date = _question(clean(name), value, readings)
             raise ReadError(self.ambiguous_date)
-        record.date = whole or loose_date(value)
+        if period := Period(whole) if whole else loose_date(value):
+            record.date, record.date_precision = period
         if whole is None and normalise(name) != "date" and self._field(name)[1] == "number":
             self._set_field(record, name, value)  # a year is still wanted as a number
-        elif whole is None or has_time(value):
+        elif (whole is None and record.date_precision == "day") or has_time(value):
             self._keep_as_written(record, name, value)
 
     def _parse(self, name: str, value: FieldValue, parser: Parser) -> Any:
@@ -216,6 +227,15 @@ class Table:
         if choice is None and parser is date_readings and "." in str(value)[:3]:
             choice = 0  # no country writes the month first with dots
         return None if choice is None else readings[choice]
+
+
+def _with_precision(values: dict[str, FieldValue]) -> dict[str, FieldValue]:
+    """Join the API's `date` and `date_precision`, so that what it gave reads back the same."""
+    precision, (date, _) = values["date_precision"], date_readings(values.get("date", ""))
+    if precision not in get_args(Precision) or str(date) != values.get("date"):
+        return values
+    rest = {name: value for name, value in values.items() if name != "date_precision"}
+    return rest | {"date": iso_date(date, str(precision)) or ""}
 
 
 def _is_in_doubt(column: Column) -> bool:

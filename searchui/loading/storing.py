@@ -179,7 +179,7 @@ class _Writer:
         misfits: dict[str, str] = {}
         for record in batch:
             if isinstance(record, Skipped):
-                report.note(record, record.reason, skipped=True)
+                report.note(record, record.reason, skipped=not record.warning)
                 continue
             try:
                 if len(record.source.encode()) > SOURCE_BYTES:

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from searchui.ingest import Columns, guess_language, limits, preview
+from searchui.ingest import Columns, guess_language, iso_date, limits, preview
 from tests.corpus import json_lines
 from tests.searchui.ingest.files import xlsx, zipped
 
@@ -220,3 +220,19 @@ def test_a_stray_byte_spoils_only_its_line(outcome):
     found, (skip,) = outcome("a.jsonl", good.encode() + good.encode("cp1252") + good.encode() * 99)
     assert {record.text for record in found} == {"México"}
     assert (len(found), skip.place, "UTF-8" in skip.reason) == (100, "line 2", True)
+
+
+@pytest.mark.parametrize(
+    ("values", "known"),
+    [
+        ({"date": "2021"}, "2021"),
+        ({"date": 2021}, "2021"),
+        ({"date": "March 2021"}, "2021-03"),
+        ({"date": "03/2021"}, "2021-03"),
+        ({"date": "2021-01-01"}, "2021-01-01"),
+        ({"date": "2021-01-01", "date_precision": "year"}, "2021"),
+    ],
+)
+def test_a_date_keeps_its_precision(records, values, known):
+    [record] = records("a.jsonl", json_lines([{"text": "Words", **values}]))
+    assert (iso_date(record.date, record.date_precision), record.fields) == (known, {})
