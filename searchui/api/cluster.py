@@ -11,6 +11,7 @@ import clustering
 from clustering import MAX_RESULTS
 from searchui.api import auth
 from searchui.api.schemas import Cluster, ClusterOptions, Input, LanguageCode, answers
+from searchui.sources.sent import read_result
 
 router = Router(tags=["Clustering"])
 Words = Annotated[list[str], Field(max_length=10_000)]
@@ -63,10 +64,7 @@ class Clusters(BaseModel):
 @router.post("/cluster", response=answers(Clusters), auth=auth.known, summary="Categorise a list")
 def cluster(request: HttpRequest, body: ResultList) -> JsonResponse:
     """Needs a token unless the site serves only its own machine. Nothing is stored."""
-    documents = [
-        clustering.Document(item.get("title") or "", item.get("text") or item.get("snippet") or "")
-        for item in body.documents
-    ]
+    documents = list(map(read_result, body.documents))
     options = body.options(
         stop_words=body.stop_words, banned_labels=body.banned_labels, synonyms=body.synonyms
     )

@@ -14,8 +14,12 @@ from searchui.derived.indexing import profile_of
 from searchui.index.facets import filter_queries
 from searchui.index.searching import MAX_REFINEMENTS
 from searchui.models import Collection
-from searchui.search.answers import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+from searchui.search.answers import as_json
+from searchui.search.choosing import Choice
+from searchui.search.digging import MAX_DEPTH, dig
 from searchui.sources import retrieval
+from searchui.sources.protocol import DEFAULT_LIMIT, MAX_LIMIT, Question
+from searchui.sources.registry import source_of
 
 router = Router(tags=["Search"])
 
@@ -31,6 +35,12 @@ class Asked(BaseModel):
     )
     within: list[Annotated[str, Field(max_length=200)]] = Field(
         [], max_length=MAX_REFINEMENTS, description="A phrase that results must hold."
+    )
+    dig: list[Text] = Field(
+        [],
+        max_length=MAX_DEPTH,
+        description="A category to dig into: LABEL or LABEL/SUBLABEL. Join several with |, and "
+        "put - before one to leave it out. Repeat it to dig deeper.",
     )
     narrower: bool = Field(False, description="Also accept the query's narrower terms.")
     facets: bool = Field(False, description="Count the values of each field among all matches.")
@@ -72,13 +82,17 @@ def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonRespon
         sort=asked.sort,
         options=asked.options(),
     )
+    choices = [*map(_choice, asked.dig), Choice()]
     with blame("q"):
-        answer = Answer(collection, question, facets=asked.facets)
-    found = answer.as_json()
+        selection = dig(source_of(collection), [(question, choice) for choice in choices])[-1]
+    if lost := selection.folders.lost:
+        raise ApiError(f"These results have no category “{lost[0]}”.", "dig")
+    answer = selection.answer
+    found = as_json(answer)
     if asked.facets:
         found["facets"] = {
             field: {choice.value: choice.total for choice in choices}
-            for field, choices in answer.found.facets
+            for field, choices in answer.found.facets()
         }
     # Checking thousands of our own results against `Found` would cost more than finding them.
     return JsonResponse(found)
@@ -90,6 +104,12 @@ def complete(request: HttpRequest, name: Name, q: Annotated[str, Query()] = "") 
     collection = access.get_collection(request.user, name)
     with blame("q"):
         return retrieval.complete(collection, q)
+
+
+def _choice(step: str) -> Choice:
+    paths = step.split("|")
+    left_out = [path[1:] for path in paths if path.startswith("-")]
+    return Choice([path for path in paths if not path.startswith("-")], left_out)
 
 
 def _filters(collection: Collection, pairs: list[str]) -> dict[str, list[str]]:

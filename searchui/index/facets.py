@@ -19,7 +19,7 @@ MAX_YEARS = 100
 Filters = Mapping[str, Sequence[str]]
 
 
-class Choice(NamedTuple):
+class FacetValue(NamedTuple):
     value: str
     total: int
     chosen: bool
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
 class Facet(NamedTuple):
     field: str
-    choices: list[Choice]
+    choices: list[FacetValue]
 
 
 def filter_queries(filters: Filters, profile: Profile) -> dict[str, Query]:
@@ -94,10 +94,10 @@ def _divides(tally: Tally, kind: str, total: int) -> bool:
     return tally[0][1] > 1 and (len(tally) < MAX_YEARS or 2 * covered >= total)
 
 
-def _choices(tally: Tally, kind: str, chosen: Sequence[str]) -> list[Choice]:
+def _choices(tally: Tally, kind: str, chosen: Sequence[str]) -> list[FacetValue]:
     counts = dict(tally)
     values = list(counts if kind == "date" else list(counts)[:FEW_VALUES])
     values += [value for value in dict.fromkeys(chosen) if value not in values]
     if kind in ORDERED_KINDS:
         values.sort(key=lambda value: parse_number(value) or 0, reverse=True)
-    return [Choice(value, counts.get(value, 0), value in chosen) for value in values]
+    return [FacetValue(value, counts.get(value, 0), value in chosen) for value in values]

@@ -27,14 +27,13 @@ Texts = Callable[[list[int]], list[str]]
 
 
 @dataclass(frozen=True)
-class Retrieval:
+class Matches:
     """What a search found. Like its reader, it serves one request."""
 
     total: int
     keys: list[int]
     scores: list[float]
     full_matches: int  # how many of the total have every word; they come first
-    facets: list[Facet]
     _asked: Plan
     _unfiltered: Query
     _profile: Profile
@@ -58,6 +57,10 @@ class Retrieval:
     def correction(self) -> str | None:
         """Return the query with its spelling mended, or None if it seems right."""
         return correct(self._asked, self._profile, self._reader)
+
+    def facets(self, filters: Filters) -> list[Facet]:
+        """Count the values of the fields that divide the matches, given the search's filters."""
+        return find_facets(self._unfiltered, self.total, filters, self._profile, self._reader)
 
     def further(self, chosen: list[int]) -> list[int]:
         """Return the matches beyond `keys` that are like the `chosen` ones.
@@ -86,8 +89,7 @@ def search(
     alternatives: Sequence[str] = (),
     filters: Filters | None = None,
     sort: str = "relevance",
-    facets: bool = False,
-) -> Retrieval:
+) -> Matches:
     """Search for `text`, or for a phrase of `alternatives`, within refinements and filters."""
     if sort not in (Order.RELEVANCE, Order.NEWEST, Order.OLDEST):
         raise UserError("Results can be sorted by relevance, newest or oldest.")
@@ -114,8 +116,7 @@ def search(
         hits = _followed_by(full, reader.search(rest, limit, order), limit)
 
     unfiltered = All((query, *within))
-    found = find_facets(unfiltered, hits.total, filters or {}, profile, reader) if facets else []
-    return Retrieval(*hits, full.total, found, asked, unfiltered, profile, reader, texts_of)
+    return Matches(*hits, full.total, asked, unfiltered, profile, reader, texts_of)
 
 
 def _with_feedback(

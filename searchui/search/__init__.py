@@ -1,1 +1,1 @@
-"""A question to an answer: results, categories, digging in, pictures and exports."""
+"""A question to an answer: `answers.ask`, then `choosing.choose`, then `digging.dig`."""

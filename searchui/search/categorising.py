@@ -1,4 +1,4 @@
-"""Fit `clustering.cluster` to a collection's word lists, or to a wish for how many categories."""
+"""Fit `clustering.cluster` to a wish for how many categories."""
 
 import math
 from collections.abc import Sequence
@@ -8,17 +8,6 @@ import clustering
 from clustering import GRANULARITIES, MAX_WORDS, Category, Document, Options
 from clustering.graph.splitting import STEP
 from clustering.text import analyze, get_language
-from searchui.models import Collection
-
-
-def with_word_lists(options: Options, collection: Collection) -> Options:
-    """Return the options with the collection's stop words, banned labels and synonyms."""
-    return replace(
-        options,
-        stop_words=collection.stop_word_list,
-        banned_labels=collection.banned_label_list,
-        synonyms=collection.synonym_groups,
-    )
 
 
 def granularity_for(factor: float) -> int:

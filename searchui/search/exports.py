@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from searchui.search import spreadsheets
+from searchui.search import answers, spreadsheets
+from searchui.search.choosing import Selection
 from searchui.search.folders import Folder
 
 # `Result.as_json` or the like, with "category" and "subcategory".
@@ -26,6 +27,12 @@ _RIS_TAGS = {
     }.items()
     for name in names.split()
 }
+
+
+def entries(selection: Selection) -> list[Entry]:
+    """Return the chosen results in the reader's order, each with its category."""
+    results = answers.read(selection.answer, selection.positions)
+    return [entry(result.as_json(), selection.homes[at]) for at, result in results.items()]
 
 
 def entry(result: Entry, home: Sequence[Folder]) -> Entry:
@@ -65,21 +72,21 @@ def _ris(entries: Sequence[Entry]) -> bytes:
     return "\r\n".join(lines).encode()
 
 
-class Format(NamedTuple):
+class ExportFormat(NamedTuple):
     title: str
     media_type: str
     write: Callable[[Sequence[Entry]], bytes]
 
 
 FORMATS = {
-    "csv": Format("CSV", "text/csv; charset=utf-8", lambda e: spreadsheets.to_csv(_table(e))),
-    "xlsx": Format(
+    "csv": ExportFormat("CSV", "text/csv; charset=utf-8", lambda e: spreadsheets.to_csv(_table(e))),
+    "xlsx": ExportFormat(
         "Excel",
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
         lambda entries: spreadsheets.to_xlsx(_table(entries)),
     ),
-    "ris": Format("RIS", "application/x-research-info-systems; charset=utf-8", _ris),
-    "json": Format(
+    "ris": ExportFormat("RIS", "application/x-research-info-systems; charset=utf-8", _ris),
+    "json": ExportFormat(
         "JSON", "application/json", lambda e: json.dumps(e, ensure_ascii=False, indent=1).encode()
     ),
 }

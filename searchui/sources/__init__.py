@@ -1,1 +1,1 @@
-"""Where results come from."""
+"""Where results come from: `protocol` is all that a search knows of `stored` and `pasted`."""

@@ -9,6 +9,7 @@ from clustering import Vectors
 from clustering.embeddings import unit, weight_for
 from searchui.models import Collection, Document
 from searchui.models.embeddings import Embedder, Embedding
+from searchui.models.rows import sql_list
 from searchui.sources import retrieval
 
 # With fewer vectors than this, results would be told apart by whether they have one yet.
@@ -34,8 +35,8 @@ def vectors(collection: Collection, keys: Sequence[int]) -> Vectors | None:
     if not (collection.model and keys):
         return None
     with connection.cursor() as cursor:
-        listed = ",".join(f"{key:d}" for key in keys)
-        cursor.execute(f"{_SELECT} ({listed})", [collection.pk, collection.pk, collection.model])
+        parameters = [collection.pk, collection.pk, collection.model]
+        cursor.execute(f"{_SELECT} ({sql_list(keys)})", parameters)
         rows = cursor.fetchall()
     if len(rows) < MIN_COVERAGE * len(keys):
         return None

@@ -1,4 +1,4 @@
-"""Categorise results that a reader pastes or uploads. Nothing is stored."""
+"""Results that a reader pastes or uploads. Nothing is stored."""
 
 import tempfile
 from collections.abc import Iterable
@@ -6,37 +6,37 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-import clustering
-from clustering import MAX_RESULTS
+from clustering import MAX_RESULTS, Document
+from clustering.text import Language, get_language
 from searchui import ingest
 from searchui.errors import UserError
 from searchui.ingest.table import Table
-from searchui.search import exports
-from searchui.search.folders import Folders
+from searchui.sources.listed import ListedResults
+from searchui.sources.protocol import Question, ResultSource
 
 MAX_CHARACTERS = 100_000_000
+LANGUAGE_SAMPLE = 200  # results
 
 Item = TypeVar("Item", bound=ingest.Record | ingest.Skipped)
 
 
 @dataclass(frozen=True)
-class OwnList:
-    entries: list[exports.Entry]
-    folders: Folders
+class PastedSource(ResultSource):
+    """Every record is a result, whatever the query and the limit."""
+
+    records: list[ingest.Record]
     skipped: list[ingest.Skipped]
+    language: Language
+
+    def search(self, question: Question) -> ListedResults:
+        return ListedResults(self.records, question, self.language, whole=True)
 
 
-def categorise(content: Iterable[bytes], name: str, query: str, language: str) -> OwnList:
+def read_pasted(content: Iterable[bytes], name: str, language: str) -> PastedSource:
     """Read a file's chunks as the loader would. An empty `language` is guessed."""
     records, skipped = _read(content, name)
-    documents = [clustering.Document(record.title, record.text) for record in records]
-    language = language or ingest.guess_language([document.whole() for document in documents[:200]])
-    folders = Folders(clustering.cluster(documents, query, language), len(records))
-    entries = [
-        exports.entry(_as_json(record), home)
-        for record, home in zip(records, folders.homes(), strict=True)
-    ]
-    return OwnList(entries, folders, skipped)
+    sample = [Document(record.title, record.text).whole() for record in records[:LANGUAGE_SAMPLE]]
+    return PastedSource(records, skipped, get_language(language or ingest.guess_language(sample)))
 
 
 def _read(content: Iterable[bytes], name: str) -> tuple[list[ingest.Record], list[ingest.Skipped]]:
@@ -69,14 +69,3 @@ def _bounded(items: Iterable[Item]) -> list[Item]:
                 "Load a larger one as a collection."
             )
     return kept
-
-
-def _as_json(record: ingest.Record) -> exports.Entry:
-    return {
-        "id": record.id or "",
-        "title": record.title,
-        "url": record.url,
-        "snippet": record.text,
-        "date": record.date and record.date.isoformat(),
-        "fields": record.fields,
-    }

@@ -1,8 +1,10 @@
-"""Search a collection's index. Any function here may raise UserError or Unavailable."""
+"""Open a collection's index, and ask it for marks, completions and like documents.
+
+Any function here may raise UserError or Unavailable.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from django.db import DatabaseError
 
@@ -11,60 +13,14 @@ from searchui.derived.indexing import engine_of, profile_of
 from searchui.errors import Unavailable
 from searchui.index import completions
 from searchui.index.engine import NoIndexError, Reader
-from searchui.index.facets import Filters
 from searchui.index.likeness import SAMPLE_LENGTH, resembling
 from searchui.index.planning import plan
 from searchui.index.profile import Stems
-from searchui.index.searching import Retrieval, search
 from searchui.index.snippets import Highlighter, Marked
-from searchui.index.syntax import quote
 from searchui.jobs import queue
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job
 from searchui.sources.leads import read_rows
-
-__all__ = [
-    "Marked",
-    "Retrieval",
-    "complete",
-    "mark",
-    "quote",
-    "retrieve",
-    "similar",
-    "snippets",
-]
-
-
-def retrieve(
-    collection: Collection,
-    text: str,
-    *,
-    limit: int,
-    refinements: Sequence[str] = (),
-    among: tuple[int, ...] | None = None,
-    alternatives: Sequence[str] = (),
-    filters: Filters | None = None,
-    sort: str = "relevance",
-    facets: bool = False,
-) -> Retrieval:
-    """Return the keys of the best documents. Empty text matches all, in an evenly spread order.
-
-    `refinements` are queries that must match too, `among` are the only keys allowed, `alternatives`
-    are phrases accepted in place of the text, and `filters` maps a field to its chosen values.
-    """
-    return search(
-        _reader(collection),
-        profile_of(collection),
-        partial(_samples, collection),
-        text,
-        limit=limit,
-        refinements=refinements,
-        among=among,
-        alternatives=alternatives,
-        filters=filters,
-        sort=sort,
-        facets=facets,
-    )
 
 
 def snippets(
@@ -83,12 +39,12 @@ def mark(
 
 def complete(collection: Collection, typed: str) -> list[str]:
     """Return whole queries that finish the last word typed."""
-    return completions.complete(typed, profile_of(collection), _reader(collection))
+    return completions.complete(typed, profile_of(collection), open_reader(collection))
 
 
 def similar(collection: Collection, document: Document, n: int) -> list[int]:
     """Return the keys of the `n` documents most like this one."""
-    reader = _reader(collection)
+    reader = open_reader(collection)
     query = resembling([f"{document.title}\n\n{document.text}"], profile_of(collection), reader)
     return [key for key in reader.search(query, n + 1).keys if key != document.key][:n]
 
@@ -103,11 +59,11 @@ def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> H
     matches: Sequence[Stems] = ()
     if text:
         with suppress(Unavailable):  # the texts can still be shown, without the query's marks
-            matches = plan(text, profile, _reader(collection)).highlights
+            matches = plan(text, profile, open_reader(collection)).highlights
     return Highlighter(profile.language, matches, map(profile.stems, phrases))
 
 
-def _reader(collection: Collection) -> Reader:
+def open_reader(collection: Collection) -> Reader:
     """Open the index, and see to it that one which is behind or unusable gets mended."""
     with suppress(NoIndexError):
         reader = engine_of(collection).reader()

@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from searchui.sources import retrieval
+from searchui.index.syntax import quote
 
 register = template.Library()
 
@@ -31,7 +31,7 @@ def marked(pieces: Any) -> SafeString:
 
 @register.filter
 def as_query(term: str) -> str:
-    return term if term.isalpha() and term.islower() else retrieval.quote(term)
+    return term if term.isalpha() and term.islower() else quote(term)
 
 
 @register.filter

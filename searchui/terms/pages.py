@@ -15,9 +15,12 @@ from hierarchy.links import ADDED
 from hierarchy.statements import Reason
 from hierarchy.tree import Tree
 from searchui.index.snippets import Marked
+from searchui.index.syntax import quote
 from searchui.models import Collection
 from searchui.models.documents import LEAD_LENGTH
 from searchui.sources import retrieval
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 
 MAX_FOUND = 30
 MAX_WEAKER = 12
@@ -126,8 +129,8 @@ class TermPage:
 
     def passages(self) -> list[Passage]:
         """Return the documents that a search for the term finds first."""
-        query = retrieval.quote(self.name)
-        keys = list(retrieval.retrieve(self.collection, query, limit=MAX_DOCUMENTS).keys)
+        query = quote(self.name)
+        keys = StoredSource(self.collection).search(Question(query, MAX_DOCUMENTS)).keys
         stored = self.collection.documents.filter(key__in=keys)
         rows = list(stored.values_list("key", "title", Left("text", 10 * LEAD_LENGTH)))
         rows.sort(key=lambda row: keys.index(row[0]))
@@ -160,7 +163,7 @@ class TermPage:
         if row is None:
             return None
         sentence = _sentence(row[1], offset - start, is_cut=start > 0)
-        marked = retrieval.mark(self.collection, retrieval.quote(term), [sentence], [concept])
+        marked = retrieval.mark(self.collection, quote(term), [sentence], [concept])
         return Passage(key, row[0], marked[0])
 
     @cached_property

@@ -13,8 +13,10 @@ from django.views.decorators.cache import never_cache
 from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
 from searchui.search import exports, treemap
-from searchui.sources.pasted import OwnList
-from searchui.sources.pasted import categorise as categorise_list
+from searchui.search.answers import ask
+from searchui.search.choosing import Choice, choose
+from searchui.sources.pasted import PastedSource, read_pasted
+from searchui.sources.protocol import Question
 from searchui.views.downloads import exported
 from searchui.views.manage_forms import language_choices
 from searchui.views.panels import draw
@@ -40,13 +42,12 @@ class ListForm(forms.Form):
     )
     language = forms.ChoiceField(required=False, choices=[("", "Guess"), *language_choices()])
 
-    def categorise(self) -> OwnList:
+    def source(self) -> PastedSource:
         file, text = self.cleaned_data["file"], self.cleaned_data["pasted"].encode()
         if not file and not text.strip():
             raise UserError("Paste some results, or choose a file.")
         content, name = (file.chunks(), file.name) if file else ([text], "pasted")
-        query, language = self.cleaned_data["query"], self.cleaned_data["language"]
-        return categorise_list(content, name, query, language)
+        return read_pasted(content, name, self.cleaned_data["language"])
 
 
 @throttled
@@ -59,17 +60,19 @@ def categorise(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "formats": exports.FORMATS}
     if form.is_valid():
         try:
-            found = form.categorise()
+            source = form.source()
         except UserError as error:
             form.add_error(None, str(error))
         else:
+            selection = choose(ask(source, Question(form.cleaned_data["query"])), Choice())
+            entries, folders = exports.entries(selection), selection.folders.top
             if suffix := request.POST.get("export"):
-                return exported(found.entries, "categories", suffix)
-            context["list"] = found
-            context["treemap"] = draw("treemap.svg", tiles=treemap.layout(found.folders.top))
+                return exported(entries, "categories", suffix)
+            context["source"] = source
+            context["treemap"] = draw("treemap.jinja", tiles=treemap.layout(folders))
             context["sections"] = [
-                (folder, [found.entries[position] for position in folder.positions[:SHOWN]])
-                for folder in found.folders.top
+                (folder, [entries[position] for position in folder.positions[:SHOWN]])
+                for folder in folders
             ]
     return render(request, "search/own_list.html", context)
 

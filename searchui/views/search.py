@@ -15,9 +15,10 @@ from searchui.accounts import access
 from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
 from searchui.jobs import queue
+from searchui.search import exports
 from searchui.sources import embeddings, retrieval
 from searchui.views.downloads import attachment, exported
-from searchui.views.explorer import Explorer
+from searchui.views.explorer import explore
 from searchui.views.panels import draw
 from searchui.views.state import State
 
@@ -31,13 +32,13 @@ def search(request: HttpRequest, name: str) -> HttpResponse:
     context: dict[str, Any] = {"collection": collection, "state": state}
     status = 200
     try:
-        explorer = Explorer(collection, state, facets=True)
+        explorer = explore(collection, state)
     except UserError as error:
         explorer, context["problem"], status = None, error, error.status
     context["job"] = queue.active_job(collection)  # the search may have queued one
     if explorer:
         context["state"] = explorer.state
-        context["panels"] = draw("panels.html", explorer=explorer, **context)
+        context["panels"] = draw("panels.jinja", explorer=explorer, **context)
     if not state.text:
         context["suggestions"] = terms.top_terms(collection, 10)
     return render(request, "search/page.html", context, status=status)
@@ -57,14 +58,14 @@ def complete(request: HttpRequest, name: str) -> HttpResponse:
 @throttled
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    explorer = Explorer(collection, State(collection.get_absolute_url(), request.GET))
-    if lost := explorer.folders.lost:
+    explorer = explore(collection, State(collection.get_absolute_url(), request.GET))
+    if lost := explorer.selection.folders.lost:
         raise UserError(f"These results have no category “{lost[0]}” any more. Choose again.")
     filename = slugify(f"{name} {explorer.state.text}", allow_unicode=True)[:80]
     if suffix == "svg":
-        picture = draw("treemap.svg", tiles=explorer.tiles(), standalone=True)
+        picture = draw("treemap.jinja", tiles=explorer.tiles(), standalone=True)
         return attachment(HttpResponse(picture, "image/svg+xml"), f"{filename}.svg")
-    return exported(explorer.entries(), filename, suffix)
+    return exported(exports.entries(explorer.selection), filename, suffix)
 
 
 @require_safe

@@ -13,11 +13,12 @@ from django.utils.safestring import SafeString
 
 import clustering
 from searchui.errors import UserError
-from searchui.search.answers import DEFAULT_LIMIT, MAX_LIMIT, Question
+from searchui.search.choosing import Choice
+from searchui.search.digging import MAX_DEPTH
+from searchui.sources.protocol import DEFAULT_LIMIT, MAX_LIMIT, Question
 
 OVERVIEW_LIMIT = 1000
 PAGE_SIZE = 20
-MAX_DEPTH = 10
 # Digging in keeps the state that was left, with this before the name of each parameter.
 _OUTER = "in."
 
@@ -88,10 +89,16 @@ class State:
     def all(self, name: str) -> list[str]:
         return self.values.get(name, [])
 
-    def outer(self) -> "State | None":
-        """Return the state from which the reader dug in."""
+    def steps(self) -> list["State"]:
+        """Return each state from which the reader dug in, and last this one."""
         values = {name.removeprefix(_OUTER): self.values[name] for name in self._outer_names}
-        return State(self.path, MultiValueDict({"q": [self.text], **values})) if values else None
+        if not values:
+            return [self]
+        return [*State(self.path, MultiValueDict({"q": [self.text], **values})).steps(), self]
+
+    def choice(self) -> Choice:
+        order = self.controls["order"] if self.all("cat") else ""
+        return Choice(self.all("cat"), self.all("not"), self.all("term"), order)
 
     def question(self) -> Question:
         filters = defaultdict(list)

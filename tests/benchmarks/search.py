@@ -40,13 +40,11 @@ class Termgrove:
         indexing.rebuild(self.collection)
 
     def search(self, text, limit):
-        from searchui.sources import leads, retrieval
+        from searchui.sources.protocol import Question
+        from searchui.sources.stored import StoredSource
 
-        found = retrieval.retrieve(self.collection, text, limit=limit)
-        keys = found.keys
-        rows = leads.read_rows(self.collection, keys, "record_id, title, text")
-        snippets = found.highlighter().snippets([row[3] for row in rows])
-        return [(row[1], row[2], snippet) for row, snippet in zip(rows, snippets, strict=True)]
+        found = StoredSource(self.collection).search(Question(text, limit))
+        return [(result.id, result.title, result.snippet) for result in found.read(found.keys)]
 
 
 def run(data: Path, carrot2: str | None) -> None:

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import clustering
-from clustering import MAX_WORDS, Document, Options
+from clustering import MAX_WORDS, Options
 from clustering.text import analyze, get_language
-from searchui import terms
 from searchui.errors import UserError
 from searchui.management import base
-from searchui.models import Collection
-from searchui.search.categorising import with_word_lists
+from searchui.sources.evidence import evidence_of
+from searchui.sources.protocol import Evidence
+from searchui.sources.sent import read_list
 
 
 class Command(base.Command):
@@ -51,7 +51,7 @@ class Command(base.Command):
             collection = base.find_collection(given["collection"])
         try:
             code = given["language"] or (collection.language if collection else "en")
-            language, options = get_language(code), _options(given, collection)
+            language, options = get_language(code), _options(given)
         except ValueError as error:
             raise UserError(str(error)) from None
         if collection and language is not get_language(collection.language):
@@ -62,16 +62,12 @@ class Command(base.Command):
                 continue
             try:
                 request = json.loads(line)
-                query, documents = _read_list(request)
+                query, documents = read_list(request)
                 analysis = analyze(documents, language, MAX_WORDS)
-                concepts = collection and terms.concept_vectors(collection, analysis)
-                categories = clustering.cluster(
-                    analysis,
-                    query,
-                    options=options,
-                    vectors=[concepts] if concepts else [],
-                    model=given["model"],
-                )
+                evidence: Evidence = {"options": options}
+                if collection:
+                    evidence = evidence_of(collection, analysis, options)
+                categories = clustering.cluster(analysis, query, model=given["model"], **evidence)
             except (json.JSONDecodeError, RecursionError):
                 raise UserError(f"{file}, line {number}: This is not JSON.") from None
             except ValueError as error:
@@ -80,10 +76,9 @@ class Command(base.Command):
             self.stdout.write(json.dumps({"id": request.get("id", number), "clusters": clusters}))
 
 
-def _options(given: dict[str, Any], collection: Collection | None) -> Options:
+def _options(given: dict[str, Any]) -> Options:
     names = ("similarity", "algorithm", "paper", "hybrid_lambda", "granularity")
-    options = Options(**{name: given[name] for name in names})
-    return with_word_lists(options, collection) if collection else options
+    return Options(**{name: given[name] for name in names})
 
 
 def _lines(name: str) -> Iterator[bytes]:
@@ -95,24 +90,3 @@ def _lines(name: str) -> Iterator[bytes]:
             yield from file
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise UserError(f"{name} is not a whole gzip file.") from None
-
-
-def _read_list(request: Any) -> tuple[str, list[Document]]:
-    if not isinstance(request, dict) or not isinstance(request.get("results"), list):
-        raise ValueError('Each line must be an object with a list of "results".')
-    return _text(request, "query"), [_read_result(result) for result in request["results"]]
-
-
-def _read_result(result: Any) -> Document:
-    if isinstance(result, str):
-        return Document("", result)
-    if not isinstance(result, dict):
-        raise ValueError('A result must be text, or an object with a "title" and a "snippet".')
-    return Document(_text(result, "title"), _text(result, "snippet") or _text(result, "text"))
-
-
-def _text(holder: dict[str, Any], key: str) -> str:
-    value = holder.get(key)
-    if isinstance(value, list | dict):
-        raise ValueError(f'"{key}" must be text.')
-    return "" if value is None else str(value)

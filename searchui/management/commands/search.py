@@ -12,8 +12,10 @@ from searchui.jobs import queue
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
 from searchui.models.jobs import Job
-from searchui.search.answers import DEFAULT_LIMIT, MAX_LIMIT, Answer, Question
+from searchui.search.answers import as_json, ask, read
 from searchui.search.folders import Folders
+from searchui.sources.protocol import DEFAULT_LIMIT, MAX_LIMIT, Question
+from searchui.sources.registry import source_of
 
 PRINTED = 10
 
@@ -40,9 +42,9 @@ class Command(base.Command):
             if not collection.jobs.filter(state=Job.State.RUNNING).exists():
                 with suppress(Unavailable), ProgressBar() as progress:  # an older one may do
                     queue.run_now(collection, Job.Kind.INDEX, progress)
-        answer = Answer(collection, question)
+        answer = ask(source_of(collection), question)
         if options["json"]:
-            self.stdout.write(json.dumps(answer.as_json()))
+            self.stdout.write(json.dumps(as_json(answer)))
             return
 
         size = len(answer.keys)
@@ -54,9 +56,9 @@ class Command(base.Command):
         for folder in Folders(answer.categories, size).top:
             parts = ", ".join(part.label for part in folder.children)
             self.say(f"{len(folder.positions):>6}  {folder.label}{f' ({parts})' if parts else ''}")
-        for result in answer.results(range(min(size, PRINTED))):
+        for position, result in read(answer, range(min(size, PRINTED))).items():
             self.say("")
-            self.say(f"{result.position + 1}. {result.title.text} [{result.id}]")
+            self.say(f"{position + 1}. {result.title.text} [{result.id}]")
             for line in textwrap.wrap(result.snippet.text, 96):
                 self.say(f"   {line}")
 

@@ -1,6 +1,8 @@
 import pytest
 
-from searchui.search.answers import Answer, Question
+from searchui.search.answers import as_json, ask
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 from tests.searchui.api.calls import refusal
 
 SEARCH = "/api/collections/mercury/search"
@@ -13,7 +15,7 @@ def search(client, mercury):
 
 def test_the_object_has_results_and_their_categories(client, mercury, search):
     found = search(limit=100)
-    assert found == Answer(mercury, Question("mercury", limit=100)).as_json()
+    assert found == as_json(ask(StoredSource(mercury), Question("mercury", limit=100)))
     assert found == client.get(f"{SEARCH}/?q=mercury&limit=100").json()
     assert (found["total"], len(found["results"])) == (180, 100)
     assert found["results"][0].keys() >= {"id", "title", "url", "snippet", "score"}
@@ -41,6 +43,23 @@ def test_sorting_and_narrowing(search):
     assert {result["fields"]["subject"] for result in results} == {"music"}
 
 
+def test_digging_in(client, search):
+    def ids(results):
+        return {result["id"] for result in results}
+
+    top = search(limit=80)
+    first, second, *_ = (cluster["labels"][0] for cluster in top["clusters"])
+    members = ids(top["results"][at] for at in top["clusters"][0]["documents"])
+    inside = search(limit=80, dig=first)
+    state = {"q": "mercury", "limit": 80, "in.limit": 80, "in.cat": first}
+    assert ids(inside["results"]) == ids(client.get("/c/mercury/results.json", state).json())
+    assert members < ids(inside["results"])
+    deeper = search(limit=80, dig=[first, inside["clusters"][0]["labels"][0]])
+    assert ids(deeper["results"]) < ids(inside["results"])
+    assert members < ids(search(limit=80, dig=f"{first}|{second}")["results"])
+    assert members.isdisjoint(ids(search(limit=80, dig=f"-{first}")["results"]))
+
+
 def test_clustering_options(search):
     assert len(search(max_clusters=2)["clusters"]) == 2
     assert search(min_size=100)["clusters"] == []
@@ -51,6 +70,7 @@ def test_clustering_options(search):
     [
         *[("limit", bad) for bad in (0, 5001, "many")],
         *[("filter", bad) for bad in ("subject", "colour:red", "pages:few")],
+        ("dig", "Dinosaurs"),
         ("sort", "best"),
         ("similarity", "jaccard"),
         ("granularity", 9),

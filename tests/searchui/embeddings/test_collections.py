@@ -12,6 +12,8 @@ from searchui.loading import collections
 from searchui.models.embeddings import Embedding
 from searchui.models.jobs import Job
 from searchui.sources import embeddings, retrieval
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 
 ROWS = [{"id": str(number), "text": f"Report {number} on the harvest"} for number in range(20)]
 
@@ -188,7 +190,7 @@ def test_a_model_that_fails_costs_nothing(harvest, minilm, model_folder):
     work(harvest)
     assert "cannot be used" in harvest.jobs.get(state="failed").error
     assert embeddings.vectors(harvest, keys_of(harvest)) is None
-    assert retrieval.retrieve(harvest, "harvest", limit=5).total == 20
+    assert StoredSource(harvest).search(Question("harvest")).total == 20
     with pytest.raises(UserError, match="works without the model"):
         queue.run_now(harvest, "embed")
 

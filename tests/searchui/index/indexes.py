@@ -40,6 +40,9 @@ class Index:
         reader = self.engine.reader()
         return search(reader, self.profile, self._texts, text, limit=limit, **options)
 
+    def facets(self, text, **filters):
+        return self.search(text, filters=filters).facets(filters)
+
     def ranked(self, text, **options):
         return self.search(text, **options).keys
 

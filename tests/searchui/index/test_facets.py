@@ -30,7 +30,7 @@ def library(index):
 
 
 def test_only_fields_that_divide_the_results_are_offered(library):
-    assert dict(library.search("book", facets=True).facets) == {
+    assert dict(library.facets("book")) == {
         "date": [("2021", 15, False), ("2020", 15, False)],
         "Kind": [("Science fiction", 20, False), ("Poetry", 10, False)],
         "stars": [("10", 10, False), ("2.5", 10, False), ("-1", 10, False)],
@@ -38,9 +38,7 @@ def test_only_fields_that_divide_the_results_are_offered(library):
 
 
 def test_a_filter_narrows_other_counts_but_not_its_own(library):
-    result = library.search("book", facets=True, filters={"Kind": ["Poetry", "Gone"]})
-    facets = dict(result.facets)
-    assert result.total == 10
+    facets = dict(library.facets("book", Kind=["Poetry", "Gone"]))
     assert facets["Kind"] == [
         ("Science fiction", 20, False),
         ("Poetry", 10, True),
@@ -50,7 +48,7 @@ def test_a_filter_narrows_other_counts_but_not_its_own(library):
 
 
 def test_every_count_is_the_number_of_results_its_filter_gives(library):
-    for field, choices in library.search("", facets=True).facets:
+    for field, choices in library.facets(""):
         for value, total, _ in choices:
             assert library.search("", filters={field: [value]}).total == total
 

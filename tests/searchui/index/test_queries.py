@@ -306,7 +306,8 @@ def test_any_query_gets_results_or_a_message(index):
     @given(st.lists(PIECES, max_size=12).map("".join))
     def check(query):
         try:
-            result = index.search(query, facets=True)
+            result = index.search(query)
+            result.facets({})
         except UserError:
             result = index.search(quote(query))
         assert result.total == len(set(result.keys))

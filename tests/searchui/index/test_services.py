@@ -11,6 +11,8 @@ from searchui.jobs import queue
 from searchui.loading import collections, storing
 from searchui.models import Collection
 from searchui.sources import retrieval
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 
 QUERIES = [
     "mercury",
@@ -22,11 +24,12 @@ QUERIES = [
 
 
 def answers(collection):
-    return [retrieval.retrieve(collection, text, limit=50, facets=True) for text in QUERIES]
+    lists = [StoredSource(collection).search(Question(text, 50)) for text in QUERIES]
+    return [(found.total, found.keys, found.scores, found.facets()) for found in lists]
 
 
 def total(collection, text):
-    return retrieval.retrieve(collection, text, limit=1).total
+    return StoredSource(collection).search(Question(text, 1)).total
 
 
 def store(collection, *rows):

@@ -83,9 +83,9 @@ def test_the_fast_path_agrees_with_whooshs_exhaustive_search(index, engine, seed
 
     # The twin reads the same files, so it cannot tell whether merges kept them right.
     queries = [random_query(chance).replace("W-x*", "W-2*") for _ in range(30)]
-    before = [index.search(text, facets=True) for text in queries]
+    before = [(index.search(text), index.facets(text)) for text in queries]
     index.write(*index.entries.values(), clear=True)
-    assert [index.search(text, facets=True) for text in queries] == before
+    assert [(index.search(text), index.facets(text)) for text in queries] == before
 
 
 def test_stock_whoosh_opens_and_searches_the_index(index, engine):

@@ -1,5 +1,6 @@
 from searchui.jobs import queue
-from searchui.sources import retrieval
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 
 
 def work():
@@ -11,7 +12,7 @@ def work():
 def found(collection, query=""):
     """Return the keys that the index finds."""
     collection.refresh_from_db()
-    return sorted(map(int, retrieval.retrieve(collection, query, limit=5000).keys))
+    return sorted(StoredSource(collection).search(Question(query, 5000)).keys)
 
 
 def stored(collection, word=""):

@@ -16,12 +16,18 @@ import clustering
 from searchui import terms
 from searchui.derived import indexing
 from searchui.loading import collections, storing
-from searchui.search.answers import Answer, Question
+from searchui.search import answers
 from searchui.sources import retrieval
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 from searchui.views.state import CONTROLS, State
 from tests.corpus import records
 
 PAGE = "/c/mercury/"
+
+
+def ask(collection, **asked):
+    return answers.ask(StoredSource(collection), Question("mercury", **asked))
 
 
 def shown(client, **parameters):
@@ -46,9 +52,11 @@ def ids_at(client, address):
 @pytest.fixture
 def meanings(mercury):
     """The label of each meaning's category."""
-    answer = Answer(mercury, Question("mercury"))
+    answer = ask(mercury)
     return {
-        answer.results(category.documents[:1])[0].fields["subject"]: category.labels[0]
+        answer.found.read(answer.keys_at(category.documents))[0].fields["subject"]: category.labels[
+            0
+        ]
         for category in answer.categories
     }
 
@@ -124,7 +132,7 @@ def dig(client, **state):
 
 def test_digging_in_keeps_the_members_and_reaches_further_ones(client, mercury):
     subjects = {row["id"]: row["subject"] for row in records()}
-    for category in Answer(mercury, Question("mercury", limit=80)).categories:
+    for category in ask(mercury, limit=80).categories:
         state = {"q": "mercury", "limit": 80, "cat": category.labels[0]}
         members, inside = set(shown(client, **state)), dig(client, **state)
         assert members < ids_at(client, inside)
@@ -134,7 +142,7 @@ def test_digging_in_keeps_the_members_and_reaches_further_ones(client, mercury):
 
 
 def test_digging_in_twice_and_without_a_subcategory(client, mercury, meanings):
-    answer = Answer(mercury, Question("mercury"))
+    answer = ask(mercury)
     category = next(category for category in answer.categories if category.clusters)
     label = category.labels[0]
     state = {"q": "mercury", "cat": label, "not": f"{label}/{category.clusters[0].labels[0]}"}
@@ -162,9 +170,9 @@ def test_a_terms_count_is_what_its_click_gives(client, mercury, meanings):
 @pytest.mark.parametrize("word_list", ["banned_labels", "stop_words"])
 def test_why_here_follows_the_word_lists(mercury, word_list):
     def why():
-        return Answer(mercury, Question("mercury")).why(members[0], members)
+        return answers.why(ask(mercury), members[0], members)
 
-    members = Answer(mercury, Question("mercury")).categories[0].documents
+    members = ask(mercury).categories[0].documents
     phrase = why()[0]
     collections.update(
         mercury, **{word_list: phrase if "labels" in word_list else phrase.split()[-1]}
@@ -200,7 +208,7 @@ def test_results_show_the_fields_that_the_admin_picks(client, mercury):
 
 def test_a_banned_label_is_gone_on_the_next_search(mercury, meanings):
     collections.update(mercury, banned_labels=meanings["music"])
-    labels = [category.labels[0] for category in Answer(mercury, Question("mercury")).categories]
+    labels = [category.labels[0] for category in ask(mercury).categories]
     assert len(labels) == 4
     assert meanings["music"] not in labels
 

@@ -9,7 +9,10 @@ from searchui import terms
 from searchui.derived import term_tree
 from searchui.errors import UserError
 from searchui.models import Collection
-from searchui.search.answers import Answer, Question
+from searchui.search.answers import ask, term_panel
+from searchui.search.choosing import Choice, choose
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 from searchui.terms import edits
 from tests.hierarchy.corpus import records
 
@@ -136,9 +139,9 @@ def test_a_bad_reference_is_refused(grove, tmp_path, text, message):
 
 
 def test_a_category_of_the_overview_gets_its_own_terms(grove):
-    answer = Answer(grove, Question("", 1000))
+    answer = ask(StoredSource(grove), Question("", 1000))
     roots = terms.top_terms(grove, 6)
-    assert [branch.name for branch in answer.terms(answer.keys).branches] == roots
-    everything = range(len(answer.keys))
-    chosen = answer.mentioning("bird", everything) + answer.mentioning("golf", everything)[:1]
-    assert [branch.name for branch in answer.terms(chosen).branches] == ["animal"]
+    assert [branch.name for branch in term_panel(answer, answer.keys).branches] == roots
+    birds, golf = (choose(answer, Choice(terms=[term])).members for term in ("bird", "golf"))
+    chosen = birds + golf[:1]
+    assert [branch.name for branch in term_panel(answer, chosen).branches] == ["animal"]

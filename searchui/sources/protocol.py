@@ -1,0 +1,131 @@
+"""What a source of results is asked, and what it has to give."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
+
+from clustering import Options, Vectors
+from clustering.text import Analysis
+from hierarchy.panel import TermPanel
+from searchui.errors import UserError
+from searchui.index.facets import Facet, Filters
+from searchui.index.snippets import Marked
+
+DEFAULT_LIMIT = 200
+MAX_LIMIT = 5000
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is asked. A result must also hold each phrase in `within`.
+
+    Digging in keeps to the keys `among`, and `subjects` name what those have in common.
+    """
+
+    text: str = ""
+    limit: int = DEFAULT_LIMIT
+    within: tuple[str, ...] = ()
+    narrower: bool = False
+    filters: Filters = field(default_factory=dict)
+    sort: str = "relevance"
+    options: Options = field(default_factory=Options)
+    among: tuple[int, ...] | None = None
+    subjects: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.limit <= MAX_LIMIT:
+            raise UserError(f"The limit must be from 1 to {MAX_LIMIT:,}.")
+
+
+@dataclass(frozen=True)
+class Result:
+    key: int
+    id: str
+    title: Marked
+    snippet: Marked
+    url: str
+    date: datetime.date | None
+    fields: dict[str, Any]
+    score: float
+    address: str = ""  # of its page on this site, if it has one
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "key": self.key,
+            "title": self.title.text,
+            "url": self.url,
+            "snippet": self.snippet.text,
+            "score": self.score,
+            "date": self.date and self.date.isoformat(),
+            "fields": self.fields,
+        }
+
+
+class Leads(NamedTuple):
+    """What is categorised of some results: a row of the analysis for each key."""
+
+    keys: list[int]
+    dates: list[datetime.date | None]
+    analysis: Analysis
+
+
+class Evidence(TypedDict):
+    """Keyword arguments of `clustering.cluster`."""
+
+    options: Options
+    vectors: NotRequired[list[Vectors]]
+
+
+class ResultList(Protocol):
+    """A source's reply to one question, for one request.
+
+    A key names a result, and the same one whenever the question is asked again. The members that
+    have a default are what a source may lack.
+    """
+
+    total: int  # of all matches, listed or not
+    keys: list[int]
+    scores: list[float]
+    words: list[str]  # those of the query, without its syntax
+    partial: bool = False  # some results lack a word of the query
+    # Differs whenever the same keys might get other categories. With None, nothing is cached.
+    stamp: object = None
+
+    def leads(self, keys: Sequence[int]) -> Leads:
+        """Analyse results, in order. Here and in `read`, any that is gone is left out."""
+
+    def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
+        """Return results in order, with the query's words and `phrases` marked."""
+
+    def evidence(self, leads: Leads, options: Options) -> Evidence:
+        """Return what the source knows of these results beyond their words."""
+        return {"options": options}
+
+    def facets(self) -> list[Facet]:
+        """Count the values of the fields that divide the matches."""
+        return []
+
+    def further(self, chosen: list[int]) -> list[int]:
+        """Return the keys of matches beyond the list that are like the `chosen` ones."""
+        return []
+
+    def correction(self) -> str | None:
+        """Return the query with its spelling mended, or None if it seems right."""
+        return None
+
+    def terms(self, subject: str, leads: Leads, overview: bool = False) -> TermPanel | None:
+        """Return a subject's neighbours in the term tree, and the part that these results use."""
+        return None
+
+    def mentioning(self, term: str, keys: Sequence[int]) -> set[int]:
+        """Return the keys of the results that mention a term of the tree."""
+        return set()
+
+
+class ResultSource(Protocol):
+    """Making one costs nothing."""
+
+    def search(self, question: Question) -> ResultList:
+        """Find the best results, or raise UserError or Unavailable."""

@@ -1,0 +1,9 @@
+"""Which source answers for a collection."""
+
+from searchui.models import Collection
+from searchui.sources.protocol import ResultSource
+from searchui.sources.stored import StoredSource
+
+
+def source_of(collection: Collection) -> ResultSource:
+    return StoredSource(collection)

@@ -1,0 +1,110 @@
+"""Results from a collection's own documents and index."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from django.urls import reverse
+
+from clustering import Options
+from hierarchy.panel import TermPanel
+from searchui import terms
+from searchui.derived.indexing import profile_of
+from searchui.index.facets import Facet
+from searchui.index.likeness import SAMPLE_LENGTH
+from searchui.index.searching import Matches, search
+from searchui.index.syntax import quote
+from searchui.models import Collection
+from searchui.models.rows import read_rows
+from searchui.sources.evidence import evidence_of
+from searchui.sources.leads import read_leads
+from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultList, ResultSource
+from searchui.sources.retrieval import open_reader
+
+# A snippet is cut from this much of a text, so that a page of books is as quick as any other.
+SNIPPET_REACH = 100_000
+
+
+@dataclass(frozen=True)
+class StoredSource(ResultSource):
+    collection: Collection
+
+    def search(self, question: Question) -> "StoredResults":
+        """Empty text matches all documents, in an evenly spread order."""
+        collection = self.collection
+        narrower = terms.narrower_terms(collection, question.text) if question.narrower else []
+        matches = search(
+            open_reader(collection),
+            profile_of(collection),
+            partial(_samples, collection),
+            question.text,
+            limit=question.limit,
+            refinements=list(map(quote, question.within)),
+            among=question.among,
+            alternatives=narrower,
+            filters=question.filters,
+            sort=question.sort,
+        )
+        return StoredResults(collection, question, matches, narrower)
+
+
+class StoredResults(ResultList):
+    def __init__(
+        self, collection: Collection, question: Question, matches: Matches, narrower: list[str]
+    ) -> None:
+        self._collection, self._question = collection, question
+        self._matches, self._narrower = matches, narrower
+        self.total, self.keys, self.scores = matches.total, matches.keys, matches.scores
+        self.words, self.partial = matches.words, matches.partial
+        self.stamp = collection.uid, collection.version, collection.revision
+
+    def leads(self, keys: Sequence[int]) -> Leads:
+        return read_leads(self._collection, keys)
+
+    def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
+        columns = "record_id", "title", "url", "date", "fields"
+        rows = read_rows(self._collection, keys, *columns, text_length=SNIPPET_REACH)
+        highlighter = self._matches.highlighter([*phrases, *self._narrower])
+        titles = highlighter.mark([row.title for row in rows])
+        snippets = highlighter.snippets([row.text for row in rows])
+        scores = dict(zip(self.keys, self.scores, strict=True))
+        pages = reverse("document", args=[self._collection.name, 0]).removesuffix("0/")
+        return [
+            Result(
+                key=row.key,
+                id=row.record_id,
+                title=title,
+                snippet=snippet,
+                url=row.url,
+                date=row.date,
+                fields=json.loads(row.fields),
+                score=scores[row.key],
+                address=f"{pages}{row.key}/",
+            )
+            for row, title, snippet in zip(rows, titles, snippets, strict=True)
+        ]
+
+    def evidence(self, leads: Leads, options: Options) -> Evidence:
+        return evidence_of(self._collection, leads.analysis, options, leads.keys)
+
+    def facets(self) -> list[Facet]:
+        return self._matches.facets(self._question.filters)
+
+    def further(self, chosen: list[int]) -> list[int]:
+        return self._matches.further(chosen)
+
+    def correction(self) -> str | None:
+        return self._matches.correction()
+
+    def terms(self, subject: str, leads: Leads, overview: bool = False) -> TermPanel | None:
+        return terms.around(self._collection, subject, leads.analysis, overview)
+
+    def mentioning(self, term: str, keys: Sequence[int]) -> set[int]:
+        leads = self.leads(keys)
+        return {leads.keys[row] for row in terms.mentioning(self._collection, term, leads.analysis)}
+
+
+def _samples(collection: Collection, keys: list[int]) -> list[str]:
+    rows = read_rows(collection, keys, "title", text_length=SAMPLE_LENGTH)
+    return [f"{row.title}\n\n{row.text}" for row in rows]
