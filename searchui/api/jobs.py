@@ -39,7 +39,7 @@ class NoteOut(Schema):
 
 
 class NewJob(Input):
-    kind: Literal["index", "terms", "embed"]
+    kind: Literal["index", "update", "terms", "embed"]
     rebuild: bool = Field(False, description="First make the index afresh, as `reindex` does.")
 
 

@@ -10,70 +10,48 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Left
 
 from clustering.embeddings import Model, ModelError
+from searchui.derived.stage import Stage, give_way
 from searchui.derived.words import lead_of
 from searchui.errors import UserError
-from searchui.jobs import queue
 from searchui.jobs.progress import Progress, no_progress
 from searchui.models import Collection, Document
 from searchui.models.documents import LEAD_LENGTH
 from searchui.models.embeddings import Embedder, Embedding
-from searchui.models.jobs import Job
 
 # A few seconds' work: that much is lost to a kill, and a cancel waits for it.
 BATCH = 128
 DELETE_BATCH = 5000
 
 
-def follow(job: Job, collection: Collection, progress: Progress) -> None:
-    """End a job by embedding what it calls for, or by leaving that to a job of its own."""
-    if job.kind == Job.Kind.EMBED or (job.foreground and job.kind == Job.Kind.LOAD):
-        update(collection, progress, give_way=not job.foreground)
-    elif is_behind(collection) or (collection.model and job.options.get("rebuild")):
-        last = collection.jobs.filter(kind=Job.Kind.EMBED).last()
-        stopped = last and last.state in (Job.State.FAILED, Job.State.CANCELLED)
-        # An index job follows every job that stops, and would start it again without end.
-        if not (stopped and job.kind == Job.Kind.INDEX):
-            queue.enqueue(collection, Job.Kind.EMBED)
+def is_current(collection: Collection) -> bool:
+    embedder = Embedder.objects.filter(collection=collection)
+    if not collection.model:
+        return not embedder.exists()
+    done = embedder.filter(model=collection.model, version__gte=collection.version)
+    return not collection.size or done.exists()
 
 
-def is_behind(collection: Collection) -> bool:
-    """Say whether the collection has a model, and documents that may still lack its vectors."""
-    done = Embedder.objects.filter(
-        collection=collection, model=collection.model, version__gte=collection.version
-    )
-    return bool(collection.model and collection.size) and not done.exists()
-
-
-def update(
-    collection: Collection, progress: Progress = no_progress, *, give_way: bool = False
-) -> None:
-    """Embed the documents that are new or changed.
-
-    That can take hours. With `give_way`, the rest is queued behind any other job that comes.
-    """
+def update(collection: Collection, progress: Progress = no_progress) -> None:
+    """Embed the documents that are new or changed."""
     if not collection.model:
         _discard(collection, progress)
         return
     try:
         progress("Fetching the model", 0, 0)
         model = Model(collection.model)
-        _catch_up(collection, model, _adopt(collection, model, progress), progress, give_way)
+        _catch_up(collection, model, _adopt(collection, model, progress), progress)
     except ModelError as error:
         raise UserError(f"{error}\nThe collection works without the model meanwhile.") from error
 
 
-def _catch_up(
-    collection: Collection, model: Model, embedder: Embedder, progress: Progress, give_way: bool
-) -> None:
+def _catch_up(collection: Collection, model: Model, embedder: Embedder, progress: Progress) -> None:
     version = collection.version
     current = Embedding.objects.filter(pk=OuterRef("pk"), version=OuterRef("version"))
     pending = _ids(collection.documents.filter(~Exists(current), version__gt=embedder.version))
-    others = Job.objects.filter(state=Job.State.QUEUED).exclude(kind=Job.Kind.EMBED)
     for start in range(0, len(pending), BATCH):
         progress("Embedding the documents", start, len(pending))
-        if give_way and start and others.exists():
-            queue.enqueue(collection, Job.Kind.EMBED)
-            return
+        if start:
+            give_way()
         if not _embed(embedder, model, pending[start : start + BATCH]):
             return
     with _holding(embedder) as row:
@@ -94,7 +72,7 @@ def _adopt(collection: Collection, model: Model, progress: Progress) -> Embedder
     return known.get()
 
 
-def _discard(collection: Collection, progress: Progress) -> None:
+def _discard(collection: Collection, progress: Progress = no_progress) -> None:
     """Put the vectors out of use at once, then delete them in short transactions."""
     embedder = Embedder.objects.filter(collection=collection)
     with transaction.atomic():
@@ -150,3 +128,7 @@ def _holding(embedder: Embedder) -> Iterator[QuerySet[Embedder]]:
 def _to_bytes(vectors: np.ndarray) -> list[bytes]:
     largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     return [row.tobytes() for row in np.rint(vectors * (127 / largest)).astype(np.int8)]
+
+
+# A vector goes with its document, and quotes nothing.
+STAGE = Stage("vectors", is_current, update, _discard, forget=lambda collection: None)

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db.models.expressions import RawSQL
 
 from clustering.text import get_language
+from searchui.derived.stage import Stage
 from searchui.index.batch import Entry, make_batch
 from searchui.index.engine import Engine, NoIndexError, Stamp
 from searchui.index.profile import Profile
@@ -16,7 +17,6 @@ from searchui.jobs.progress import Progress, no_progress
 from searchui.models import Collection, Document
 from searchui.operations import stores
 
-STAGE = "Indexing"
 # A batch is analysed in memory, which takes some thirty times its size.
 BATCH_BYTES = 12_000_000
 # What a document, and each of its values, costs beyond its text.
@@ -96,7 +96,7 @@ def _changed(collection: Collection, since: int, progress: Progress) -> Iterator
     ids = np.sort(np.fromiter(changed.iterator(), np.int64))
     entries, size = [], 0
     for done in range(0, len(ids), _ROWS_A_QUERY):
-        progress(STAGE, done, len(ids))
+        progress("Indexing", done, len(ids))
         # The ORM would spend longer on a list of numbers than the database does.
         listed = ",".join(map("{:d}".format, ids[done : done + _ROWS_A_QUERY].tolist()))
         rows = Document.objects.filter(pk__in=RawSQL(listed, ()))
@@ -109,10 +109,13 @@ def _changed(collection: Collection, since: int, progress: Progress) -> Iterator
                 entries, size = [], 0
     if entries:
         yield entries
-    progress(STAGE, len(ids), len(ids))
+    progress("Indexing", len(ids), len(ids))
 
 
 def _cost(entry: Entry) -> int:
     """Count bytes, not characters: in Chinese every character is a word."""
     texts = (entry.title, entry.text, *map(str, entry.fields.values()))
     return sum(len(text.encode(errors="replace")) + _OVERHEAD for text in texts)
+
+
+STAGE = Stage("index", is_current, sync, drop, urgent=True)

@@ -13,6 +13,7 @@ from hierarchy import Options, TooSmallError
 from hierarchy.pipeline import grow
 from hierarchy.text import Text, read_text
 from hierarchy.vectors import ConceptSpace
+from searchui.derived.stage import Stage
 from searchui.derived.words import analyzer_of
 from searchui.jobs.progress import Progress, no_progress
 from searchui.models import Collection
@@ -28,14 +29,27 @@ _BATCH = 500
 NOT_BUILT = "The term tree has not been built yet."
 
 
+def is_current(collection: Collection) -> bool:
+    source = {"version": collection.version, "analyzer": analyzer_of(collection)}
+    return TermTree.objects.filter(collection=collection, complete=True, **source).exists()
+
+
+def discard(collection: Collection) -> None:
+    """Delete the tree, and keep its settings."""
+    with transaction.atomic():
+        unbuilt = {"complete": False, "problem": NOT_BUILT, "hierarchy": b"", "concepts": b""}
+        if TermTree.objects.filter(collection=collection).update(**unbuilt):
+            collection.revise()
+
+
 def build_tree(collection: Collection, progress: Progress = no_progress) -> None:
     """Bring the tree up to date with the documents."""
     collection.refresh_from_db(fields=["version", "language"])
+    if is_current(collection):
+        return
     old = TermTree.objects.filter(collection=collection).defer("hierarchy", "concepts").first()
     version, analyzer = collection.version, analyzer_of(collection)
     has_tree = old is not None and old.analyzer == analyzer and not old.problem
-    if old and old.complete and (old.version, old.analyzer) == (version, analyzer):
-        return
     options = Options(old.matrix_terms, old.rounds) if old else Options()
     source = {"version": version, "analyzer": analyzer}
     source |= {"matrix_terms": options.terms, "rounds": options.rounds}
@@ -94,3 +108,6 @@ def _store(collection: Collection, **fields: object) -> None:
         collection.revise()
         TermTree.objects.filter(collection=collection).delete()
         TermTree.objects.create(collection=collection, **blank | fields)
+
+
+STAGE = Stage("terms", is_current, build_tree, discard)

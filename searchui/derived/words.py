@@ -8,6 +8,7 @@ from django.db.models.functions import Left
 
 import clustering
 from clustering.text import ANALYZER_VERSION, analyze, get_language
+from searchui.derived.stage import Stage
 from searchui.jobs.progress import Progress
 from searchui.models import Collection, Document
 from searchui.models.documents import LEAD_LENGTH
@@ -39,6 +40,14 @@ def stale(collection: Collection) -> QuerySet[Document]:
     return Document.objects.filter(before | Q(collection=collection, analyzer__gt=current))
 
 
+def is_current(collection: Collection) -> bool:
+    return not stale(collection).exists()
+
+
+def discard(collection: Collection) -> None:
+    collection.documents.update(analyzer="")
+
+
 def refresh(collection: Collection, progress: Progress) -> None:
     """Analyse again every document whose words are out of date."""
     total, done, current = stale(collection).count(), 0, analyzer_of(collection)
@@ -56,3 +65,6 @@ def refresh(collection: Collection, progress: Progress) -> None:
                 update, [(new, current, *row[:2]) for new, row in zip(words, rows, strict=True)]
             )
         done += len(rows)
+
+
+STAGE = Stage("words", is_current, refresh, discard, urgent=True)

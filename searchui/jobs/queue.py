@@ -6,12 +6,15 @@ Every job can be repeated from its start, and finds done whatever an earlier att
 import errno
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from importlib import import_module
 from typing import Any
 
+from django.conf import settings
 from django.db import IntegrityError, connection, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from searchui.errors import Unavailable, UserError
@@ -37,6 +40,23 @@ _ACTIVE = (
     "ORDER BY state DESC, id LIMIT 1"
 )
 
+Handler = Callable[[Job, Progress], None]
+_handlers: dict[str, Handler] = {}
+
+
+class GaveWay(BaseException):
+    """A handler raises this to put its job behind those that are waiting."""
+
+
+def handler(*kinds: str) -> Callable[[Handler], Handler]:
+    """Register the function that does these kinds of job. JOB_MODULES must name its module."""
+
+    def register(function: Handler) -> Handler:
+        _handlers.update(dict.fromkeys(kinds, function))
+        return function
+
+    return register
+
 
 def enqueue(collection: Collection, kind: str, **options: Any) -> Job:
     """Queue a job for a worker, unless the same one is waiting already."""
@@ -45,6 +65,7 @@ def enqueue(collection: Collection, kind: str, **options: Any) -> Job:
         # A job that has begun may have missed the change that calls for this one.
         states = Job.ACTIVE if kind == Job.Kind.DEMO else [Job.State.QUEUED]
         same = collection.jobs.filter(kind=Job.Kind(kind), state__in=states, options=options)
+        same.filter(gave_way=True).update(gave_way=False)
         return same.first() or collection.jobs.create(kind=kind, options=options)
 
 
@@ -83,23 +104,26 @@ def run_now(
 def run_next(progress: Progress = no_progress) -> bool:
     """Run the oldest job that can start, and say whether there was one."""
     recover_abandoned()
-    busy = Job.objects.filter(state=Job.State.RUNNING).values("collection")
-    waiting = Job.objects.filter(state=Job.State.QUEUED)
-    # Loads keep their order, so a job that waits to retry holds back its collection's others.
-    delayed = waiting.filter(not_before__gt=Now()).values("collection")
-    job = waiting.exclude(collection__in=busy).exclude(collection__in=delayed).first()
+    job = _startable(Job.objects.all()).order_by("gave_way", "pk").first()
     if job is None:
         return False
     with Lease(progress) as lease:
         if _claim(job, lease):
             try:
                 _run(job, lease)
+            except GaveWay:
+                pass
             except Cancelled:
                 logger.info("%s: cancelled.", job)
             except Exception as error:
                 foreseen = isinstance(error, (UserError, OSError, *OUTAGES))
                 logger.warning("%s: %s", job, describe(error), exc_info=not foreseen)
     return True
+
+
+def waiting_behind(job: Job) -> QuerySet[Job]:
+    """Return the jobs that would go first if this one gave way."""
+    return _startable(Job.objects.exclude(pk=job.pk)).filter(gave_way=False)
 
 
 def recover_abandoned() -> bool:
@@ -129,6 +153,14 @@ def describe(error: BaseException) -> str:
     return "The job failed unexpectedly. The server's log has the details."
 
 
+def _startable(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    busy = jobs.filter(state=Job.State.RUNNING).values("collection")
+    waiting = jobs.filter(state=Job.State.QUEUED)
+    # Loads keep their order, so a job that waits to retry holds back its collection's others.
+    delayed = waiting.filter(not_before__gt=Now()).values("collection")
+    return waiting.exclude(collection__in=busy).exclude(collection__in=delayed)
+
+
 def _claim(job: Job, lease: Lease) -> bool:
     """The database's constraint on running jobs decides between rivals."""
     claim = {"state": Job.State.RUNNING, "lease": lease.token, "heartbeat": Now(), "error": ""}
@@ -144,11 +176,12 @@ def _claim(job: Job, lease: Lease) -> bool:
 
 
 def _run(job: Job, lease: Lease) -> None:
-    from searchui.jobs import steps  # it imports services that queue jobs
+    for module in settings.JOB_MODULES:  # only now, since most processes run no job
+        import_module(module)
 
     def attempt() -> None:
         job.refresh_from_db(fields=["stored"])
-        steps.run(job, lease.progress)
+        _handlers[job.kind](job, lease.progress)
         _end(job, Job.State.DONE)
 
     lease.keep()
@@ -172,6 +205,8 @@ def _settle(job: Job, error: BaseException) -> None:
     cancelling = Job.objects.filter(pk=job.pk, cancelling=True).exists()
     if cancelling or isinstance(error, Cancelled) or (interrupted and job.foreground):
         _end(job, Job.State.CANCELLED)
+    elif isinstance(error, GaveWay):
+        _requeue(job, gave_way=True)
     elif interrupted:
         _requeue(job)
     elif not job.foreground and (disk_full or isinstance(error, OUTAGES)):

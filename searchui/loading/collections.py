@@ -1,4 +1,4 @@
-"""Create, change and delete collections, so that the index and the term tree follow."""
+"""Create, change and delete collections, so that what is derived from them follows."""
 
 import json
 from array import array
@@ -34,10 +34,8 @@ def update(collection: Collection, **settings: Any) -> Collection:
     language, model = collection.language, collection.model
     with transaction.atomic():
         _save(collection, settings)
-        if collection.size and collection.language != language:
-            queue.enqueue(collection, Job.Kind.TERMS)
-        if collection.size and collection.model != model:
-            queue.enqueue(collection, Job.Kind.EMBED)
+        if collection.size and (collection.language, collection.model) != (language, model):
+            queue.enqueue(collection, Job.Kind.UPDATE)
     return collection
 
 
@@ -54,9 +52,9 @@ def delete(collection: Collection) -> None:
 def delete_documents(
     collection: Collection, documents: QuerySet[Document], only_from: Iterable[int] = ()
 ) -> int:
-    """Delete as `storing.delete_documents` does, and have the index and the term tree follow."""
+    """Delete as `storing.delete_documents` does, and have the stages follow."""
     if deleted := storing.delete_documents(collection, _keys(documents), only_from):
-        queue.enqueue(collection, Job.Kind.TERMS)
+        queue.enqueue(collection, Job.Kind.UPDATE)
         if not collection.jobs.filter(state=Job.State.RUNNING).exists():
             with suppress(Unavailable):  # the job catches up
                 indexing.sync(collection)

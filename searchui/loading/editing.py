@@ -25,7 +25,7 @@ def put(
     if not (at_once and _synced(collection)):
         job = queue.enqueue(collection, Job.Kind.INDEX)
     if terms and (report.added or report.updated):
-        queue.enqueue(collection, Job.Kind.TERMS)
+        queue.enqueue(collection, Job.Kind.UPDATE)
     return report, job
 
 

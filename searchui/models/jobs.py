@@ -15,7 +15,9 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         LOAD = "load", "Loading documents"
         DEMO = "demo", "Loading the demo"
-        INDEX = "index", "Updating the index"
+        UPDATE = "update", "Studying the documents"  # every stage that is stale
+        INDEX = "index", "Updating the index"  # only the stages that searches need
+        # The API's other names for an update.
         TERMS = "terms", "Building the term tree"
         EMBED = "embed", "Embedding documents"
 
@@ -42,6 +44,8 @@ class Job(models.Model):
     heartbeat = models.DateTimeField(null=True, blank=True)
     crashes = models.IntegerField(default=0)
     cancelling = models.BooleanField(default=False)
+    # It stopped for the sake of other jobs, and goes on when none is waiting.
+    gave_way = models.BooleanField(default=False)
 
     stage = models.TextField(blank=True)
     done = models.BigIntegerField(default=0)

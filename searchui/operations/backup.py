@@ -16,27 +16,29 @@ from pathlib import Path
 from typing import IO, Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.contrib.auth.models import Group, Permission, User
 from django.core.exceptions import FieldDoesNotExist, ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, connections, transaction
-from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, Model
 from django.utils import timezone
 
-from searchui.derived import indexing
+from searchui.derived import indexing, stages
 from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.jobs.progress import Progress, no_progress
-from searchui.models import Collection, Document
+from searchui.models import Collection
 from searchui.models.jobs import Job
+from searchui.operations.upgrading import APP, known_migrations, tables_as_of
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "termgrove-backup.json"
 MAX_ROW_BYTES = 1 << 30
 BATCH_BYTES = 4 << 20
 
-_DERIVED = {Document._meta.get_field("words"), Document._meta.get_field("analyzer")}
+_DERIVED = {"searchui.Document.words", "searchui.Document.analyzer"}
+_GONE = object()  # the permission for a model that this version no longer has
 # What a file that is not as we wrote it can raise.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ArithmeticError, LookupError),
@@ -69,24 +71,30 @@ def restore(path: Path, progress: Progress = no_progress) -> None:
         if not _is_backup(path):
             raise UserError(f"{path} is not a Termgrove backup, or it is cut short.")
         try:
-            with zipfile.ZipFile(file) as archive, transaction.atomic():
-                _fill(archive, progress)
+            with zipfile.ZipFile(file) as archive:
+                manifest = _read_manifest(archive)
+                _require_empty_site()
+                with tables_as_of(manifest["migrations"]) as registry:
+                    _fill(archive, manifest["tables"], registry, progress)
         except _DAMAGE as error:
             raise UserError(f"{path} is damaged, so nothing was restored. ({error})") from error
     for collection in Collection.objects.all():
         indexing.drop(collection)  # a search engine that outlived the old site may still have one
         queue.run_now(collection, Job.Kind.INDEX, progress)
+        stages.catch_up(collection)
 
 
-def _models() -> list[type[Model]]:
-    links: list[Any] = [Group.permissions, User.groups, User.user_permissions]
-    ours = apps.get_app_config("searchui").get_models(include_auto_created=True)
-    return [Group, User, *(link.through for link in links), *ours]
+def _models(registry: Apps = apps) -> list[type[Model]]:
+    """Return every model of ours, and those of users and groups."""
+    group, user = (registry.get_model("auth", name) for name in ("Group", "User"))
+    links = [group.permissions, user.groups, user.user_permissions]
+    ours = registry.get_app_config(APP).get_models(include_auto_created=True)
+    return [group, user, *(link.through for link in links), *ours]
 
 
-def _migrations() -> list[str]:
-    known = MigrationLoader(None).disk_migrations
-    return sorted(name for app, name in known if app == "searchui")
+def _names_permission(field: Field) -> bool:
+    related: Any = field.related_model
+    return related is not None and related._meta.label == Permission._meta.label
 
 
 def _permissions() -> dict[int, str]:
@@ -112,7 +120,7 @@ def _write_zip(file: IO[bytes], progress: Progress) -> None:
         tables, done, total = {}, 0, sum(counts.values())
         for model, count in counts.items():
             label = model._meta.label_lower
-            fields = [field for field in model._meta.concrete_fields if field not in _DERIVED]
+            fields = [field for field in model._meta.concrete_fields if str(field) not in _DERIVED]
             tables[label] = {"columns": [field.name for field in fields], "rows": count}
             with archive.open(f"{label}.jsonl", "w", force_zip64=True) as member:
                 for line in _lines(model, fields):
@@ -121,7 +129,7 @@ def _write_zip(file: IO[bytes], progress: Progress) -> None:
                     progress("Writing the backup", done, total)
         manifest = {
             "format": FORMAT,
-            "migrations": _migrations(),
+            "migrations": known_migrations(),
             "created": timezone.now().isoformat(),
             "tables": tables,
         }
@@ -147,7 +155,7 @@ def _snapshot() -> Iterator[None]:
 
 def _lines(model: type[Model], fields: list[Field]) -> Iterator[bytes]:
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
-    named = [at for at, field in enumerate(fields) if field.related_model is Permission]
+    named = [at for at, field in enumerate(fields) if _names_permission(field)]
     permissions = _permissions() if named else {}
     rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields))
     for row in map(list, rows.iterator(chunk_size=20)):  # few, since one may hold megabytes
@@ -164,19 +172,26 @@ def _as_text(value: object) -> str:
 # Restoring
 
 
-def _fill(archive: zipfile.ZipFile, progress: Progress) -> None:
+def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     with archive.open(MANIFEST) as member:
         manifest = json.loads(member.read(BATCH_BYTES))
-    if manifest["format"] != FORMAT or not set(manifest["migrations"]) <= set(_migrations()):
+    if manifest["format"] > FORMAT or not set(manifest["migrations"]) <= set(known_migrations()):
         raise UserError("This backup is from a newer Termgrove. Upgrade, then restore it.")
+    return manifest
+
+
+def _require_empty_site() -> None:
     if Collection.objects.exists() or User.objects.exists() or Group.objects.exists():
         raise UserError(
             "This site already has collections or users. Restore into an empty one: "
             "point TERMGROVE_DATA at a new folder, or DATABASE_URL at a new database."
         )
-    models = {model._meta.label_lower: model for model in _models()}
-    done, total = 0, sum(table["rows"] for table in manifest["tables"].values())
-    for label, table in manifest["tables"].items():
+
+
+def _fill(archive: zipfile.ZipFile, tables: dict, registry: Apps, progress: Progress) -> None:
+    models = {model._meta.label_lower: model for model in _models(registry)}
+    done, total = 0, sum(table["rows"] for table in tables.values())
+    for label, table in tables.items():
         model, expected = models[label], done + table["rows"]
         with archive.open(f"{label}.jsonl") as member:
             for count in _insert(model, table["columns"], member):
@@ -189,7 +204,7 @@ def _fill(archive: zipfile.ZipFile, progress: Progress) -> None:
     for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
         connection.cursor().execute(statement)
     # The processes that ran these belonged to the old site.
-    running = Job.objects.filter(state=Job.State.RUNNING)
+    running = models["searchui.job"]._base_manager.filter(state=Job.State.RUNNING)
     running.filter(foreground=True).update(state=Job.State.CANCELLED)
     running.update(state=Job.State.QUEUED, lease="")
 
@@ -211,13 +226,14 @@ def _insert(model: type[Model], columns: list[str], lines: IO[bytes]) -> Iterato
             [*(read(value) for read, value in zip(readers, row, strict=True)), *defaults]
             for row in batch
         ]
-        connection.cursor().executemany(statement, rows)
+        connection.cursor().executemany(statement, [row for row in rows if _GONE not in row])
         yield len(rows)
 
 
 def _reader(field: Field) -> Callable[[Any], Any]:
-    if field.related_model is Permission:
-        return {name: pk for pk, name in _permissions().items()}.__getitem__
+    if _names_permission(field):
+        numbers = {name: pk for pk, name in _permissions().items()}
+        return lambda name: numbers.get(name, _GONE)
     database = connections["default"]  # `connection` looks this up at every use
     return lambda value: field.get_db_prep_save(field.to_python(value), database)
 

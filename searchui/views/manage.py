@@ -55,7 +55,7 @@ def settings(request: HttpRequest, name: str) -> HttpResponse:
         "collection": collection,
         "form": form,
         "job": queue.active_job(collection),
-        "embedding": collection.model and collection.jobs.filter(kind=Job.Kind.EMBED).last(),
+        "last_job": collection.jobs.exclude(kind=Job.Kind.INDEX).last(),
     }
     return render(request, "manage/settings.html", context)
 
@@ -96,7 +96,7 @@ def cancel_job(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 def rebuild(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     terms.outdate_tree(collection)
-    queue.enqueue(collection, Job.Kind.TERMS, rebuild=True)
+    queue.enqueue(collection, Job.Kind.UPDATE, rebuild=True)
     return redirect("manage", name)
 
 

@@ -98,7 +98,7 @@ def _build(collection: Collection, settings: dict[str, int], anew: bool) -> None
     if anew or settings:
         terms.outdate_tree(collection, **settings)
     with ProgressBar() as progress:
-        queue.run_now(collection, Job.Kind.TERMS, progress)
+        queue.run_now(collection, Job.Kind.UPDATE, progress)
     collection.refresh_from_db()
 
 

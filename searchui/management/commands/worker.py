@@ -8,13 +8,12 @@ from typing import Any
 
 from django.db import connection
 
-from searchui.derived import indexing, words
+from searchui.derived import stages
 from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.management import base
 from searchui.management.terminal import STOP_SIGNALS
 from searchui.models import Collection
-from searchui.models.jobs import Job
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +63,4 @@ class Command(base.Command):
 def queue_repairs() -> None:
     """Catch up on whatever a crash, a lost folder or an upgrade left behind the database."""
     for collection in Collection.objects.filter(version__gt=0):
-        if words.stale(collection).exists():
-            queue.enqueue(collection, Job.Kind.TERMS)
-        elif not indexing.is_current(collection):
-            queue.enqueue(collection, Job.Kind.INDEX)
+        stages.catch_up(collection)

@@ -70,7 +70,7 @@ def test_a_large_batch_is_indexed_by_a_job(as_staff, docs):
 def test_a_change_queues_a_new_term_tree(as_staff, docs):
     for text in ("one", "two"):
         send(as_staff, DOCUMENTS, {"documents": [{"text": text}]})
-    assert [job.kind for job in docs.jobs.all()] == ["terms"]
+    assert [job.kind for job in docs.jobs.all()] == ["update"]
 
 
 @pytest.mark.parametrize(

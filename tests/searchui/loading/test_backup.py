@@ -118,7 +118,7 @@ def test_a_site_in_use_is_refused(saved, staff):
     assert User.objects.get() == staff
 
 
-@pytest.mark.parametrize("change", [{"format": 2}, {"migrations": ["9999_later"]}])
+@pytest.mark.parametrize("change", [{"format": backup.FORMAT + 1}, {"migrations": ["9999_later"]}])
 def test_a_newer_backup_is_refused(saved, change):
     newer = altered(saved, backup.MANIFEST, lambda old: json.dumps(json.loads(old) | change))
     with pytest.raises(UserError, match="newer"):
@@ -189,4 +189,4 @@ def test_a_backup_is_of_one_moment_and_lets_others_write(tmp_path):
     backup.restore(tmp_path / "site.zip")
     restored = Collection.objects.get()
     assert (restored.size, Document.objects.get().text) == (1, "Before")
-    assert indexing.is_current(restored) and not queue.active_job(restored)
+    assert indexing.is_current(restored) and queue.active_job(restored).kind == "update"

@@ -39,7 +39,7 @@ def test_settings_outdate_the_cache_and_only_a_language_queues_work(admin, mercu
     assert changed.revision > mercury.revision
     assert queue.active_job(changed) is None
     admin.post(f"{MANAGE}settings/", SETTINGS | {"language": "fr"})
-    assert queue.active_job(changed).kind == "terms"
+    assert queue.active_job(changed).kind == "update"
 
 
 def test_the_settings_say_why_a_model_is_not_in_use(admin, mercury):

@@ -11,11 +11,13 @@ from searchui import terms
 from searchui.models import Collection
 from searchui.operations import backup
 from tests.running import Site
-from tests.searchui.loading.helpers import found
+from tests.searchui.loading.helpers import found, work
 from tests.searchui.loading.make_stored import SAMPLES
 
+VERSIONS = sorted(path.stem.rpartition("-")[2] for path in SAMPLES.glob("backup-*.zip"))
 
-@pytest.mark.parametrize("version", range(1, backup.FORMAT + 1))
+
+@pytest.mark.parametrize("version", VERSIONS)
 def test_a_data_folder_opens(tmp_path, version):
     site = Site(tmp_path)
     shutil.unpack_archive(SAMPLES / f"folder-{version}.zip", site.data)
@@ -25,11 +27,13 @@ def test_a_data_folder_opens(tmp_path, version):
     assert len(answer["clusters"]) >= 4
 
 
-@pytest.mark.parametrize("version", range(1, backup.FORMAT + 1))
-def test_a_backup_restores(db, version):
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_backup_restores(transactional_db, version):
     backup.restore(SAMPLES / f"backup-{version}.zip")
     collection = Collection.objects.get()
     assert len(found(collection, "mercury")) == 180
+    work()
+    collection.refresh_from_db()
     assert terms.top_terms(collection, 5)
 
 

@@ -141,7 +141,7 @@ def test_rival_workers_run_each_job_once(options):
         thread.start()
     for thread in rivals:
         thread.join()
-    assert [job.summary for job in Job.objects.all()] == [
+    assert [job.summary for job in Job.objects.filter(kind="load")] == [
         "240 added, 0 updated, 0 unchanged, 0 skipped"
     ] * 3
 

@@ -1,4 +1,4 @@
-"""What each kind of job does."""
+"""The job that loads files or the demo."""
 
 import gc
 from collections import Counter
@@ -9,39 +9,31 @@ from urllib.parse import unquote
 
 from django.db import transaction
 
-from searchui import ingest, terms
-from searchui.derived import embedding, indexing, words
+from searchui import ingest
+from searchui.derived import indexing, stages
 from searchui.errors import UserError
 from searchui.ingest import Columns, Record, Skipped
+from searchui.jobs import queue
 from searchui.jobs.progress import Progress, no_progress
-from searchui.loading import holdings, storing, uploads
+from searchui.loading import demo, holdings, storing, uploads
 from searchui.models import Collection
 from searchui.models.jobs import Job, Note, Upload
 
-_LOADS = (Job.Kind.LOAD, Job.Kind.DEMO)
 
-
+@queue.handler(Job.Kind.LOAD, Job.Kind.DEMO)
 def run(job: Job, progress: Progress) -> None:
-    """Every job updates the index as early as it can: the later steps may take long, or fail."""
     collection = Collection.objects.get(pk=job.collection_id)
     try:
-        if job.kind in _LOADS and not job.stored:
+        if not job.stored:
             # Searches need an index meanwhile, if only an empty one.
             indexing.sync(collection, progress if collection.size else no_progress)
             with _older_objects_frozen():
                 _Load(job, collection, progress).run()
         uploads.sweep()
-
-        update_index = indexing.rebuild if job.options.get("rebuild") else indexing.sync
-        update_index(collection, progress)
-        words.refresh(collection, progress)
-
-        if job.kind in (*_LOADS, Job.Kind.TERMS) and job.options.get("terms", True):
-            terms.build_tree(collection, progress)
-        embedding.follow(job, collection, progress)
+        stages.follow(job, progress)
     finally:
         if not Collection.objects.filter(pk=collection.pk).exists():
-            indexing.drop(collection)
+            stages.discard(collection)
 
 
 @contextmanager
@@ -71,8 +63,6 @@ class _Load:
         job.notes.all().delete()
 
         if job.kind == Job.Kind.DEMO:
-            from searchui.loading import demo  # it queues this job
-
             self._store(demo.records())
         for path in paths:
             self._read(path, job.options.get("columns", {}))
