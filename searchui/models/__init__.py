@@ -1,6 +1,6 @@
 """The database, which is the truth: indexes and caches can be made again from it."""
 
-from searchui.models import embeddings, jobs, terms, tokens
+from searchui.models import embeddings, jobs, terms, tokens, topics
 from searchui.models.collections import Collection
 from searchui.models.documents import Copy, Document, Removal, Source
 
@@ -14,4 +14,5 @@ __all__ = [
     "jobs",
     "terms",
     "tokens",
+    "topics",
 ]

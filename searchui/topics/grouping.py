@@ -1,0 +1,91 @@
+"""Topics and the documents' places among them, in the shape in which they are stored."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from searchui.models.topics import TopicSet
+
+# Two ids that no found topic has. Later documents that fit nowhere gather under NEW.
+NOWHERE, NEW = -1, 0
+LEVELS = 3
+
+PLACE = np.dtype(
+    [
+        ("key", "<i8"),
+        ("topic", "<i4"),  # the finest that holds it
+        ("fit", "<f4"),  # how typical it is of that topic
+        ("x", "<f4"),  # on the map, from 0 to 1
+        ("y", "<f4"),
+        ("digest", "<u4"),  # of the text that was placed: other changes move no document
+    ]
+)
+MEMBER = np.dtype([("key", "<i8"), ("topic", "<i4")])
+
+
+class Node(NamedTuple):
+    id: int
+    parent: int | None
+    labels: Sequence[str]
+
+
+@dataclass
+class Grouping:
+    """Topics by id, and an array of PLACE in order of key."""
+
+    nodes: dict[int, Node]
+    places: np.ndarray
+
+    @classmethod
+    def of(cls, stored: TopicSet) -> Self:
+        return cls(nodes_of(stored.nodes), from_bytes(stored.places, PLACE))
+
+    def as_fields(self) -> dict[str, object]:
+        return {"nodes": list(self.nodes.values()), "places": to_bytes(self.places)}
+
+    def path(self, topic: int | None) -> list[int]:
+        """Return the ids from the top down to a topic."""
+        return [] if topic is None else [*self.path(self.nodes[topic].parent), topic]
+
+    def branch(self, topic: int) -> list[int]:
+        """Return the ids of a topic and of all below it."""
+        return [other for other in self.nodes if topic in self.path(other)]
+
+    def holds(self, topic: int) -> np.ndarray:
+        """Mark the places in a topic or below it."""
+        return np.isin(self.places["topic"], self.branch(topic))
+
+    def adopt(self, topic: int, parent: int | None) -> None:
+        self.nodes[topic] = self.nodes[topic]._replace(parent=parent)
+
+
+def nodes_of(rows: Iterable[Sequence]) -> dict[int, Node]:
+    return {node.id: node for node in map(Node._make, rows)}
+
+
+def members(keys: Sequence[int] | np.ndarray, topics: int | np.ndarray) -> np.ndarray:
+    made = np.empty(len(keys), MEMBER)
+    made["key"], made["topic"] = keys, topics
+    return made
+
+
+def locate(known: np.ndarray, keys: Sequence[int] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the rows of sorted `known` that hold any of `keys`, and a mask of the keys found."""
+    keys = np.asarray(keys, np.int64)
+    rows = np.searchsorted(known, keys)
+    found = rows < len(known)
+    found[found] = known[rows[found]] == keys[found]
+    return rows[found], found
+
+
+def to_bytes(array: np.ndarray) -> bytes:
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+def from_bytes(data: bytes | memoryview, dtype: np.dtype) -> np.ndarray:
+    return np.load(io.BytesIO(data)) if data else np.empty(0, dtype)
