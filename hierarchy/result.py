@@ -10,6 +10,8 @@ import numpy as np
 from clustering.text import Document, analyze, fold, get_language
 from hierarchy.lexicon import Lexicon
 
+_ENDS, _FIGURES = ("term", "concept"), ("coverage", "stability", "score")
+
 
 @dataclass(frozen=True)
 class Hierarchy:
@@ -25,6 +27,7 @@ class Hierarchy:
     language: str
     lexicon: Lexicon
     hidden: frozenset[int] = frozenset()  # by an editor
+    raised: frozenset[int] = frozenset()  # to the top, since all above them is hidden
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -49,6 +52,12 @@ class Hierarchy:
         terms, start, length = self.lexicon.scan(analysis)
         whole = terms[(start <= content[0]) & (start + length > content[-1])]
         return int(whole[-1]) if len(whole) else None
+
+    def as_dicts(self, links: np.ndarray) -> list[dict[str, Any]]:
+        """Return LINKs as the command, the API and the exports give them."""
+        columns = {key: [self.names[term] for term in links[key].tolist()] for key in _ENDS}
+        columns |= {key: links[key].astype(float).round(4).tolist() for key in _FIGURES}
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def related_to(self, term: int) -> list[int]:
         """Return the terms that are as often above this one as below it."""

@@ -30,7 +30,8 @@ class Tree:
         passes &= links["coverage"] >= min_coverage - 1e-6
         passes &= links["stability"] >= min_stability - 1e-6
         passes &= links["reasons"].any(axis=1) | ~hierarchy.is_related(links)
-        rows = np.flatnonzero(passes | (links["score"] == ADDED))
+        is_added = links["score"] == ADDED
+        rows = np.flatnonzero(passes & ~is_added)
 
         self.hierarchy = hierarchy
         self._rows: dict[int, dict[int, int]] = defaultdict(dict)
@@ -38,10 +39,13 @@ class Tree:
             rows.tolist(), links[["term", "concept", "score"]][rows].tolist(), strict=True
         ):
             chosen = self._rows[term]
-            has_room = len(chosen) < MAX_BROADER and score >= MIN_SECOND_SCORE
-            if not chosen or has_room or score == ADDED:
+            if not chosen or (len(chosen) < MAX_BROADER and score >= MIN_SECOND_SCORE):
                 chosen[concept] = row
         self._drop_shortcuts()
+        # An editor's links stand beside those that were found, and push none out.
+        for row in np.flatnonzero(is_added)[::-1].tolist():
+            term, concept = links[["term", "concept"]][row].tolist()
+            self._rows[term] = {concept: row} | self._rows[term]
         links = self.links
         self._weights = _branch_weights(links, hierarchy.documents)
         # Large branches come first, but a doubtful link costs a branch much of its weight.
@@ -50,13 +54,14 @@ class Tree:
         self._narrower = _by_concept(links)
         # Where most narrower terms are kinds, as under "river", "basin" is mere company.
         is_kind = links["reasons"].any(axis=1) | (links["score"] == ADDED)
+        is_kind |= links["sections"] == 0  # moved up from a hidden term
         is_class = np.bincount(links["concept"], np.where(is_kind, 1, -1)) > 0
         is_member = is_kind | ~is_class[links["concept"]]
         self._members = _by_concept(links[is_member])
         self._company = set(links[["term", "concept"]][~is_member].tolist())
 
     def __contains__(self, term: int) -> bool:
-        return term in self._rows or term in self._narrower
+        return term in self._rows or term in self._narrower or term in self.hierarchy.raised
 
     @property
     def links(self) -> np.ndarray:
@@ -68,7 +73,7 @@ class Tree:
     @cached_property
     def roots(self) -> list[int]:
         """The terms with nothing above them, those with the largest branches first."""
-        tops = [term for term in self._narrower if term not in self._rows]
+        tops = (self._narrower.keys() | self.hierarchy.raised) - self._rows.keys()
         return sorted(tops, key=lambda top: (-self._weights[top], top))
 
     def broader(self, term: int) -> list[int]:
@@ -126,13 +131,12 @@ class Tree:
 
     def _drop_shortcuts(self) -> None:
         """With helium under noble gas and that under gas, helium need not stand under gas."""
-        scores = self.hierarchy.links["score"]
         for term, chosen in self._rows.items():
             if len(chosen) > 1:
                 self._rows[term] = {
                     concept: row
                     for concept, row in chosen.items()
-                    if scores[row] == ADDED or not any(self.is_below(c, concept) for c in chosen)
+                    if not any(self.is_below(c, concept) for c in chosen)
                 }
 
 

@@ -83,15 +83,7 @@ def get_term(
 def list_links(request: HttpRequest, name: Name, window: Query[Window]) -> JsonResponse:
     """Every direct link, best first, also those too weak for the tree."""
     hierarchy = _tree(access.get_collection(request.user, name)).hierarchy
-    chosen = window.of(hierarchy.links)
-    columns = {
-        key: [hierarchy.names[number] for number in chosen[key].tolist()]
-        for key in ("term", "concept")
-    } | {
-        key: chosen[key].astype(float).round(4).tolist()
-        for key in ("coverage", "stability", "score")
-    }
-    links = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    links = hierarchy.as_dicts(window.of(hierarchy.links))
     return JsonResponse({"total": len(hierarchy.links), "links": links})
 
 

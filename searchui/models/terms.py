@@ -30,7 +30,10 @@ class TermTree(models.Model):
 
 
 class TermEdit(models.Model):
-    """Names its terms by their text, since the next tree numbers them anew."""
+    """Names its terms by their text, since the next tree numbers them anew.
+
+    Of two edits of one link the later holds, and undoing it brings the earlier back.
+    """
 
     class Action(models.TextChoices):
         HIDE_TERM = "hide-term", "Hidden term"
@@ -44,7 +47,9 @@ class TermEdit(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint("collection", "term", "concept", name="term_edit")]
+        constraints = [
+            models.UniqueConstraint("collection", "action", "term", "concept", name="term_edit")
+        ]
 
     def __str__(self) -> str:
         return f"{self.term} under {self.concept}" if self.concept else self.term

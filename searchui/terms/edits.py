@@ -30,10 +30,13 @@ def edit(collection: Collection, action: str, term: str, concept: str = "") -> T
             raise UserError("A term cannot stand under itself.")
         if action == TermEdit.Action.ADD_LINK and tree.is_below(high, low):
             raise UserError(f"“{concept}” is below “{term}”. Hide that link first.")
+        if action == TermEdit.Action.ADD_LINK and high in tree.broader(low):
+            raise UserError(f"“{term}” stands under “{concept}” already.")
     with transaction.atomic():
         _publish(collection)
-        edits = collection.term_edits
-        return edits.update_or_create(term=term, concept=concept, defaults={"action": action})[0]
+        change = {"action": action, "term": term, "concept": concept}
+        collection.term_edits.filter(**change).delete()
+        return collection.term_edits.create(**change)
 
 
 def undo(collection: Collection, edit_id: int) -> None:

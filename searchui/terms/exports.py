@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Callable
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import networkx as nx
@@ -20,7 +21,7 @@ _NAMESPACES = {
     "xmlns:rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "xmlns:skos": "http://www.w3.org/2004/02/skos/core#",
 }
-_FIGURES = ("score", "coverage", "stability")
+_COLUMNS = ("term", "concept", "score", "coverage", "stability", "evidence")
 
 
 def to_skos(tree: Tree, address: Address) -> bytes:
@@ -58,15 +59,15 @@ def to_graphml(tree: Tree, address: Address) -> bytes:
     for term in _terms(tree):
         documents = int(tree.hierarchy.documents[term])
         graph.add_node(names[term], label=names[term], documents=documents)
-    graph.add_edges_from(_links(tree))
+    graph.add_edges_from((link.pop("term"), link.pop("concept"), link) for link in _links(tree))
     file = io.BytesIO()
     nx.write_graphml(graph, file, named_key_ids=True)
     return file.getvalue()
 
 
 def to_csv(tree: Tree, address: Address) -> bytes:
-    rows = ([term, concept, *figures.values()] for term, concept, figures in _links(tree))
-    return spreadsheets.to_csv([["term", "concept", *_FIGURES, "evidence"], *rows])
+    rows = ([link[column] for column in _COLUMNS] for link in _links(tree))
+    return spreadsheets.to_csv([list(_COLUMNS), *rows])
 
 
 def _terms(tree: Tree) -> list[int]:
@@ -74,30 +75,24 @@ def _terms(tree: Tree) -> list[int]:
     return np.union1d(links["term"], links["concept"]).tolist()
 
 
-def _links(tree: Tree) -> list[tuple[str, str, dict[str, object]]]:
-    links, names = tree.links, tree.hierarchy.names
+def _links(tree: Tree) -> list[dict[str, Any]]:
+    links = tree.links
     kinds = ["staff", *(reason.name.lower() for reason in Reason), "correlation"]
     evidence = np.column_stack((links["score"] == ADDED, links["reasons"], links["coverage"] > 0))
-    rows = zip(links[["term", "concept", *_FIGURES]].tolist(), evidence.tolist(), strict=True)
     return [
-        (
-            names[term],
-            names[concept],
-            {name: round(value, 4) for name, value in zip(_FIGURES, figures, strict=True)}
-            | {"evidence": " ".join(kind for kind, has in zip(kinds, found, strict=True) if has)},
-        )
-        for (term, concept, *figures), found in rows
+        link | {"evidence": " ".join(compress(kinds, found))}
+        for link, found in zip(tree.hierarchy.as_dicts(links), evidence.tolist(), strict=True)
     ]
 
 
-class Format(NamedTuple):
+class TreeFormat(NamedTuple):
     title: str
     media_type: str
     write: Callable[[Tree, Address], bytes]
 
 
 FORMATS = {
-    "rdf": Format("SKOS", "application/rdf+xml", to_skos),
-    "graphml": Format("GraphML", "application/graphml+xml", to_graphml),
-    "csv": Format("CSV", "text/csv; charset=utf-8", to_csv),
+    "rdf": TreeFormat("SKOS", "application/rdf+xml", to_skos),
+    "graphml": TreeFormat("GraphML", "application/graphml+xml", to_graphml),
+    "csv": TreeFormat("CSV", "text/csv; charset=utf-8", to_csv),
 }

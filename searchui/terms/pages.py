@@ -22,7 +22,6 @@ from searchui.sources import retrieval
 from searchui.sources.protocol import Question
 from searchui.sources.stored import StoredSource
 
-MAX_FOUND = 30
 MAX_WEAKER = 12
 MAX_DOCUMENTS = 10
 _PREVIEW = 8
@@ -92,7 +91,7 @@ def search(tree: Tree, typed: str) -> list[int]:
     }
     equal = hierarchy.find(typed)
     ordered = sorted(grades, key=grades.__getitem__)
-    return list(dict.fromkeys(ordered if equal is None else [equal, *ordered]))[:MAX_FOUND]
+    return list(dict.fromkeys(ordered if equal is None else [equal, *ordered]))
 
 
 class TermPage:
@@ -193,6 +192,8 @@ def _reasons(link: np.void) -> list[str]:
             reasons.append(f"{wording} ({counts[reason]:,}×)" if counts[reason] > 1 else wording)
     if counts[Reason.HEAD]:
         reasons.append("named after it")
+    if not (link["sections"] or reasons):
+        reasons.append("moved up from a hidden term")
     if link["coverage"]:
         reasons.append("found by the principal components")
     return reasons

@@ -95,10 +95,11 @@ def _tree(uid: UUID, stamp: UUID) -> Tree | None:
     data = _stored(uid, "hierarchy")
     if not data:
         return None
-    edits = list(TermEdit.objects.filter(collection__uid=uid))
+    edits = TermEdit.objects.filter(collection__uid=uid)
+    latest = {(edit.term, edit.concept): edit.action for edit in edits}
 
     def pairs(action: str) -> tuple[tuple[str, str], ...]:
-        return tuple((edit.term, edit.concept) for edit in edits if edit.action == action)
+        return tuple(pair for pair, done in latest.items() if done == action)
 
     changes = Edits(
         hidden_terms=tuple(term for term, _ in pairs(TermEdit.Action.HIDE_TERM)),

@@ -85,6 +85,23 @@ def test_an_added_link_overrules_the_opposite_and_outlives_its_terms(built):
     assert ("putter", "golf") not in links
 
 
+def test_an_added_link_pushes_out_none_that_was_found(with_links):
+    hierarchy = with_links(("dial", "clock", 0.6), ("chime", "clock", 0.9))
+    edited = apply_edits(hierarchy, Edits(added_links=(("dial", "golf"), ("dial", "chime"))))
+    assert shown(edited) == shown(hierarchy) | {("dial", "golf"), ("dial", "chime")}
+
+
+def test_what_stood_under_a_hidden_term_moves_up(with_links):
+    rows = [("wren", "bird", 0.9), ("bird", "animal", 0.8), ("animal", "golf", 0.7)]
+    hierarchy = with_links(*rows, ("wren", "golf", 0.1))
+    assert shown(apply_edits(hierarchy, Edits(("bird",)))) == {("wren", "animal"), rows[2][:2]}
+    assert shown(apply_edits(hierarchy, Edits(("bird", "animal")))) == {("wren", "golf")}
+    hidden_too = Edits(("bird",), (("wren", "animal"),))
+    assert shown(apply_edits(hierarchy, hidden_too)) == {("animal", "golf")}
+    topless = apply_edits(hierarchy, Edits(("bird", "animal", "golf")))
+    assert Tree(topless).roots == [hierarchy.find("wren")]
+
+
 def panel_for(built, query, texts):
     results = analyze(list(map(Document, texts)), get_language("en"))
     return make_panel(Tree(built), built.find(query), results)

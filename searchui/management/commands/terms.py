@@ -18,6 +18,7 @@ from searchui.models.jobs import Job
 
 MAX_TERMS = 20_000
 MAX_ROUNDS = 100
+_LINE = "{score:5.2f}  {coverage:8.2f}  {stability:9.2f}  {term} -> {concept}"
 
 
 class Command(base.Command):
@@ -62,15 +63,8 @@ class Command(base.Command):
             links = links[np.lexsort((*ties, -links["coverage"]))]
         if not as_json:
             self.stdout.write("score  coverage  stability  link")
-        columns = links[["term", "concept", "coverage", "stability", "score"]].tolist()
-        for term, concept, coverage, stability, score in columns:
-            if as_json:
-                figures = {"coverage": coverage, "stability": stability, "score": score}
-                link = {"term": names[term], "concept": names[concept]}
-                self.stdout.write(json.dumps(link | {k: round(v, 4) for k, v in figures.items()}))
-            else:
-                figures_shown = f"{score:5.2f}  {coverage:8.2f}  {stability:9.2f}"
-                self.stdout.write(f"{figures_shown}  {names[term]} -> {names[concept]}")
+        for link in hierarchy.as_dicts(links):
+            self.stdout.write(json.dumps(link) if as_json else _LINE.format(**link))
 
     def _print_comparison(
         self, hierarchy: Hierarchy, reference: list[tuple[str, str]], as_json: bool

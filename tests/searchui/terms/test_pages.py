@@ -46,6 +46,14 @@ def test_finding_a_term_shows_where_it_stands(grove, client):
     assert "&lt;script&gt;" in client.get(TREE, {"q": "<script>\0"}).text
 
 
+def test_finding_a_term_goes_on_past_the_first_page(load, client):
+    names = [f"Luna{a}{b}" for a in "bcdfgh" for b in "bcdfghklmn"]
+    moons = [{"id": name, "title": name, "text": f"{name} is a moon."} for name in names]
+    terms.build_tree(load(records() + moons, "grove"))
+    assert sorted(listed(client, q="luna") + listed(client, q="luna", page=2)) == names
+    assert "60 terms with" in client.get(TREE, {"q": "luna"}).text
+
+
 def test_filters(grove, client):
     assert "Nile" in listed(client, under="river", coverage="0.5")
     assert listed(client, under="river", stability="1") == []
@@ -113,7 +121,7 @@ def test_only_staff_edit(grove, client, reader):
 def test_staff_hide_add_and_undo(grove, client, staff):
     client.force_login(staff)
     text = text_of(edit(client, "add-link", "otter", "Rivers"))
-    assert "Added by staff Score 1.00 Links that" in text  # and no unmeasured figure
+    assert "Added by staff Score 1.00 otter under animal" in text  # and no unmeasured figure
     edit(client, "hide-link", "Nile", "river")
     edit(client, "hide-term", "Volga")
     assert set(listed(client, under="river")) == {"Danube", "Ganges", "Rhine", "otter"}
@@ -124,9 +132,26 @@ def test_staff_hide_add_and_undo(grove, client, staff):
     assert set(listed(client, under="river")) == {"Danube", "Ganges", "Rhine", "Nile", "Volga"}
 
 
+def test_undoing_an_edit_brings_back_the_one_before(grove, client, staff):
+    client.force_login(staff)
+    for action in ("add-link", "hide-link", "add-link", "hide-link"):
+        edit(client, action, "otter", "river")
+        assert ("otter" in listed(client, under="river")) == (action == "add-link")
+    client.post(f"/c/grove/term-edits/{TermEdit.objects.last().pk}/undo/")
+    assert "otter" in listed(client, under="river")
+
+
+def test_a_hidden_terms_children_move_up(grove, client, staff):
+    client.force_login(staff)
+    edit(client, "hide-term", "bird")
+    assert "wren" in listed(client, under="animal")
+    assert "Moved up from a hidden term" in client.get(f"{TREE}wren/").text
+
+
 @pytest.mark.parametrize(
     ("term", "concept", "message"),
     [
+        ("wren", "bird", "already"),
         ("animal", "wren", "“wren” is below “animal”"),
         ("bird", "birds", "under itself"),
         ("bird", "zebra", "“zebra” is not a term"),
