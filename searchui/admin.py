@@ -66,7 +66,16 @@ class DocumentAdmin(_ReadOnly, _DeletesByService):
     list_display = ["__str__", "record_id", "collection", "source"]
     list_filter = ["collection"]
     search_fields = ["title", "record_id__exact"]
-    fields = ["collection", "source", "record_id", "title", "url", "date", "fields", "text"]
+    fields = [
+        "collection",
+        "source",
+        "record_id",
+        "title",
+        "url",
+        ("date", "date_precision"),
+        "fields",
+        "text",
+    ]
     show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:

@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 from django.http import Http404, HttpRequest
 from ninja import Body, Path, Query, Router, Schema, Status
 from pydantic import BaseModel, Field, WithJsonSchema
@@ -13,7 +13,7 @@ from searchui.accounts import access
 from searchui.api import auth
 from searchui.api.errors import ApiError, blame
 from searchui.api.jobs import JobOut, NoteOut
-from searchui.api.schemas import Input, Name, Text, answers
+from searchui.api.schemas import DatePrecision, Input, Name, Text, answers
 from searchui.loading import collections, editing
 from searchui.models import Collection, Document
 
@@ -65,6 +65,7 @@ class DocumentOut(BaseModel):
     text: str
     url: str
     date: datetime.date | None
+    date_precision: DatePrecision = Field(validation_alias="precision")
     fields: dict[str, Any]
 
 
@@ -171,7 +172,9 @@ def _with_id(collection: Collection, id: str) -> QuerySet[Document]:
 
 
 def _described(documents: QuerySet[Document]) -> QuerySet[Document, Any]:
-    return documents.values("record_id", "key", "title", "text", "url", "date", "fields")
+    precision = Case(When(date__isnull=False, then="date_precision"))
+    columns = ("record_id", "key", "title", "text", "url", "date", "fields")
+    return documents.values(*columns, precision=precision)
 
 
 def _record(mapping: dict[str, Any], source: str, field: str) -> ingest.Record:

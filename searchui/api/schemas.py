@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from clustering import ALGORITHMS, GRANULARITIES, SIMILARITIES, Options
 from clustering.text import LANGUAGES, get_language
+from searchui.ingest import Precision
 
 # What a database can hold: no NUL, and (as pydantic checks with any pattern) no lone surrogate.
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
@@ -14,6 +15,9 @@ LanguageCode = Annotated[
     str,
     AfterValidator(lambda code: get_language(code).code),
     Field(json_schema_extra={"enum": [*sorted(LANGUAGES)]}),
+]
+DatePrecision = Annotated[
+    Precision | None, Field(description="With year or month, `date` is that period's first day.")
 ]
 Name = Annotated[str, Path(description="The collection's name.")]
 Key = Annotated[int, Path(ge=0, lt=2**63)]

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from searchui.accounts import access
 from searchui.api.errors import ApiError, blame
-from searchui.api.schemas import Cluster, ClusterOptions, Name, Text, answers
+from searchui.api.schemas import Cluster, ClusterOptions, DatePrecision, Name, Text, answers
 from searchui.derived.indexing import profile_of
 from searchui.index.facets import filter_queries
 from searchui.index.searching import MAX_REFINEMENTS
@@ -58,6 +58,7 @@ class Result(BaseModel):
     snippet: str = Field(description="Plain text.")
     score: float
     date: datetime.date | None
+    date_precision: DatePrecision
     fields: dict[str, Any]
 
 

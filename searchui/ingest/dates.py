@@ -3,7 +3,7 @@
 import datetime
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from searchui.ingest.names import normalise
 from searchui.ingest.records import FieldValue, Precision, iso_date
@@ -53,6 +53,11 @@ class Period(NamedTuple):
 
     def __str__(self) -> str:
         return iso_date(*self) or ""
+
+
+def period_of(dated: Any) -> Period | None:
+    """Return the period of whatever has a `date` and a `date_precision`."""
+    return Period(dated.date, dated.date_precision) if dated.date else None
 
 
 def date_readings(value: FieldValue) -> Readings:

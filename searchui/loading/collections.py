@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from clustering.text import UnknownLanguageError, get_language
 from searchui.derived import indexing
 from searchui.errors import Unavailable, UserError
+from searchui.ingest import iso_date
 from searchui.jobs import queue
 from searchui.loading import storing
 from searchui.models import Collection, Document
@@ -63,14 +64,15 @@ def delete_documents(
 
 def export(collection: Collection) -> Iterator[bytes]:
     """Yield the documents as JSON Lines that `load` reads back."""
-    columns = ("key", "record_id", "title", "text", "url", "date", "fields")
+    columns = ("key", "record_id", "title", "text", "url", "date", "date_precision", "fields")
     rows, last = collection.documents.order_by("key").values(*columns), 0
     while batch := list(rows.filter(key__gt=last)[:EXPORT_BATCH]):
         lines = []
         for row in batch:
             last = row.pop("key")
+            row["date"] = iso_date(row["date"], row.pop("date_precision"))
             record = {"id": row.pop("record_id"), **row}
-            lines.append(json.dumps(record, ensure_ascii=False, default=str) + "\n")
+            lines.append(json.dumps(record, ensure_ascii=False) + "\n")
         yield "".join(lines).encode()
 
 

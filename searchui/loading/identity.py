@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from itertools import starmap
 from typing import Literal, NamedTuple
 
-from searchui.ingest import Record
+from searchui.ingest import Record, iso_date
 from searchui.loading import holdings
 from searchui.loading.earlier_rows import EarlierRows
 from searchui.loading.holdings import Held
@@ -35,7 +35,8 @@ class Entry:
         self.record = record
         self.fields = _to_json(fields) if fields else "{}"
         # No part holds a NUL, so different records never give the same string.
-        parts = (record.title, record.text, record.url, str(record.date), self.fields)
+        date = str(iso_date(record.date, record.date_precision))
+        parts = (record.title, record.text, record.url, date, self.fields)
         self.digest = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
         self.id = record.id or self.digest
         self.words: bytes | None = None

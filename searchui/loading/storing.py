@@ -25,7 +25,7 @@ SOURCE_BYTES = 2500  # PostgreSQL cannot index much more
 _COUNTERS = ["version", "revision", "size", "last_key", "field_types"]
 _COLUMNS = (
     *("source_id", "record_id", "digest", "row_hash", "version", "analyzer", "words"),
-    *("title", "text", "url", "date", "fields"),
+    *("title", "text", "url", "date", "date_precision", "fields"),
 )
 # Building model instances would take several times as long as the database does.
 _UPSERT = (
@@ -236,7 +236,14 @@ class _Writer:
             record = entry.record
             identity = (pk, key, sources[record.source], entry.id, entry.digest, record.row_hash)
             date = record.date and record.date.isoformat()
-            content = (record.title, record.text, record.url, date, entry.fields)
+            content = (
+                record.title,
+                record.text,
+                record.url,
+                date,
+                record.date_precision,
+                entry.fields,
+            )
             rows.append((*identity, version, analyzer, entry.words, *content))
         with connection.cursor() as cursor:
             cursor.executemany(_UPSERT, rows)

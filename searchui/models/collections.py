@@ -4,9 +4,12 @@ import re
 import uuid
 from typing import Any
 
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
+
+_NOT_A_BASE_URL = "Begin it with https:// or http://, and leave out spaces, ? and #."
 
 
 class Collection(models.Model):
@@ -29,6 +32,16 @@ class Collection(models.Model):
     global_ids = models.BooleanField(
         default=False, help_text="The same id in another file replaces the document."
     )
+    base_url = models.CharField(
+        "base URL",
+        max_length=1000,
+        blank=True,
+        validators=[RegexValidator(r"(?i)\Ahttps?://[^\s/?#\\]+(/[^\s?#]*)?\Z", _NOT_A_BASE_URL)],
+        help_text="Where the loaded folder is published. Results then link to their files there.",
+    )
+    downloads = models.BooleanField(
+        default=False, help_text="Let readers download the files that were loaded from the server."
+    )
     model = models.CharField(
         "embedding model", max_length=500, blank=True, help_text="A Hugging Face name or a folder."
     )
@@ -41,6 +54,8 @@ class Collection(models.Model):
     size = models.BigIntegerField(default=0, editable=False)
     last_key = models.BigIntegerField(default=0, editable=False)
     field_types = models.JSONField(default=dict, editable=False)
+    # How many documents have each field, so that it can go with the last of them.
+    field_counts = models.JSONField(default=dict, blank=True, editable=False)
 
     class Meta:
         ordering = ["name"]

@@ -14,6 +14,11 @@ class Source(models.Model):
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="sources")
     name = models.TextField()
+    # Its folder, file type and date. They are among the fields of the documents that it is the
+    # `source` of, but are no part of their digests: a copy elsewhere is still the same document.
+    origin = models.JSONField(default=dict, blank=True)
+    # Where it lies below the loaded folder or archive, if it is one document.
+    path = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("collection", "name", name="source_name")]
@@ -38,7 +43,9 @@ class Document(models.Model):
     version = models.BigIntegerField()
     title = models.TextField(blank=True)
     url = models.TextField(blank=True)
+    # If only the year or month is known, its first day.
     date = models.DateField(null=True, blank=True)
+    date_precision = models.CharField(max_length=5, default="day")
     fields = models.JSONField(default=dict, blank=True)
     # `Analysis.dump` of the lead, so that a search need not tokenise.
     words = models.BinaryField()

@@ -1,6 +1,5 @@
 """Ask a source a question, and sort its results into categories."""
 
-import datetime
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,12 +11,11 @@ from django.core.cache import cache
 import clustering
 from hierarchy.panel import TermPanel
 from searchui import __version__
+from searchui.ingest.dates import Period
 from searchui.sources.protocol import Question, Result, ResultList, ResultSource
 
 T = TypeVar("T")
-_Categorised = tuple[
-    list[int], list[datetime.date | None], list[clustering.Category], TermPanel | None
-]
+_Categorised = tuple[list[int], list[Period | None], list[clustering.Category], TermPanel | None]
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Answer:
     question: Question
     found: ResultList
     keys: list[int]  # those of `found`, without any that is gone
-    dates: list[datetime.date | None]
+    dates: list[Period | None]
     categories: list[clustering.Category]
     panel: TermPanel | None  # of the whole list
 

@@ -73,7 +73,7 @@ def _sorted(selection: Selection, members: list[int]) -> list[int]:
         return positions
     if sign := {"newest": -1, "oldest": 1}.get(selection.order):
         last = datetime.date.max.toordinal()
-        ranks = [sign * day.toordinal() if day else last for day in answer.dates]
+        ranks = [sign * date.first_day.toordinal() if date else last for date in answer.dates]
         return sorted(positions, key=ranks.__getitem__)
     scores = dict(zip(answer.found.keys, answer.found.scores, strict=True))
     return sorted(positions, key=lambda at: -scores[answer.keys[at]])

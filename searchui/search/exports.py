@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from searchui.ingest import iso_date
 from searchui.search import answers, spreadsheets
 from searchui.search.choosing import Selection
 from searchui.search.folders import Folder
@@ -32,7 +33,11 @@ _RIS_TAGS = {
 def entries(selection: Selection) -> list[Entry]:
     """Return the chosen results in the reader's order, each with its category."""
     results = answers.read(selection.answer, selection.positions)
-    return [entry(result.as_json(), selection.homes[at]) for at, result in results.items()]
+    return [
+        entry(result.as_json(), selection.homes[at])
+        | {"date": iso_date(result.date, result.date_precision)}
+        for at, result in results.items()
+    ]
 
 
 def entry(result: Entry, home: Sequence[Folder]) -> Entry:
@@ -58,7 +63,7 @@ def _ris(entries: Sequence[Entry]) -> bytes:
             ("ID", entry["id"]),
             ("TI", entry["title"]),
             ("PY", day[:4]),
-            ("DA", day.replace("-", "/")),
+            ("DA", day.replace("-", "/") if "-" in day else ""),
             *known,
             ("UR", entry["url"]),
             ("N1", entry["snippet"]),

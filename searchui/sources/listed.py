@@ -7,6 +7,7 @@ from clustering.text import Language, analyze
 from searchui.index.profile import Profile
 from searchui.index.snippets import Highlighter, Marked
 from searchui.ingest import Record
+from searchui.ingest.dates import period_of
 from searchui.sources.protocol import Leads, Question, Result, ResultList
 
 
@@ -27,7 +28,7 @@ class ListedResults(ResultList):
         records = [self._records[key] for key in keys]
         documents = [Document(record.title, record.text) for record in records]
         analysis = analyze(documents, self._language, MAX_WORDS)
-        return Leads(list(keys), [record.date for record in records], analysis)
+        return Leads(list(keys), list(map(period_of, records)), analysis)
 
     def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
         records = [self._records[key] for key in keys]
@@ -41,7 +42,17 @@ class ListedResults(ResultList):
             highlighter = Highlighter(self._language, *targets)
             shown = highlighter.mark(titles), highlighter.snippets(texts)
         return [
-            Result(key, record.id or "", title, text, record.url, record.date, record.fields, 0.0)
+            Result(
+                key,
+                record.id or "",
+                title,
+                text,
+                record.url,
+                record.date,
+                record.fields,
+                0.0,
+                date_precision=record.date_precision,
+            )
             for key, record, title, text in zip(keys, records, *shown, strict=True)
         ]
 

@@ -11,6 +11,7 @@ from hierarchy.panel import TermPanel
 from searchui.errors import UserError
 from searchui.index.facets import Facet, Filters
 from searchui.index.snippets import Marked
+from searchui.ingest.dates import Period
 
 DEFAULT_LIMIT = 200
 MAX_LIMIT = 5000
@@ -49,6 +50,7 @@ class Result:
     fields: dict[str, Any]
     score: float
     address: str = ""  # of its page on this site, if it has one
+    date_precision: str = "day"
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -59,6 +61,7 @@ class Result:
             "snippet": self.snippet.text,
             "score": self.score,
             "date": self.date and self.date.isoformat(),
+            "date_precision": self.date and self.date_precision,
             "fields": self.fields,
         }
 
@@ -67,7 +70,7 @@ class Leads(NamedTuple):
     """What is categorised of some results: a row of the analysis for each key."""
 
     keys: list[int]
-    dates: list[datetime.date | None]
+    dates: list[Period | None]
     analysis: Analysis
 
 

@@ -63,7 +63,7 @@ class StoredResults(ResultList):
         return read_leads(self._collection, keys)
 
     def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
-        columns = "record_id", "title", "url", "date", "fields"
+        columns = "record_id", "title", "url", "date", "date_precision", "fields"
         rows = read_rows(self._collection, keys, *columns, text_length=SNIPPET_REACH)
         highlighter = self._matches.highlighter([*phrases, *self._narrower])
         titles = highlighter.mark([row.title for row in rows])
@@ -78,6 +78,7 @@ class StoredResults(ResultList):
                 snippet=snippet,
                 url=row.url,
                 date=row.date,
+                date_precision=row.date_precision,
                 fields=json.loads(row.fields),
                 score=scores[row.key],
                 address=f"{pages}{row.key}/",

@@ -7,8 +7,10 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from searchui.index.syntax import quote
+from searchui.ingest.dates import period_of
 
 register = template.Library()
+register.filter("period", period_of)
 
 _MARKS = {"": "{}", "match": "<mark>{}</mark>", "phrase": '<mark class="phrase">{}</mark>'}
 

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 import clustering
 from hierarchy.panel import TermPanel
+from searchui.ingest import iso_date
 from searchui.models import Collection
 from searchui.search import answers, exports, timeline, treemap
 from searchui.search.choosing import Selection
@@ -87,7 +88,7 @@ class Explorer:
             why = None
             if home and result.key == self.state.controls["why"]:
                 why = answers.why(selection.answer, position, home.positions)
-            values = {"date": result.date and result.date.isoformat(), **result.fields}
+            values = {"date": iso_date(result.date, result.date_precision), **result.fields}
             names = dict.fromkeys(["date", *self.collection.shown_fields])
             details = [values[name] for name in names if values.get(name) not in (None, "")]
             address = result.address + query if result.address else result.url

@@ -51,7 +51,8 @@ def test_a_document_that_was_read_can_be_sent_back(as_staff, docs):
     send(as_staff, f"{DOCUMENTS}/a", {**sent, "key": "C major"}, "PUT")
     read = as_staff.get(f"{DOCUMENTS}/a").json()
     fields = {"tags": sent.pop("tags"), "key": "C major"}
-    assert read == {**sent, "id": "a", "key": 1, "text": "", "fields": fields}
+    added = {"id": "a", "key": 1, "text": "", "date_precision": "day"}
+    assert read == {**sent, **added, "fields": fields}
     assert send(as_staff, f"{DOCUMENTS}/a", read, "PUT").json()["unchanged"] == 1
     assert refusal(send(as_staff, f"{DOCUMENTS}/b", read, "PUT")) == (400, "id")
     assert refusal(send(as_staff, f"{DOCUMENTS}/%20a", sent, "PUT")) == (400, "body")

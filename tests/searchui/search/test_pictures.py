@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clustering import Category
+from searchui.ingest.dates import Period
 from searchui.search import timeline, treemap
 from searchui.search.folders import Folders
 
@@ -39,7 +40,8 @@ def test_tiles_fill_the_picture_by_size_without_overlapping(sizes):
 
 def test_a_timeline_takes_the_finest_period_that_fits():
     def counts(*dates):
-        return [(bar.period, bar.chosen, bar.total) for bar in timeline.spread(dates, [0])]
+        periods = [day and Period(day) for day in dates]
+        return [(bar.period, bar.chosen, bar.total) for bar in timeline.spread(periods, [0])]
 
     assert counts(date(2020, 1, 31), None, date(2020, 2, 1)) == [
         ("2020-01-31", 1, 1),
@@ -52,3 +54,13 @@ def test_a_timeline_takes_the_finest_period_that_fits():
     ]
     assert counts(date(1905, 1, 1), date(2020, 1, 1))[0] == ("1900s", 1, 1)
     assert counts(date(2020, 1, 1), None) == []
+
+
+def test_a_bare_year_is_not_drawn_in_january():
+    years = [Period(date(year, 1, 1), "year") for year in (2020, 2021)]
+    assert [bar.period for bar in timeline.spread(years, [])] == ["2020", "2021"]
+    days = [Period(date(2020, 6, 1))] * 30
+    bars = timeline.spread(years + days, [0])
+    assert [(bar.period, bar.chosen, bar.total) for bar in bars if bar.total] == [
+        ("2020-06", 0, 30)
+    ]
