@@ -11,7 +11,7 @@ from clustering.prepare.word_rules import stems_of
 from clustering.text import Analysis, Gap
 from clustering.text.hashing import find_slot, index_keys
 from clustering.text.kernels import kernel
-from clustering.text.lexicon import FILLER
+from clustering.text.lexicon import MUTED
 from clustering.text.word_classes import NUMBER
 
 # A word that nearly all results hold is as good as a word of the query.
@@ -151,6 +151,6 @@ def _mute(
 
     muted = np.empty(len(term), np.uint8)
     for word in range(len(term)):
-        empty = words[at[word]].marks & FILLER or words[at[word]].kind == NUMBER
+        empty = words[at[word]].marks & MUTED or words[at[word]].kind == NUMBER
         muted[word] = reason[term[word]] or (EMPTY if empty else 0)
     return muted, searched

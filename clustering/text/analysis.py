@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from clustering.text.addresses import address_stems, mute_addresses
 from clustering.text.kernels import kernel
 from clustering.text.languages import Language
 from clustering.text.lexicon import lexicon_of
@@ -25,7 +26,7 @@ from clustering.text.word_classes import (
 )
 
 # Raise this when the same text would get another analysis: stored ones are then redone.
-ANALYZER_VERSION = 4
+ANALYZER_VERSION = 5
 
 _BREAK = "\n\n"
 IN_TITLE = 128
@@ -113,6 +114,7 @@ def analyze(documents: Sequence[Document], language: Language, limit: int = NO_L
     _fill(words, tokens.bounds, title_ends, tokens.form, meanings, *places)
     _settle_classes(words, tokens.form, meanings, capitals_mark_names=language.code != "de")
     _mark_foreign(words, tokens.bounds, tokens.form, meanings)
+    mute_addresses(words, tokens.bounds, tokens.codes, tokens.origins, address_stems(language))
     return Analysis(documents, language, tokens.bounds, words)
 
 

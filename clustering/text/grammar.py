@@ -24,6 +24,11 @@ class Grammar:
     kinds: str = ""  # in "a kind of bird" the broader term comes after these
     vague: str = ""  # nouns that name no subject, and so make no heading
     fillers: str = ""  # modifiers that make no term: "the given axis"
+    # For the clauses that name tickets, as "my card isn't topping up" gives "card not topping up":
+    negations: str = ""  # the first is how all are written
+    particles: str = ""
+    auxiliaries: str = ""
+    possessives: str = ""
     # For languages without a tagger:
     infinitive: str = ""
     participle: str = ""
@@ -39,6 +44,10 @@ _GRAMMARS = {
         of="of",
         within="in",
         conjunctions="and or",
+        negations="not isn't wasn't aren't doesn't didn't won't hasn't haven't",
+        particles="up out in off back",
+        auxiliaries="has have been be being did does do will still",
+        possessives="my our",
         such_as="such_as including especially",
         and_other="and_other or_other",
         kinds="""type kind sort form class genus genera species family

@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 import stopwordsiso
 
-from clustering.text.filler import filler_words, offer_words
 from clustering.text.folding import fold, fold_all
 from clustering.text.grammar import grammar_of
 from clustering.text.hashing import KeyTable
 from clustering.text.languages import LANGUAGES, MAX_RARITY, Language, get_language
 from clustering.text.tokens import Tokens, hash_words
+from clustering.text.weak_labels import weak_labels
 from clustering.text.word_classes import (
     FUNCTION,
     NOUN,
@@ -22,8 +22,9 @@ from clustering.text.word_classes import (
 
 RARITY_STEPS = 60
 # Bits that join those of Tokens.shape. A vague word may tie results, but labels none by itself.
-# A hollow one adds nothing to a longer label either.
-FILLER, VAGUE, PLURAL, HOLLOW = 32, 64, 256, 512
+# A hollow one adds nothing to a longer label either. A muted one stays in phrases, but ties and
+# labels nothing by itself.
+MUTED, VAGUE, PLURAL, HOLLOW = 32, 64, 256, 512
 
 MEANING = np.dtype(
     [
@@ -48,10 +49,10 @@ class Lexicon:
     def __init__(self, language: Language) -> None:
         self.language = language
         classes = usual_classes(language)
-        filler, hollow = filler_words(language), _hollow_words(language)
+        hollow = _hollow_words(language)
         vague = hollow | _with_plurals(grammar_of(language).vague.split())
         foreign = _foreign_stop_words(language)
-        forms = [*dict.fromkeys([*language.frequencies, *language.rarities, *classes, *filler])]
+        forms = [*dict.fromkeys([*language.frequencies, *language.rarities, *classes])]
         forms += foreign.keys() - forms
         folded = fold_all(forms)
         rarities, plurals = language.rarities, plural_nouns(language)
@@ -69,10 +70,7 @@ class Lexicon:
                 round(rarities.get(word, MAX_RARITY) * RARITY_STEPS),
                 word in language.stop_words,
                 *classes.get(word, default),
-                FILLER * (word in filler)
-                | VAGUE * (word in vague)
-                | PLURAL * (word in plurals)
-                | HOLLOW * (word in hollow),
+                VAGUE * (word in vague) | PLURAL * (word in plurals) | HOLLOW * (word in hollow),
                 *foreign.get(word, (0, 0)),
             )
             for word, stem in zip(folded, stems, strict=True)
@@ -97,7 +95,7 @@ lexicon_of = cache(Lexicon)
 
 
 def _hollow_words(language: Language) -> set[str]:
-    words = offer_words(language)
+    words = weak_labels(language)
     if language.code not in TAGGERS:  # the long lists hold many verbs and adverbs
         words += stopwordsiso.stopwords(language.code)
     return _with_plurals(words)

@@ -80,9 +80,9 @@ class Tokens:
     form: np.ndarray  # (words,) a row of form_hashes
     form_hashes: np.ndarray  # (forms,)
     _first: np.ndarray  # (forms,) the word where each first stands
-    _origins: np.ndarray  # (texts + 1,) offsets in _joined
+    origins: np.ndarray  # (texts + 1,) offsets in _joined
     _joined: str
-    _codes: np.ndarray  # the code points of _joined
+    codes: np.ndarray  # the code points of _joined
 
     def forms(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
         """Return the forms, each as it was first written."""
@@ -93,10 +93,10 @@ class Tokens:
 
     def initials(self) -> np.ndarray:
         """Return the first code point of each form."""
-        return self._codes[self._spans(self._first)[0]]
+        return self.codes[self._spans(self._first)[0]]
 
     def _spans(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        origins = self._origins[self.bounds.searchsorted(words, side="right") - 1]
+        origins = self.origins[self.bounds.searchsorted(words, side="right") - 1]
         return origins + self.start[words], origins + self.end[words]
 
 

@@ -114,3 +114,33 @@ def test_another_language_s_stop_words(stop_words):
         return " ".join(f"{word} {''.join(chance.choices('bcdfgk', k=8))}" for word in words)
 
     assert_only_the_subjects(results() + [sentence() for _ in range(9)])
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        "@acme",
+        "https://acme.example/gazette?id=4",
+        "www.acme.de",
+        "news@acme.example",
+        "Acme.com",
+        '<p class="acme gazette">',
+        "&acme;",
+    ],
+)
+def test_an_address_a_handle_or_markup(furniture):
+    assert_only_the_subjects(
+        [
+            Document(title, f"{furniture} {text}" if at % 2 else text)
+            for at, (title, text) in enumerate(results())
+        ]
+    )
+
+
+def test_a_web_word_is_a_subject_like_any_other():
+    troubles = "slow blank frozen broken crashing stuck garbled unreachable"
+    things = ["Login", "Search", "PDF", "Website"]
+    tickets = [f"{thing} {word}{thing[0]}" for thing in things for word in troubles.split()]
+    found = cluster(tickets)
+    assert members(found) == blocks(8, 8, 8, 8)
+    assert sorted(category.labels[0] for category in found) == sorted(things)
