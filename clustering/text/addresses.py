@@ -7,7 +7,7 @@ import numpy as np
 from clustering.text.kernels import kernel
 from clustering.text.languages import Language
 from clustering.text.lexicon import MUTED
-from clustering.text.tokens import Gap, hash_words
+from clustering.text.tokens import CAPITAL, Gap, hash_words
 
 _SPACE, _AMPERSAND, _DOT, _SLASH, _COLON, _SEMICOLON, _OPENS, _CLOSES, _AT = b" &./:;<>@"
 _LONGEST_TAG = 300  # characters
@@ -28,15 +28,14 @@ def mute_addresses(
             word, start = words[at], np.int64(words[at].start)
             if word.gap != Gap.SPACE and start and start >= muted_until:
                 before, end = text[start - 1], start + word.length
-                if before == _OPENS or (before == _SLASH and text[start - 2] == _OPENS):
+                second = text[start - 2] if before == _SLASH else 0
+                if second == _OPENS or (before == _OPENS and not word.marks & CAPITAL):
                     muted_until = _end_of_tag(text, start)
                 elif before == _AMPERSAND and end < len(text) and text[end] == _SEMICOLON:
                     muted_until = end
                 elif (
                     before == _AT
-                    or (
-                        before == _SLASH and text[start - 2] == _SLASH and text[start - 3] == _COLON
-                    )
+                    or (second == _SLASH and text[start - 3] == _COLON)
                     or (before == _DOT and word.gap == Gap.JOINED and _tells(words, at, tells))
                 ):
                     muted_until = _mute_back(words, first, at, text)

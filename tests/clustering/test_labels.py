@@ -32,7 +32,7 @@ def label_of(frame, title=False, query=""):
         ("{} in an animated film", "animated film"),
         ("{} for the singer-songwriter", "singer-songwriter"),
         ("{} that are Verdi's", "Verdi"),
-        ("Official website: {}, tulips", "tulips"),
+        ("Official home page: {}, tulips", "tulips"),
         ("{} with rock videos", "rock"),
         ("{} in Cupertino, which is a city", "city"),
     ],
