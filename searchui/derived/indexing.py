@@ -1,5 +1,6 @@
 """Keep each collection's index in step with the database, which is the truth."""
 
+import logging
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -15,7 +16,11 @@ from searchui.index.profile import Profile
 from searchui.index.whoosh import WhooshEngine
 from searchui.jobs.progress import Progress, no_progress
 from searchui.models import Collection, Document
+from searchui.models.jobs import Job
+from searchui.models.rows import sql_list
 from searchui.operations import stores
+
+logger = logging.getLogger(__name__)
 
 # A batch is analysed in memory, which takes some thirty times its size.
 BATCH_BYTES = 12_000_000
@@ -88,6 +93,19 @@ def _update(collection: Collection, progress: Progress, afresh: bool) -> None:
         for entries in _changed(collection, since, progress):
             writer.add(make_batch(entries, get_language(collection.language)))
         writer.commit(wanted)
+    for document in collection.documents.filter(key__in=writer.cut_short).defer("text"):
+        _report_cut(collection, document)
+
+
+def _report_cut(collection: Collection, document: Document) -> None:
+    reason = (
+        "It is larger than the search engine takes in one request, so only its beginning can be "
+        "searched. Split it, or raise that limit and reindex."
+    )
+    logger.warning("%s, document %r: %s", collection.name, document.record_id, reason)
+    for job in collection.jobs.filter(state=Job.State.RUNNING):
+        place = f"id {document.record_id}"
+        job.notes.create(skipped=False, source=document.source.name, place=place, reason=reason)
 
 
 def _changed(collection: Collection, since: int, progress: Progress) -> Iterator[list[Entry]]:
@@ -97,8 +115,7 @@ def _changed(collection: Collection, since: int, progress: Progress) -> Iterator
     entries, size = [], 0
     for done in range(0, len(ids), _ROWS_A_QUERY):
         progress("Indexing", done, len(ids))
-        # The ORM would spend longer on a list of numbers than the database does.
-        listed = ",".join(map("{:d}".format, ids[done : done + _ROWS_A_QUERY].tolist()))
+        listed = sql_list(ids[done : done + _ROWS_A_QUERY].tolist())
         rows = Document.objects.filter(pk__in=RawSQL(listed, ()))
         columns = rows.values_list("key", "title", "text", "date", "fields", "record_id")
         for entry in map(Entry._make, columns.iterator(chunk_size=20)):

@@ -1,6 +1,6 @@
 """All that a search engine has to provide. tests/searchui/index/test_contract.py checks it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import AbstractContextManager
 from enum import StrEnum
 from typing import NamedTuple, Protocol
@@ -66,6 +66,10 @@ class Reader(Protocol):
 
 class Writer(Protocol):
     @property
+    def cut_short(self) -> Set[int]:
+        """After the commit: the keys of documents too large for the engine to take whole."""
+
+    @property
     def stamp(self) -> Stamp | None:
         """What was last committed, or None if the index is missing or damaged."""
 
@@ -93,6 +97,9 @@ class Engine(Protocol):
 
     def writer(self) -> AbstractContextManager[Writer]:
         """Wait until no other thread or process writes. Without a commit the stamp stays."""
+
+    def purge(self) -> None:
+        """Leave no term of a deleted or replaced document in any file on this machine."""
 
     def drop(self) -> None:
         """Delete the index, if there is one."""

@@ -8,6 +8,7 @@ import base64
 import json
 import os
 import tempfile
+import uuid
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,7 +25,7 @@ from django.db import DataError, IntegrityError, connection, connections, transa
 from django.db.models import Field, Model
 from django.utils import timezone
 
-from searchui.derived import indexing, stages
+from searchui.derived import stages
 from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.jobs.progress import Progress, no_progress
@@ -79,7 +80,6 @@ def restore(path: Path, progress: Progress = no_progress) -> None:
         except _DAMAGE as error:
             raise UserError(f"{path} is damaged, so nothing was restored. ({error})") from error
     for collection in Collection.objects.all():
-        indexing.drop(collection)  # a search engine that outlived the old site may still have one
         queue.run_now(collection, Job.Kind.INDEX, progress)
         stages.catch_up(collection)
 
@@ -203,6 +203,10 @@ def _fill(archive: zipfile.ZipFile, tables: dict, registry: Apps, progress: Prog
     connection.check_constraints()
     for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
         connection.cursor().execute(statement)
+    # An index is named by its collection's uid, and the original's may be on the same cluster.
+    collections = models["searchui.collection"]._base_manager
+    for pk in list(collections.values_list("pk", flat=True)):
+        collections.filter(pk=pk).update(uid=uuid.uuid4())
     # The processes that ran these belonged to the old site.
     running = models["searchui.job"]._base_manager.filter(state=Job.State.RUNNING)
     running.filter(foreground=True).update(state=Job.State.CANCELLED)

@@ -1,5 +1,6 @@
 """What OpenSearch needs beyond the contract in tests/searchui/index."""
 
+import json
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,20 +8,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from opensearchpy import TransportError
 
 from searchui.errors import Unavailable, UserError
 from searchui.index.batch import Entry
 from searchui.index.engine import NoIndexError, Stamp
 from searchui.index.fields import Field
+from searchui.index.opensearch import cluster
 from searchui.index.opensearch import writer as writer_module
 from searchui.index.planning import MAX_WORDS, plan
 from searchui.index.stream import Stream
 from searchui.index.tree import EVERYTHING, AnyOf, Phrase
 from searchui.index.whoosh import WhooshEngine
+from searchui.jobs import queue
 from searchui.operations import stores
+from tests.corpus import write_jsonl
 from tests.searchui.index.conftest import engine, index  # noqa: F401
 from tests.searchui.index.indexes import STAMP, Index
 from tests.searchui.index.test_whoosh import random_query, words
+from tests.searchui.loading.helpers import found
 
 # ruff: noqa: F811
 
@@ -106,7 +112,8 @@ def test_one_refused_document_among_many_stops_the_commit(index, engine):
     assert engine.reader().stamp == STAMP
 
 
-def test_a_cluster_that_is_short_of_disk_space_says_so(index, engine):
+def test_a_cluster_that_is_short_of_disk_space_says_so(index, engine, monkeypatch):
+    monkeypatch.setattr(cluster, "RETRIES", 1)
     index.write("fox")
     full = {"index.blocks.read_only_allow_delete": True}  # what its disk watermark sets
     stores.opensearch().request("PUT", f"/{engine.alias}/_settings", full)
@@ -154,3 +161,53 @@ def test_searches_are_whole_throughout_rebuilds_which_leave_one_index(index, eng
             done.set()
     assert [search.exception() for search in searches] == [None, None]
     assert (totals, len(indexes_of(engine))) == ({50}, 1)
+
+
+@pytest.fixture
+def intercept(monkeypatch):
+    """Pass each bulk request's body, and a function that sends it, through a function."""
+    transport = stores.opensearch()._client.transport
+    perform = transport.perform_request
+
+    def install(change):
+        def request(method, url, **options):
+            if not url.endswith("_bulk"):
+                return perform(method, url, **options)
+            body = options.pop("body")
+            body = body if isinstance(body, bytes) else body.encode()
+            return change(body, lambda body: perform(method, url, body=body, **options))
+
+        monkeypatch.setattr(transport, "perform_request", request)
+
+    return install
+
+
+def test_only_an_item_that_is_turned_away_is_sent_again(index, intercept):
+    sent = []
+
+    def refuse_the_first(body, send):
+        lines = body.splitlines(keepends=True)
+        sent.append([json.loads(line)["key"] for line in lines[1::2]])
+        if len(sent) > 1:
+            return send(body)
+        refusal = {"index": {"status": 429, "error": {"type": "rejected_execution_exception"}}}
+        return {"items": [refusal, *send(b"".join(lines[2:]))["items"]]}
+
+    intercept(refuse_the_first)
+    index.write("fox", "fox", "fox")
+    assert (sent, index.found("fox")) == ([[0, 1, 2], [0]], {0, 1, 2})
+
+
+def test_a_text_under_the_cap_goes_whole_and_one_above_is_named(load, intercept, tmp_path):
+    def cap(body, send):
+        if len(body) > 100_000:
+            raise TransportError(413, "", None)
+        return send(body)
+
+    intercept(cap)
+    texts = {"fits": "выдра " * 7000 + "цапля", "huge": "бобр " * 40_000 + "журавль"}
+    path = write_jsonl(tmp_path / "a.jsonl", [{"id": k, "text": v} for k, v in texts.items()])
+    docs = load([], language="ru")
+    job = queue.run_now(docs, "load", paths=[str(path)], terms=False)
+    assert (found(docs, "цапля"), found(docs, "бобр")) == ([1], [2])
+    assert [note.place for note in job.notes.all()] == ["id huge"]

@@ -3,9 +3,11 @@
 import json
 import logging
 import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from opensearchpy import OpenSearch, exceptions
+from opensearchpy import OpenSearch, exceptions, helpers
 
 from searchui.errors import UserError
 from searchui.index.engine import NoIndexError
@@ -16,15 +18,23 @@ logger = logging.getLogger(__name__)
 SEARCH_SECONDS = 10
 WRITE_SECONDS = 60
 CONNECTIONS = 16
+# Changes that a busy cluster turns away are sent again, after pauses that double: 13 s in all.
+RETRIES, FIRST_PAUSE_SECONDS = 7, 0.1
 
 Json = dict[str, Any]
+# An action of the bulk API, and the document that it takes, already in JSON.
+Change = tuple[Json, str | None]
 
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 _TROUBLES = {
     401: "refused this site's user name or password",
     403: "does not allow what this site asked",
     429: "is overloaded or short of disk space",
 }
+
+
+class TooLargeError(UserError):
+    """The cluster, or a proxy before it, takes no request of this size."""
 
 
 class Cluster:
@@ -66,23 +76,50 @@ class Cluster:
         **params: str,
     ) -> Json:
         """Return the whole answer. Raises NoIndexError, StoreDown or UserError."""
-        try:
+        with _explained():
             answer = self._client.transport.perform_request(
                 method, path, params=params, body=body, timeout=seconds
             )
-        except exceptions.SSLError as error:
-            raise _down("cannot be reached securely", error) from error
-        except (exceptions.ConnectionError, exceptions.SerializationError) as error:
-            raise _down("is not answering", error) from error
-        except exceptions.TransportError as error:
-            raise failure(int(error.status_code), error.info) from error
         check_shards(answer)
         return answer or {}
+
+    def bulk(self, alias: str, changes: Sequence[Change]) -> None:
+        """Make changes, each to another document, in one request. Raises as `request` does."""
+        with _explained():
+            for _, item in helpers.streaming_bulk(
+                self._client,
+                changes,
+                chunk_size=len(changes),
+                expand_action_callback=lambda change: change,
+                raise_on_error=False,
+                yield_ok=False,
+                max_retries=RETRIES,
+                initial_backoff=FIRST_PAUSE_SECONDS,  # type: ignore[arg-type]
+                index=alias,
+                require_alias=True,
+                filter_path="items.*.status,items.*.error",
+                request_timeout=WRITE_SECONDS,
+            ):
+                [outcome] = item.values()
+                if "error" in outcome:  # deleting what is not there has none
+                    raise failure(outcome["status"], outcome["error"])
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except exceptions.SSLError as error:
+        raise _down("cannot be reached securely", error) from error
+    except (exceptions.ConnectionError, exceptions.SerializationError) as error:
+        raise _down("is not answering", error) from error
+    except exceptions.TransportError as error:
+        raise failure(int(error.status_code), error.info) from error
 
 
 def line(part: Json) -> bytes:
     """Return one part of a request that has many."""
-    return f"{_encode(part)}\n".encode()
+    return f"{encode(part)}\n".encode(errors="backslashreplace")
 
 
 def check_shards(answer: Json) -> None:
@@ -98,6 +135,8 @@ def failure(status: int, details: object) -> Exception:
         return NoIndexError(details)
     if "maxClauseCount" in str(details):
         return UserError("The query stands for too many words. Shorten it, or type more of each.")
+    if status == 413:
+        return TooLargeError("The request is larger than the search engine takes.")
     if status in _TROUBLES or status >= 500:
         return _down(_TROUBLES.get(status, "is not ready"), details)
     logger.error("OpenSearch refused a request: %.1000s", details)

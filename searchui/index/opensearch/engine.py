@@ -39,6 +39,9 @@ class OpenSearchEngine:
                 with suppress(Unavailable):  # the next writer will
                     self._delete_indexes(but_live=True)
 
+    def purge(self) -> None:
+        """The cluster holds no text, and drops deleted documents' terms as it merges segments."""
+
     def drop(self) -> None:
         with self._lock():
             self._delete_indexes(but_live=False)

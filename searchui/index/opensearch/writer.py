@@ -1,5 +1,6 @@
 """Write in bulk requests, each sent while the next is being made."""
 
+import json
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,13 +9,15 @@ from typing import Self
 
 from searchui.index.batch import NO_DATE, Batch, spread
 from searchui.index.engine import Stamp
-from searchui.index.opensearch.cluster import Cluster, Json, failure, line
+from searchui.index.opensearch.cluster import Change, Cluster, Json, TooLargeError, encode
 from searchui.index.opensearch.schema import LAYOUT, SCORED, Commit, length_of
 from searchui.index.stream import Stream
 
 # Hosted clusters may take no more than 10 MB a request.
 REQUEST_BYTES = 4_000_000
 REQUESTS_WAITING = 8
+# A cluster that refuses a document of this size is misconfigured, and cutting it would not help.
+SHORTEST_CUT = 10_000
 
 
 class BulkWriter:
@@ -25,6 +28,7 @@ class BulkWriter:
         self.stamp = last.stamp if last else None
         self._index = last.index if last else ""
         self._is_new = False
+        self.cut_short: set[int] = set()
         # One sender keeps the changes to a key in their order.
         self._sender = ThreadPoolExecutor(1)
         self._sent: deque[Future[None]] = deque()
@@ -41,10 +45,10 @@ class BulkWriter:
         self._cluster.request("PUT", f"/{self._index}", {**LAYOUT, "aliases": {self._inlet: {}}})
 
     def add(self, batch: Batch) -> None:
-        self._queue(line({"index": {"_id": doc["key"]}}) + line(doc) for doc in _documents(batch))
+        self._queue(({"index": {"_id": doc["key"]}}, encode(doc)) for doc in _documents(batch))
 
     def delete(self, keys: Sequence[int]) -> None:
-        self._queue(line({"delete": {"_id": key}}) for key in keys)
+        self._queue(({"delete": {"_id": key}}, None) for key in keys)
 
     def commit(self, stamp: Stamp) -> None:
         """OpenSearch has synced each request to its log before answering it."""
@@ -60,27 +64,29 @@ class BulkWriter:
         """A write to a vanished index would create it, empty. One to its alias is refused."""
         return f"{self._index}-inlet"
 
-    def _queue(self, changes: Iterable[bytes]) -> None:
-        for body in _joined(changes):
+    def _queue(self, changes: Iterable[Change]) -> None:
+        for group in _grouped(changes):
             self._wait(leaving=REQUESTS_WAITING)
-            self._sent.append(self._sender.submit(self._send, body))
+            self._sent.append(self._sender.submit(self._send, group))
 
     def _wait(self, leaving: int = 0) -> None:
         while len(self._sent) > leaving or (self._sent and self._sent[0].done()):
             self._sent.popleft().result()
 
-    def _send(self, body: bytes) -> None:
-        answer = self._cluster.request(
-            "POST",
-            f"/{self._inlet}/_bulk",
-            body,
-            require_alias="true",
-            filter_path="items.*.status,items.*.error",
-        )
-        for item in answer["items"]:
-            [outcome] = item.values()
-            if "error" in outcome:
-                raise failure(outcome["status"], outcome["error"])
+    def _send(self, changes: list[Change]) -> None:
+        """What is too large goes in halves. Of one such document, the beginning is indexed."""
+        try:
+            self._cluster.bulk(self._inlet, changes)
+        except TooLargeError:
+            action, document = changes[0]
+            if half := len(changes) // 2:
+                self._send(changes[:half])
+                self._send(changes[half:])
+            elif document and len(document) > SHORTEST_CUT:
+                self.cut_short.add(action["index"]["_id"])
+                self._send([(action, _shortened(document))])
+            else:
+                raise
 
     def _lengths(self) -> dict[str, tuple[int, float]]:
         asked: Json = {field: {"stats": {"field": length_of(field)}} for field in SCORED}
@@ -109,12 +115,24 @@ def _documents(batch: Batch) -> Iterator[Json]:
         yield document
 
 
-def _joined(changes: Iterable[bytes]) -> Iterator[bytes]:
-    body = bytearray()
-    for change in changes:
-        if body and len(body) + len(change) > REQUEST_BYTES:
-            yield bytes(body)
-            body.clear()
-        body += change
-    if body:
-        yield bytes(body)
+def _shortened(document: str) -> str:
+    """Drop the last quarter of the terms of its largest field."""
+    fields = json.loads(document)
+    name = max(fields, key=lambda name: len(str(fields[name])))
+    kept = fields[name][: len(fields[name]) * 3 // 4]
+    fields[name] = kept.rpartition(" ")[0] if isinstance(kept, str) else kept
+    return encode(fields)
+
+
+def _grouped(changes: Iterable[Change]) -> Iterator[list[Change]]:
+    group: list[Change] = []
+    total = 0
+    for action, document in changes:
+        size = len(f"{action}{document}".encode())
+        if group and total + size > REQUEST_BYTES:
+            yield group
+            group, total = [], 0
+        group.append((action, document))
+        total += size
+    if group:
+        yield group

@@ -50,6 +50,10 @@ class WhooshEngine:
             finally:
                 remove_unused(self.folder, writer.committed)
 
+    def purge(self) -> None:
+        with self.writer() as writer:
+            writer.purge()
+
     def drop(self) -> None:
         with self._locked():
             shutil.rmtree(self.folder, ignore_errors=True)

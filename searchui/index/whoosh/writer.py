@@ -26,6 +26,8 @@ _SMALL_BYTES = 2**16
 class SegmentWriter:
     """Changes nothing that a reader can see until the commit. The caller holds the write lock."""
 
+    cut_short: frozenset[int] = frozenset()
+
     def __init__(self, folder: Path, last: Commit | None) -> None:
         self._folder = folder
         self.stamp = last.stamp if last else None
@@ -58,6 +60,13 @@ class SegmentWriter:
         segments = list(self._keys)
         write_commit(self._folder, stamp, segments)
         self.stamp, self.committed = stamp, segments
+
+    def purge(self) -> None:
+        """Write each segment that has deleted documents again, without them, and commit."""
+        if self.stamp and (marked := [each for each in self._keys if each.has_deletions()]):
+            for segment in marked:
+                self._merge([segment])
+            self.commit(self.stamp)
 
     def _next_merge(self) -> list[ArraySegment]:
         tiers: dict[int, list[ArraySegment]] = defaultdict(list)

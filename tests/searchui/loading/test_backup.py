@@ -65,6 +65,7 @@ def test_a_restored_site_has_the_same_rows_results_categories_and_tree(
     def everything():
         models = [model for model in backup._models() if model is not Job]
         rows = [serializers.serialize("python", m.objects.order_by("pk")) for m in models]
+        del rows[models.index(Collection)][0]["fields"]["uid"]
         answer = client.get("/api/collections/mercury/search?q=mercury").json()
         return rows, answer, terms.top_terms(Collection.objects.get(), 50)
 
@@ -76,6 +77,15 @@ def test_a_restored_site_has_the_same_rows_results_categories_and_tree(
     assert everything() == before
     assert User.objects.get().check_password("reader password")
     assert collections.create("next").pk > mercury.pk
+
+
+def test_a_copy_restored_beside_its_original_leaves_the_originals_index(load, tmp_path):
+    original = load([{"text": "An otter"}])
+    backup.write(tmp_path / "site.zip")
+    Collection.objects.all().delete()  # as in another database: the index stays
+    backup.restore(tmp_path / "site.zip")
+    collections.delete(Collection.objects.get())
+    assert indexing.is_current(original)
 
 
 def test_a_backup_is_private_and_holds_only_json(saved):
