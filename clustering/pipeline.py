@@ -86,17 +86,21 @@ def warm_up() -> None:
     scan_words([""], lexicon_of(get_language("en")), MAX_WORDS)
 
 
-def _analysis(documents: Sequence[Document | str] | Analysis, language: str) -> Analysis:
+def as_documents(documents: Sequence[Document | str]) -> list[Document]:
+    """Return a caller's texts as documents, or raise TypeError."""
     if isinstance(documents, str):
         raise TypeError("Give a list of results, not one string.")
-    if len(documents) > MAX_RESULTS:
+    if not all(issubclass(kind, str | Document) for kind in set(map(type, documents))):
+        raise TypeError("Each result must be a string or a clustering.Document.")
+    return [Document("", each) if isinstance(each, str) else each for each in documents]
+
+
+def _analysis(documents: Sequence[Document | str] | Analysis, language: str) -> Analysis:
+    if len(documents) > MAX_RESULTS and not isinstance(documents, str):
         raise ValueError(f"A list may have {MAX_RESULTS:,} results, not {len(documents):,}.")
     if isinstance(documents, Analysis):
         return documents
-    if not all(issubclass(kind, str | Document) for kind in set(map(type, documents))):
-        raise TypeError("Each result must be a string or a clustering.Document.")
-    results = [Document("", each) if isinstance(each, str) else each for each in documents]
-    return analyze(results, get_language(language), MAX_WORDS)
+    return analyze(as_documents(documents), get_language(language), MAX_WORDS)
 
 
 def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:
