@@ -3,11 +3,29 @@
 One pass is the first phase of the Louvain method (Blondel and others, 2008).
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from clustering.graph.majorclust import MAX_SWEEPS, ROUNDING, renumber, shuffled
 from clustering.text.kernels import kernel
+
+
+class Rows(NamedTuple):
+    """A sparse matrix as a kernel takes it: row i has the entries `bounds[i]:bounds[i + 1]`."""
+
+    bounds: np.ndarray
+    column: np.ndarray
+    value: np.ndarray
+
+    @staticmethod
+    def of(matrix: csr_array) -> "Rows":
+        """Return a matrix's arrays, always of the same types so that a kernel compiles once."""
+        columns = matrix.indices.astype(np.int32, copy=False)
+        return Rows(
+            matrix.indptr.astype(np.int64), columns, matrix.data.astype(np.float32, copy=False)
+        )
 
 
 def sparse_majorclust(graph: csr_array, resolution: float = 1.0) -> np.ndarray:
@@ -28,16 +46,16 @@ def sparse_majorclust(graph: csr_array, resolution: float = 1.0) -> np.ndarray:
 
 def settle(graph: csr_array, groups: np.ndarray, resolution: float) -> np.ndarray:
     """Let each node join the cluster that attracts it most, until none moves."""
-    arrays = graph.indptr.astype(np.int64), graph.indices.astype(np.int32, copy=False)
-    weights, order = graph.data.astype(np.float32, copy=False), shuffled(len(groups))
-    return renumber(_sweep(*arrays, weights, groups.astype(np.int64), order, float(resolution)))
+    order = shuffled(len(groups))
+    return renumber(_sweep(Rows.of(graph), groups.astype(np.int64), order, float(resolution)))
 
 
 def membership(groups: np.ndarray, count: int = 0) -> csr_array:
     """Return the (groups, nodes) matrix with a 1 for each member. -1 is in no group."""
     nodes = np.flatnonzero(groups >= 0)
     shape = max(count, groups.max(initial=-1) + 1), len(groups)
-    return csr_array((np.ones(len(nodes), np.float32), (groups[nodes], nodes)), shape)
+    places = groups[nodes].astype(np.int32), nodes.astype(np.int32)
+    return csr_array((np.ones(len(nodes), np.float32), places), shape)
 
 
 def between(graph: csr_array, groups: np.ndarray) -> csr_array:
@@ -47,14 +65,8 @@ def between(graph: csr_array, groups: np.ndarray) -> csr_array:
 
 
 @kernel
-def _sweep(
-    bounds: np.ndarray,
-    others: np.ndarray,
-    weights: np.ndarray,
-    group: np.ndarray,
-    order: np.ndarray,
-    resolution: float,
-) -> np.ndarray:
+def _sweep(graph: Rows, group: np.ndarray, order: np.ndarray, resolution: float) -> np.ndarray:
+    bounds, others, weights = graph
     nodes, total = len(group), 1e-30
     degree, mass, attraction = np.zeros(nodes), np.zeros(nodes), np.zeros(nodes)
     for node in range(nodes):

@@ -5,10 +5,12 @@ among those, and takes its topic and its place on the map from its nearest.
 """
 
 from clustering.topics.assigning import MIN_FIT, Assignment, assign, gather, locate
-from clustering.topics.finding import Topic, Topics, find_topics, split_topic, topics_of
+from clustering.topics.finding import Topic, Topics, find_topics
 from clustering.topics.layout import lay_out, place
+from clustering.topics.levels import split_topic
 from clustering.topics.naming import name_topics
 from clustering.topics.sample import MAX_SAMPLE, MIN_DOCUMENTS, Sample, prepare
+from clustering.topics.texts import topics_of
 
 __all__ = [
     "MAX_SAMPLE",

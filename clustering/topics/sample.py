@@ -8,56 +8,144 @@ from scipy.sparse import csr_array
 
 from clustering.embeddings import Model, unit
 from clustering.graph.neighbours import Neighbours, nearest
-from clustering.graph.similarity import directions
+from clustering.graph.pair_similarity import pair_similarities
+from clustering.graph.similarity import unit_weights
+from clustering.graph.suffix_tree import SuffixTree, suffix_tree
+from clustering.options import Options
+from clustering.prepare.content import Content, select_content
 from clustering.text import Analysis
+from clustering.topics.words import WordScale, concept_axes, scale_of
 
-MAX_SAMPLE = 20_000
+MAX_SAMPLE = 20_000  # every pair is compared, which at this size takes a few seconds
 MIN_DOCUMENTS = 40  # fewer have no topics
-NEIGHBOURS = 20
+NEIGHBOURS = 40  # or the square root of a small sample's size, lest each reach all subjects
+# Beside a model's cosine, which counts 1. More helps on names and jargon, and hurts on questions.
+WORDS_WEIGHT, HYBRID_WEIGHT = 0.2, 0.4
+SHARPNESS = 3  # the power of a similarity, so that one near neighbour outweighs several far ones
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Documents and their `points`, unit vectors of the shape (documents, dimensions)."""
+    """Documents, with what is worked out from them when first needed. `prepare` makes one."""
 
     analysis: Analysis
-    points: np.ndarray
-    mean: np.ndarray
+    vectors: np.ndarray | None
     model: Model | None
 
     def __len__(self) -> int:
         return len(self.analysis)
 
+    @cached_property
+    def content(self) -> Content:
+        """The words that count, in a row for each document that is no copy of another."""
+        return select_content(self.analysis, "")
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Each document's row in `content`."""
+        rows = np.zeros(len(self), np.int64)
+        rows[self.content.positions] = np.arange(len(self.content))
+        return rows[self.content.originals]
+
+    @cached_property
+    def tree(self) -> SuffixTree:
+        """The suffix tree of `content`."""
+        return suffix_tree(self.content)
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """(documents, dimensions) centred unit vectors: the model's, or else of concepts."""
+        return _centred(self._values, self._mean)
+
     def project(self, analysis: Analysis, vectors: np.ndarray | None = None) -> np.ndarray:
         """Return the points of other documents. One that shares nothing gets zeros."""
-        values = _hashed(analysis) if vectors is None else vectors
-        return unit((values - self.mean) * values.any(axis=1)[:, None])
+        if self.vectors is None:
+            return _centred(unit(self._scale.weigh(analysis) @ self._axes), self._mean)
+        if vectors is None:
+            raise ValueError("The sample has vectors, so these documents need theirs.")
+        return _centred(checked_vectors(vectors, len(analysis)), self._mean)
+
+    def nearest_to(self, analysis: Analysis, points: np.ndarray) -> Neighbours:
+        """Return the sample's nearest to other documents, as `neighbours` has them for its own."""
+        return self._search(points, self._scale.weigh(analysis), self.points)
 
     @cached_property
     def neighbours(self) -> Neighbours:
-        """Each document's nearest."""
-        return nearest(self.points, NEIGHBOURS)
+        """Each document's nearest, by its words and by the model's vectors."""
+        return self._search(self.points, self._words, None)
+
+    @cached_property
+    def ties(self) -> np.ndarray:
+        """The similarity with each of `neighbours`: the hybrid, and the model's cosine."""
+        index, edges = self.neighbours.index, self.tree.edges.take(self.rows)
+        holders = np.bincount(edges.edge, minlength=edges.edges)
+        weights = unit_weights(edges.bounds, edges.edge, edges.weight, holders, False)
+        ties = pair_similarities(edges, weights, index, Options.hybrid_lambda)
+        if self.vectors is not None:
+            ties *= HYBRID_WEIGHT
+            for column, others in zip(ties.T, index.T, strict=True):
+                column += np.einsum("ij,ij->i", self.points, self.points[others])
+        return np.maximum(ties, 0)
 
     @cached_property
     def graph(self) -> csr_array:
-        """The symmetric nearest-neighbour graph."""
-        index, similarity = self.neighbours
-        bounds = np.arange(len(self) + 1) * index.shape[1]
-        weights = np.maximum(similarity, 0).ravel() ** 2
-        graph = csr_array((weights, index.ravel().copy(), bounds), (len(self), len(self)))
+        """The symmetric nearest-neighbour graph. Each document hands out a weight of 1."""
+        index, weights = self.neighbours.index, self.ties**SHARPNESS
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-30)
+        bounds = np.arange(len(self) + 1, dtype=np.int32) * index.shape[1]
+        graph = csr_array((weights.ravel(), index.flatten(), bounds), (len(self), len(self)))
         return csr_array(graph + graph.T)
+
+    def _search(self, points: np.ndarray, words: csr_array, among: np.ndarray | None) -> Neighbours:
+        count = min(NEIGHBOURS, round(len(self) ** 0.5))
+        if self.vectors is None:  # concepts blur the rare words that say most
+            points, among = points[:, :0], None if among is None else among[:, :0]
+        else:
+            words = words * np.float32(WORDS_WEIGHT)
+        return nearest(points, count, among, (words, self._holders))
+
+    @cached_property
+    def _scale(self) -> WordScale:
+        return scale_of(self.content)
+
+    @cached_property
+    def _words(self) -> csr_array:
+        return self._scale.weigh(self.analysis)
+
+    @cached_property
+    def _holders(self) -> csr_array:
+        return csr_array(self._words.T)
+
+    @cached_property
+    def _axes(self) -> np.ndarray:
+        return concept_axes(self._words)
+
+    @cached_property
+    def _values(self) -> np.ndarray:
+        return unit(self._words @ self._axes) if self.vectors is None else self.vectors
+
+    @cached_property
+    def _mean(self) -> np.ndarray:
+        # The 1 keeps a sample of copies from having no direction at all.
+        return self._values.sum(axis=0) / np.float32(self._values.any(axis=1).sum() + 1)
 
 
 def prepare(
     analysis: Analysis, vectors: np.ndarray | None = None, model: Model | None = None
 ) -> Sample:
     """Make a sample. `vectors` are the documents' by `model`, which also helps to name topics."""
-    values = _hashed(analysis) if vectors is None else np.asarray(vectors, np.float32)
-    return Sample(analysis, directions(values), values.sum(axis=0) / max(len(values), 1), model)
+    return Sample(
+        analysis, None if vectors is None else checked_vectors(vectors, len(analysis)), model
+    )
 
 
-def _hashed(analysis: Analysis) -> np.ndarray:
-    words, values = analysis.words, np.zeros((len(analysis), 512), np.float32)
-    rows = np.repeat(np.arange(len(analysis)), np.diff(analysis.bounds))
-    np.add.at(values, (rows, words["stem"] % 512), words["rarity"] * ~words["stop"])
-    return unit(values)
+def checked_vectors(vectors: np.ndarray, documents: int) -> np.ndarray:
+    """Return a caller's vectors at length 1, or raise ValueError."""
+    vectors = np.asarray(vectors, np.float32)
+    if vectors.ndim != 2 or len(vectors) != documents or not np.isfinite(vectors).all():
+        raise ValueError("Vectors must be finite, and have one row for each document.")
+    return unit(vectors)
+
+
+def _centred(values: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    return unit((values - mean) * values.any(axis=1)[:, None])
