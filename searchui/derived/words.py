@@ -1,17 +1,19 @@
 """The analysis that is stored with each document, so that a search need not tokenise."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Left
 
 import clustering
-from clustering.text import ANALYZER_VERSION, analyze, get_language
+from clustering.text import ANALYZER_VERSION, Analysis, analyze, get_language
 from searchui.derived.stage import Stage
 from searchui.jobs.progress import Progress
 from searchui.models import Collection, Document
 from searchui.models.documents import LEAD_LENGTH
+from searchui.models.rows import read_rows
 
 BATCH = 1000
 
@@ -30,6 +32,18 @@ def dump(collection: Collection, texts: Sequence[tuple[str, str]]) -> list[bytes
     """Return the `Document.words` of each title and text."""
     leads = [lead_of(title, text) for title, text in texts]
     return analyze(leads, get_language(collection.language)).dump() if leads else []
+
+
+def read(collection: Collection, keys: Sequence[int], *columns: str) -> tuple[list[Any], Analysis]:
+    """Return the rows of `read_rows`, and the analysis of their leads."""
+    columns = (*columns, "title", "words", "analyzer")
+    rows = read_rows(collection, keys, *columns, text_length=LEAD_LENGTH)
+    leads = [lead_of(row.title, row.text) for row in rows]
+    language = get_language(collection.language)
+    # After a change of language or an upgrade, a job takes a while to redo the stored words.
+    if {row.analyzer for row in rows} == {analyzer_of(collection)}:
+        return rows, Analysis.load(leads, language, [row.words for row in rows])
+    return rows, analyze(leads, language)
 
 
 def stale(collection: Collection) -> QuerySet[Document]:
