@@ -13,14 +13,13 @@ from searchui.derived.indexing import engine_of, profile_of
 from searchui.errors import Unavailable
 from searchui.index import completions
 from searchui.index.engine import NoIndexError, Reader
-from searchui.index.likeness import SAMPLE_LENGTH, resembling
+from searchui.index.likeness import resembling
 from searchui.index.planning import plan
 from searchui.index.profile import Stems
 from searchui.index.snippets import Highlighter, Marked
 from searchui.jobs import queue
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job
-from searchui.sources.leads import read_rows
 
 
 def snippets(
@@ -47,11 +46,6 @@ def similar(collection: Collection, document: Document, n: int) -> list[int]:
     reader = open_reader(collection)
     query = resembling([f"{document.title}\n\n{document.text}"], profile_of(collection), reader)
     return [key for key in reader.search(query, n + 1).keys if key != document.key][:n]
-
-
-def _samples(collection: Collection, keys: list[int]) -> list[str]:
-    rows = read_rows(collection, keys, f"title, substr(text, 1, {SAMPLE_LENGTH})")
-    return [f"{title}\n\n{text}" for _, title, text in rows]
 
 
 def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:
