@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,15 +16,20 @@ from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.values import clean
 
 BLOCK = 1 << 16
+_HEADING = re.compile(r"#{1,6} (.*)\n*")
 
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is what records call it; `filename` lacks folders and any ".gz"."""
+    """`name` is what records call it; `filename` lacks folders and any ".gz".
+
+    One that `is_part` of another document has no title of its own, and may be empty.
+    """
 
     name: str
     filename: str
     open: Callable[[], IO[bytes]]
+    is_part: bool = False
 
     @property
     def suffix(self) -> str:
@@ -32,11 +38,19 @@ class Source:
     def skip(self, place: str, reason: str) -> Skipped:
         return Skipped(self.name, place, reason)
 
+    def warn(self, place: str, reason: str) -> Skipped:
+        return Skipped(self.name, place, reason, warning=True)
+
     def document(self, title: str, text: str, values: Mapping[str, Any] | None = None) -> Row:
         """Return the row of a file that is one document. Its name stands in for a title or id."""
+        if self.is_part:
+            return Row(self.name, "", {"text": text})
         if not clean(text) and not clean(title):
             raise ReadError("It has no text.")
-        title = clean(title) or PurePosixPath(self.filename).stem
+        title = " ".join(clean(title).split())
+        if (opening := _HEADING.match(text)) and opening[1] == title:  # it would be shown twice
+            text = text[opening.end() :]
+        title = title or PurePosixPath(self.filename).stem
         return Row(
             self.name, "", {"id": self.filename, **(values or {}), "title": title, "text": text}
         )
@@ -65,7 +79,7 @@ class Source:
         with self.open() as stream:
             while block := stream.read(BLOCK) + stream.readline(BLOCK):
                 # ASCII says nothing of the encoding, and may go on for megabytes.
-                if decoder is None and not block.isascii():
+                if decoder is None and not _is_ascii(block):
                     decoder = codecs.getincrementaldecoder(encoding_of(block))("replace")
                 yield newlines.decode(decoder.decode(block) if decoder else block.decode())
         yield newlines.decode(decoder.decode(b"", True) if decoder else "", True)
@@ -94,6 +108,11 @@ class Source:
                 yield from lines[:-1]
         if length:
             yield "".join(unfinished)
+
+
+def _is_ascii(block: bytes) -> bool:
+    """UTF-16 without its mark and ISO 2022 use ASCII's bytes too."""
+    return block.isascii() and b"\0" not in block and b"\x1b$" not in block
 
 
 def encoding_of(content: bytes) -> str:

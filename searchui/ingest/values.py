@@ -48,8 +48,8 @@ def flatten(values: Mapping[str, Any]) -> dict[str, FieldValue]:
     flat: dict[str, FieldValue] = {}
     for name, value in values.items():
         if type(value) is str and name not in flat:
-            if value := clean(value):
-                flat[name] = value
+            if cleaned := clean(value):
+                flat[name] = _blank_pages(value) + cleaned if "\f" in value[:2] else cleaned
         elif name in ("fields", "_source") and isinstance(value, dict):
             # An export's own envelope: its keys need the prefix only where they would clash.
             for key, inner in value.items():
@@ -57,6 +57,11 @@ def flatten(values: Mapping[str, Any]) -> dict[str, FieldValue]:
         else:
             _add(flat, name, value, 1)
     return flat
+
+
+def _blank_pages(text: str) -> str:
+    """Return the form feeds that a text opens with, on which its page numbers depend."""
+    return "\f\n" * text.count("\f", 0, len(text) - len(text.lstrip()))
 
 
 def _add(flat: dict[str, FieldValue], name: str, value: Any, depth: int) -> None:

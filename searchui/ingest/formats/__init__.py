@@ -1,11 +1,14 @@
 """Which reader a file gets. Each module here has one `read(source)` that yields rows."""
 
+import io
 import re
+import zipfile
 from collections.abc import Iterator
 from importlib import import_module
 from itertools import islice
 from typing import NamedTuple
 
+from searchui.ingest.failures import DAMAGED
 from searchui.ingest.names import KNOWN_NAMES, normalise
 from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.source import Source
@@ -31,11 +34,15 @@ _FORMATS = {
         Format("json_lines", ".jsonl .ndjson", is_table=True),
         Format("json_values", ".json", is_table=True),
         Format("xml_records", ".xml", is_table=True),
-        Format("plain", ".txt .text .rst"),
-        Format("markdown", ".md .markdown"),
-        Format("web_page", ".html .htm .xhtml"),
+        Format("plain", ".txt .text .log .asc .nfo .adoc .asciidoc .org .textile .wiki"),
+        Format("restructured", ".rst .rest"),
+        Format("markdown", ".md .markdown .mdown .mkd .mdx .rmd .qmd"),
+        Format("web_page", ".html .htm .xhtml .shtml"),
         Format("pdf", ".pdf"),
-        Format("word", ".docx"),
+        Format("word", ".docx .docm .dotx"),
+        Format("slides", ".pptx .pptm .ppsx .potx"),
+        Format("opendocument", ".odt .ott .odp .otp .fodt .fodp"),
+        Format("epub", ".epub"),
         Format("mail", ".eml .mbox .mbx"),
         Format("citations", ".ris .nbib .ciw .isi"),
         Format("bibtex", ".bib .bibtex"),
@@ -44,8 +51,16 @@ _FORMATS = {
 _BY_SUFFIX = {suffix: form for form in _FORMATS.values() for suffix in form.suffixes.split()}
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 
-_OFFICE_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".docx", ".pptx", ".odt", ".odp", ".epub")
-_OFFICE_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"xl/", b"word/", b"mimetype")
+# The part that shows what a zip is.
+_PACKAGES = {
+    "word": r"word/document\d*\.xml",
+    "slides": r"ppt/presentation\.xml",
+    "sheets": r"xl/workbook\.\w+",
+    "epub": r"META-INF/container\.xml",
+    "opendocument": r"content\.xml",
+}
+_OFFICE_SUFFIXES = {suffix for suffix, form in _BY_SUFFIX.items() if form.module in _PACKAGES}
+_OFFICE_PARTS = tuple(b"[Content_Types].xml _rels/ docProps/ xl/ word/ ppt/ mimetype".split())
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a new file that has a password
 
 # Exports that are commonly saved as .txt.
@@ -74,6 +89,8 @@ def format_of(source: Source) -> Format:
         return _FORMATS["pdf"]
     if head.startswith((b"PK\3\4", _OLD_OFFICE)):
         return _office_format(source)
+    if source.filename.lower().endswith(".rst.txt"):  # as Sphinx publishes its sources
+        return _FORMATS["restructured"]
     if suffix in (".json", ".jsonl", ".ndjson"):  # each is often given the other's name
         return _json_format(source)
     if suffix in _BY_SUFFIX and suffix not in (".txt", ".xls"):  # many an .xls is really text
@@ -95,16 +112,21 @@ def is_office_file(source: Source) -> bool:
 
 def _office_format(source: Source) -> Format:
     head, suffix = source.head, source.suffix
-    if head.startswith(_OLD_OFFICE) and suffix != ".xls":
+    if head.startswith(_OLD_OFFICE):
+        if suffix == ".xls":
+            return _FORMATS["sheets"]
         if suffix in _OFFICE_SUFFIXES:
             raise ReadError("It needs a password, or is an older format under a newer name.")
-    elif suffix in (".pptx", ".odt", ".odp", ".epub"):
-        pass
-    elif _BY_SUFFIX.get(suffix) == _FORMATS["sheets"]:
-        return _FORMATS["sheets"]
-    else:
-        return _FORMATS["word" if b"word/document" in source.whole() else "sheets"]
-    raise ReadError(f"{suffix or 'This'} is not a format that can be read. Save it as PDF or DOCX.")
+        name, newer = suffix or "This", "PPTX" if suffix in (".ppt", ".pps") else "DOCX"
+        raise ReadError(f"{name} is not a format that can be read. Save it as PDF or {newer}.")
+    with zipfile.ZipFile(io.BytesIO(source.whole())) as package:
+        names = package.namelist()
+        if "mimetype" in names and b"spreadsheet" in package.open("mimetype").read(100):
+            return _FORMATS["sheets"]
+    for module, pattern in _PACKAGES.items():
+        if any(map(re.compile(pattern).fullmatch, names)):
+            return _FORMATS[module]
+    raise ReadError(DAMAGED)
 
 
 def _json_format(source: Source) -> Format:

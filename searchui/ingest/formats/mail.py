@@ -11,7 +11,7 @@ from typing import Any
 
 from searchui.ingest import limits
 from searchui.ingest.failures import reason_for
-from searchui.ingest.formats.web_page import parse, text_of
+from searchui.ingest.formats.html_text import html_to_text
 from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.source import BLOCK, Source, check_size, encoding_of
 
@@ -88,7 +88,7 @@ def _texts(part: Message, depth: int) -> Iterator[str]:
         yield from [next(filled, "")] if part.get_content_subtype() == "alternative" else filled
     elif part.get_content_disposition() != "attachment":
         if part.get_content_type() == "text/html":
-            yield text_of(parse(_decode(payload, part.get_content_charset())))
+            yield html_to_text(_decode(payload, part.get_content_charset()))
         elif part.get_content_type() == "text/plain" or part.get_content_maintype() == "multipart":
             yield _decode(payload, part.get_content_charset())
 

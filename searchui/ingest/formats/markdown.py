@@ -9,13 +9,16 @@ import yaml
 from markdown_it import MarkdownIt
 
 from searchui.ingest import limits
-from searchui.ingest.formats.web_page import parse, text_of
+from searchui.ingest.formats.headers import split_header
+from searchui.ingest.formats.html_text import html_to_text
+from searchui.ingest.formats.outline import opening_heading
 from searchui.ingest.names import ROLE_NAMES
 from searchui.ingest.records import ReadError, Row
 from searchui.ingest.source import Source
 from searchui.ingest.values import as_text, clean, flatten
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_TOP_HEADING = re.compile(r"^# (.*)", re.MULTILINE)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # The base loader leaves every value a string, so that 007 and "no" stay as written.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -29,15 +32,22 @@ def read(source: Source) -> Iterator[Row]:
             k.lower() if k.lower() in ROLE_NAMES else k: v for k, v in flatten(matter).items()
         }
         text = text[match.end() :]
+    else:
+        values, text = split_header(text)
     if "text" in values:
         values["front matter text"] = values.pop("text")
-    tree = parse(_MARKDOWN.render(text))
-    title = as_text(values.pop("title", ""))
-    heading = tree.document.query_selector("h1, body > h2:first-child")
-    if heading and title in ("", heading.text.strip()):
-        title = heading.text
-        heading.decompose()
-    yield source.document(title, text_of(tree), values)
+    text = markdown_to_text(text)
+    yield source.document(as_text(values.pop("title", "")) or title_in(text), text, values)
+
+
+def markdown_to_text(markdown: str) -> str:
+    return html_to_text(_MARKDOWN.render(markdown))
+
+
+def title_in(text: str) -> str:
+    """Return the first heading of the top level, or else one that opens the text."""
+    top = _TOP_HEADING.search(text)
+    return top[1] if top else opening_heading(text)
 
 
 def _front_matter(fence: str, text: str) -> dict[str, Any] | None:

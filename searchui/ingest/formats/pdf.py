@@ -1,32 +1,38 @@
-"""A PDF file: one document."""
+"""A PDF file: one document, with a form feed between its pages."""
 
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import dropwhile, takewhile
-from statistics import median
+from statistics import median_low
 
 import pypdfium2
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FS_MATRIX, FPDFText_GetFontSize, FPDFText_GetMatrix
+from pypdfium2.raw import FORMTYPE_ACRO_FORM, FORMTYPE_XFA_FOREGROUND, FPDF_ERR_PASSWORD
 
 from searchui.ingest import limits
 from searchui.ingest.failures import NEEDS_PASSWORD
+from searchui.ingest.formats import hyphens, outline
+from searchui.ingest.formats.pdf_layout import page_texts
+from searchui.ingest.formats.pdf_page import Line, filled_in, lines_of
 from searchui.ingest.records import ReadError, Row
 from searchui.ingest.source import Source
 from searchui.ingest.values import clean
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even across documents
-# What programs write when the author gave no title, and large print that is none.
-_NO_TITLE = re.compile(
-    r"(?i)untitled.*|microsoft \w+ - .*|powerpoint[ -]\w+|slide 1|\S*_\S*|.*\d\.\.\d+|[\W\d]*.?"
-    r"|.*\.(pdf|docx?|pptx?|xlsx?|dvi|tex|indd|qxd|rtf|exe)|(table of )?contents|figure \d.*|.*://.*"
+# What programs write where the author gave nothing.
+_UNSTATED = re.compile(
+    r"(?i)[(\[<]?(anonymous|unspecified|unknown|none|null|no title|title)[)\]>]?"
 )
-# PDFium joins a word that was split over two lines, and marks where the hyphen stood.
-_MARKS = re.compile("[\r\x02\ufffe]")
-_LINE = re.compile(r".*\S")
-_HEADLINE_REACH = 2000  # characters
-_HEADLINE_BYTES = range(15, 300)
+# What they write for a title, and large print that is none.
+_NO_TITLE = re.compile(
+    r"(?i)\W?untitled.*|microsoft \w+ - .*|powerpoint[ -]\w+|slide 1|\S*_\S*|.*\d\.\.\d+|[\W\d]*.?"
+    r"|.*\.(pdf|docx?|pptx?|xlsx?|od[tp]|dvi|tex|indd|qxd|rtf|txt|html?|exe)|(table of )?contents"
+    r"|figure \d.*|.*://.*|(document|presentation|layout|print) ?\d*|about:blank|1\.? +introduction"
+)
+_HEADLINE_REACH = 40  # lines
+_LONGEST_HEADLINE = 300  # bytes
+_LONG_WORD = 15  # bytes. A shorter word alone is a masthead, such as "ARTICLE".
 
 
 def read(source: Source) -> Iterator[Row]:
@@ -39,53 +45,50 @@ def read(source: Source) -> Iterator[Row]:
                 raise ReadError(NEEDS_PASSWORD) from None
             raise
         with closing(document):
-            text = _text(document)
+            pages, answers = _pages(document)
             title, author, keywords = (_about(document, k) for k in ("Title", "Author", "Keywords"))
-            if text and (not title or _NO_TITLE.fullmatch(title)):
-                title = _headline(document)
+    texts = map(outline.paragraphs, zip(page_texts(pages), answers, strict=True))
+    text = hyphens.mend(outline.PAGE_BREAK.join(texts))
     if not clean(text):
         raise ReadError("It has no text. If it is a scan, run it through OCR first.")
+    if _NO_TITLE.fullmatch(title):
+        title = _headline(pages[0][:_HEADLINE_REACH])
     yield source.document(title, text, {"author": author, "keywords": keywords})
 
 
-def _text(document: pypdfium2.PdfDocument) -> str:
-    pages, length = [], 0
+def _pages(document: pypdfium2.PdfDocument) -> tuple[list[list[Line]], list[str]]:
+    """Return each page's lines, and what was filled in on it."""
+    if document.get_formtype() in (FORMTYPE_ACRO_FORM, FORMTYPE_XFA_FOREGROUND):
+        document.init_forms()
+    pages, answers, length = [], [], 0
     for page in document:
-        with closing(page), closing(page.get_textpage()) as characters:
-            pages.append(characters.get_text_range())
-        length += len(pages[-1])
+        with closing(page):
+            pages.append(lines_of(page))
+            answers.append("\n".join(filter(None, filled_in(page, document.formenv))))
+        length += sum(len(line.text) for line in pages[-1]) + len(answers[-1])
         if length > limits.DOCUMENT_CHARACTERS:
             raise ReadError(limits.DOCUMENT_TOO_LONG)
-    return _MARKS.sub("", "\n\n".join(pages))
+    return pages, answers
 
 
-def _headline(document: pypdfium2.PdfDocument) -> str:
-    """Return the lines near the start that are set larger than the rest, if they can be a title."""
-    with closing(document[0]) as page, closing(page.get_textpage()) as characters:
-        text = characters.get_text_range(0, min(characters.count_chars(), _HEADLINE_REACH))
-        lines = [
-            (_size(characters, line.start() + len(line[0]) // 2), line[0])
-            for line in _LINE.finditer(text)
-        ]
+def _headline(lines: list[Line]) -> str:
+    """Return the lines that are set larger than the rest, if they can be a title."""
     if not lines:
         return ""
-    sizes = [size for size, _ in lines]
+    sizes = [line.size for line in lines]
     large = 0.95 * max(sizes)
-    from_first = dropwhile(lambda line: line[0] < large, lines)
-    title = " ".join(text for _, text in takewhile(lambda line: line[0] >= large, from_first))
-    stands_out = large > 1.1 * median(sizes) and len(title.encode()) in _HEADLINE_BYTES
-    return _MARKS.sub("", title) if stands_out and not _NO_TITLE.fullmatch(title) else ""
-
-
-def _size(characters: pypdfium2.PdfTextPage, index: int) -> float:
-    """A font may be set at size 1 and scaled."""
-    matrix = FS_MATRIX()
-    FPDFText_GetMatrix(characters, index, matrix)
-    return FPDFText_GetFontSize(characters, index) * abs(matrix.d)
+    from_first = dropwhile(lambda line: line.size < large, lines)
+    title = " ".join(line.text for line in takewhile(lambda line: line.size >= large, from_first))
+    title = hyphens.mend(title.replace(f"{hyphens.SPLIT} ", hyphens.SPLIT))
+    size = len(title.encode(errors="ignore"))
+    is_phrase = size < _LONGEST_HEADLINE and (" " in title or size >= _LONG_WORD)
+    stands_out = large > 1.1 * median_low(sizes)
+    return title if stands_out and is_phrase and not _NO_TITLE.fullmatch(title) else ""
 
 
 def _about(document: pypdfium2.PdfDocument, key: str) -> str:
     try:
-        return clean(document.get_metadata_value(key))
+        value = clean(document.get_metadata_value(key))
     except UnicodeError:
         return ""
+    return "" if _UNSTATED.fullmatch(value) else value

@@ -4,17 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.html import HTMLTree
-
-from searchui.ingest import limits
-from searchui.ingest.records import ReadError, Row
+from searchui.ingest.formats.furniture import remove_furniture
+from searchui.ingest.formats.html_text import parse, text_of
+from searchui.ingest.formats.outline import opening_heading
+from searchui.ingest.records import Row
 from searchui.ingest.source import Source
 
-_CONTAINER = re.compile(r"<(/?)(?:div|[uod]l|table|section|article|blockquote)[\s>]", re.IGNORECASE)
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{1,60})"')  # in schema.org's JSON-LD
 _SITE_NAME = re.compile(r" [-|–—·»] .+")
-_ARTICLE = 1000  # characters, which are taken for the content however much lies around them
 _METADATA = {
     "url": 'link[rel="canonical"], meta[property="og:url"]',
     "date": 'meta[property="article:published_time"], meta[itemprop~="datePublished"], '
@@ -36,11 +33,10 @@ def read(source: Source) -> Iterator[Row]:
     if "date" not in values and (published := _PUBLISHED.search(html)):
         values["date"] = published[1]
     title = _title(tree)
-    whole, main = text_of(tree), text_of(tree, main_content=True)
-    # Furniture is told by names such as "sidebar", which some pages give to their content.
-    yield source.document(
-        title, main if len(main) > min(len(whole) / 3, _ARTICLE) else whole, values
-    )
+    if tree.body:
+        remove_furniture(tree.body)
+    text = text_of(tree)
+    yield source.document(title or opening_heading(text), text, values)
 
 
 def _title(tree: Any) -> str:
@@ -55,17 +51,3 @@ def _title(tree: Any) -> str:
         if is_start and _SITE_NAME.fullmatch(title, len(other)):
             return other
     return title
-
-
-def parse(html: str) -> Any:
-    """Return the page's tree. Parsing takes time in the square of the depth, hence the limit."""
-    depth = 0
-    for closing in _CONTAINER.findall(html):
-        depth = max(depth - 1, 0) if closing else depth + 1
-        if depth > limits.HTML_NESTING:
-            raise ReadError(f"Its elements are nested more than {limits.HTML_NESTING:,} deep.")
-    return HTMLTree.parse(html)
-
-
-def text_of(page: HTMLTree, main_content: bool = False) -> str:
-    return extract_plain_text(page, main_content=main_content, list_bullets=False, alt_texts=False)

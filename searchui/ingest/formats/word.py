@@ -1,77 +1,132 @@
 """A Word file: one document, with its tables, text boxes and notes.
 
-Only the parts that hold text are unpacked. A library's paragraphs would leave out tables and
-tracked insertions, and it would spend most of its time on the styles.
+A library's paragraphs would leave out tables and tracked insertions, and keep hidden text.
 """
 
 import io
 import re
-import zipfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
-from xml.etree import ElementTree
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from searchui.ingest import limits
+from searchui.ingest.formats import format_of, outline
+from searchui.ingest.formats.outline import INLINE, OMITTED, PARAGRAPH, local_name
+from searchui.ingest.formats.package import Package, about, attribute
 from searchui.ingest.records import Row
-from searchui.ingest.source import Source, check_size
+from searchui.ingest.source import Source
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")
-_PROPERTIES = "docProps/core.xml"
-_STYLES = "word/styles.xml"
-# A style's id is in the language of its author's Word, and its name is always in English.
-_TITLE_STYLE = re.compile(r'styleId="([^"]*)"[^>]*>\s*<w:name w:val="([Tt]itle|[Hh]eading 1)"')
-_BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-# Second copies of text (a text box's for older programs, a tracked move's), and tab stops.
-_NOT_TEXT = ("Fallback", "moveFrom", "tabs")
+_ROLES = outline.roles(
+    {
+        PARAGRAPH: "tbl",
+        outline.ROW: "tr",
+        outline.CELL: "tc",
+        outline.BREAK: "br cr",
+        outline.ASIDE: "txbxContent",
+        outline.READING: "rt",
+        # Properties, deletions, and the second copies of a text box and of a tracked move.
+        OMITTED: "pPr rPr tblPr tcPr sectPr del Fallback moveFrom",
+    }
+)
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+# The Symbol font has Greek letters and signs where others have these.
+_SYMBOLS = str.maketrans(
+    "abcdefghiklmnpqrstuwxyzDFGLPQSWY£³±´°®",
+    "αβχδεφγηικλμνπθρστυωξψζΔΦΓΛΠΘΣΩΨ≤≥±×°→",
+)
 _TITLE_REACH = 20  # paragraphs
-_NO_TITLE = ("", "Word Document", "Untitled", "Untitled document")
+
+
+class _Style(NamedTuple):
+    role: str = PARAGRAPH
+    is_hidden: bool = False
+    is_title: bool = False
 
 
 def read(source: Source) -> Iterator[Row]:
-    with zipfile.ZipFile(io.BytesIO(source.whole())) as package:
-        present = package.namelist()
-        main, *_ = filter(_BODY.fullmatch, present)
-        names = [name for name in (main, *_NOTES, _PROPERTIES) if name in present]
-        unpacked = sum(package.getinfo(n).file_size for n in (*names, _STYLES) if n in present)
-        check_size(unpacked, limits.WORD_XML_BYTES)
-        styles = package.read(_STYLES).decode(errors="replace") if _STYLES in present else ""
-        parts = {name: ElementTree.fromstring(package.read(name)) for name in names}
-    about = {_name(entry): entry.text or "" for entry in parts.pop(_PROPERTIES, ())}
-    title = about.get("title", "")
-    yield source.document(
-        _heading(parts[main], styles) if title in _NO_TITLE else title,
-        "\n".join("".join(_text(part)) for part in parts.values()),
-        {"author": about.get("creator"), "keywords": about.get("keywords")},
-    )
+    package = Package(source.whole())
+    title, values = about(package.xml("docProps/core.xml"))
+    styled, text = _document(package)
+    yield source.document(title or styled or outline.opening_heading(text), text, values)
 
 
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
+def _document(package: Package) -> tuple[str, str]:
+    """Return the paragraph that is styled as the title, and the text."""
+    main = min(filter(_BODY.fullmatch, package.names))
+    styles = _Styles(package.xml("word/styles.xml"))
+    chunks = {key: to.part for key, to in package.relations(main).items() if to.kind == "aFChunk"}
 
-
-def _heading(body: Element, styles: str) -> str:
-    """Return the paragraph that is styled as the title, or a heading that opens the document."""
-    kinds = {"Title": "title", "Heading1": "heading 1"}
-    kinds |= {style: name.lower() for style, name in _TITLE_STYLE.findall(styles)}
-    paragraphs = ((p, "".join(_text(p)).strip()) for p in body.iterfind(".//{*}p"))
-    opening = islice(((paragraph, text) for paragraph, text in paragraphs if text), _TITLE_REACH)
-    for number, (paragraph, text) in enumerate(opening):
-        style = paragraph.find("{*}pPr/{*}pStyle")
-        kind = None if style is None else kinds.get("".join(style.attrib.values()))
-        if kind == "title" or (kind and not number):
-            return text
-    return ""
-
-
-def _text(root: Element) -> Iterator[str]:
-    waiting = [root]
-    while waiting:
-        element = waiting.pop()
-        name = _name(element)
+    def describe(element: Element) -> outline.Node:
+        name = local_name(element)
         if name == "t":
-            yield element.text or ""
-        elif name not in _NOT_TEXT:
-            yield _BREAKS.get(name, "")
-            waiting.extend(reversed(element))
+            return INLINE, [element.text or ""]
+        if name == "r":
+            return OMITTED if styles.of(element, "r").is_hidden else INLINE, element
+        if name == "p":
+            style = styles.of(element, "p")
+            return OMITTED if style.is_hidden else style.role, element
+        if name == "sym" and attribute(element, "font") == "Symbol":
+            return INLINE, [chr(int(attribute(element, "char")[-2:], 16)).translate(_SYMBOLS)]
+        if name == "altChunk" and (part := chunks.pop(attribute(element, "id"), None)):
+            return INLINE, [outline.Finished(_embedded(package, part))]
+        return _ROLES.get(name, INLINE), _CHARACTERS.get(name, element)
+
+    trees = [package.xml(name) for name in (main, *_NOTES)]
+    text = outline.paragraphs(outline.render(tree, describe) for tree in trees)
+    opening = islice(trees[0].iterfind(".//{*}p"), _TITLE_REACH)
+    titles = (outline.render(p, describe) for p in opening if styles.of(p, "p").is_title)
+    return outline.opening_heading(next(filter(None, titles), "")), text
+
+
+def _embedded(package: Package, part: str) -> str:
+    """Return the text of a file that Word would convert on opening, such as a generator's HTML."""
+    content = package.read(part)
+    if content.startswith(b"PK\3\4"):
+        return _document(Package(content, package))[1]
+    inner = Source(part, part, partial(io.BytesIO, content), is_part=True)
+    rows = (row for row in format_of(inner).read(inner) if isinstance(row, Row))
+    return outline.paragraphs(row.values.get("text", "") for row in rows)
+
+
+class _Styles:
+    def __init__(self, root: Element) -> None:
+        self._defined = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
+        self._known: dict[str, _Style] = {"": _Style()}
+
+    def of(self, element: Element, kind: str) -> _Style:
+        """Return the style of a paragraph ("p") or a run ("r"), with its own properties."""
+        if not len(element) or local_name(own := element[0]) != f"{kind}Pr":
+            return _Style()
+        properties = {local_name(child): child for child in own}
+        return _changed(self._named(attribute(properties.get(f"{kind}Style"), "val")), properties)
+
+    def _named(self, key: str, depth: int = 0) -> _Style:
+        if key not in self._known:
+            defined = self._defined.get(key, Element("none"))
+            properties = {local_name(e): e for e in (*defined, *defined.iterfind("*/*"))}
+            parent = attribute(properties.get("basedOn"), "val") if depth < limits.NESTING else ""
+            style = _changed(self._named(parent, depth + 1), properties)._replace(is_title=False)
+            # A style's id is in the language of its author's Word, and its name always in English.
+            name = (attribute(properties.get("name"), "val") or key).lower()
+            if name == "title":
+                style = style._replace(role=outline.heading(1), is_title=True)
+            elif level := re.fullmatch(r"heading ?(\d)", name):
+                style = style._replace(role=outline.heading(int(level[1])))
+            self._known[key] = style
+        return self._known[key]
+
+
+def _changed(style: _Style, properties: dict[str, Element]) -> _Style:
+    if "vanish" in properties:
+        is_on = attribute(properties["vanish"], "val") not in ("0", "false", "off")
+        style = style._replace(is_hidden=is_on)
+    if (level := attribute(properties.get("outlineLvl"), "val")).isdecimal():
+        return style._replace(role=outline.heading(int(level) + 1) if level != "9" else PARAGRAPH)
+    if "numPr" in properties and style.role in (PARAGRAPH, outline.ITEM):
+        is_off = attribute(properties["numPr"].find("{*}numId"), "val") == "0"
+        return style._replace(role=PARAGRAPH if is_off else outline.ITEM)
+    return style

@@ -106,7 +106,7 @@ def test_word_tables_and_tracked_changes(records):
     for name in ("a.docx", "no suffix"):
         (record,) = records(name, word(["First\tline"], edit))
         assert record.title == "Floods"
-        assert record.text.split() == ["First", "line", "Floods", "outer", "inner", "new"]
+        assert record.text.split() == ["First", "line", "#", "Floods", "outer", "inner", "new"]
 
 
 def test_only_an_opening_heading_is_a_word_files_title_in_whichever_language(records):
@@ -153,5 +153,5 @@ def test_html_with_no_title(records):
 
 
 def test_a_word_file_that_unpacks_past_the_limit(outcome, monkeypatch):
-    monkeypatch.setattr(limits, "WORD_XML_BYTES", 2_000_000)
+    monkeypatch.setattr(limits, "PACKAGE_TEXT_BYTES", 2_000_000)
     assert "more than 2 MB" in outcome("a.docx", word(["x" * 2_000_000]))[1][0].reason
