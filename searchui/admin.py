@@ -29,6 +29,10 @@ class _DeletesByService(admin.ModelAdmin):
         names = list(map(str, objs))
         return names, {self.opts.verbose_name_plural: len(names)}, set(), []
 
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+        """The admin's history would keep the titles."""
+        return []
+
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         # The admin holds one transaction for the whole request; the services use many short ones.
         chosen = self.model.objects.filter(pk=obj.pk)

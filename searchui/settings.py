@@ -18,6 +18,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 DATA_DIR = environment.data_folder()
 DEBUG = bool(environment.number("TERMGROVE_DEBUG", 0))
 RATE_LIMIT = environment.number("TERMGROVE_RATE_LIMIT", 1200)
+THREADS_A_PROCESS = 6
+COSTLY_REQUESTS_A_PROCESS = THREADS_A_PROCESS // 2
 
 # Where the site is reached
 
@@ -74,7 +76,10 @@ else:
             "NAME": DATA_DIR / "termgrove.sqlite3",
             # WAL lets searches read during a load. IMMEDIATE makes writers queue, not fail.
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=67108864",
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=67108864; "
+                    "PRAGMA secure_delete=ON"
+                ),
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
             },
@@ -112,6 +117,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "searchui.middleware.CallerLimitsMiddleware",
     "searchui.middleware.FileLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -169,8 +175,9 @@ AUTH_PASSWORD_VALIDATORS = [
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
-AXES_CLIENT_IP_CALLABLE = "searchui.accounts.access.client_address"
+AXES_CLIENT_IP_CALLABLE = "searchui.accounts.access.client_network"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_VERBOSE = False
 

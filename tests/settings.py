@@ -21,3 +21,4 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 SECRET_KEY = "for tests, some of which may not use the database"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 RATE_LIMIT = 0  # the whole suite is one caller
+COSTLY_REQUESTS_A_PROCESS = 1000  # the test client never ends a stream that is not read

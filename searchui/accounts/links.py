@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.core import signing
+from django.db import transaction
 from django.db.models import Max
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
@@ -33,16 +34,26 @@ def is_setup_token(token: str) -> bool:
     return newest == _newest_user() and not has_admin()
 
 
-def recovery_path(username: str | None) -> str:
-    """Unlock a user (the first admin by default) and return where to choose a new password."""
-    if username is None and not has_admin():
-        return setup_path()
+def user_to_recover(username: str | None) -> User | None:
+    """Return the named user, or else the first admin, if there is one."""
     users = User.objects.filter(**{"username": username} if username else {"is_superuser": True})
     user = users.order_by("-is_active", "pk").first()
-    if user is None:
+    if username and user is None:
         raise UserError(f"There is no user {username!r}.")
-    user.is_active = True
-    user.save(update_fields=["is_active"])
+    return user
+
+
+def reactivate(user: User) -> None:
+    """Let a user back in, without their old password, sessions and tokens."""
+    with transaction.atomic():
+        user.tokens.all().delete()
+        user.set_unusable_password()  # a session holds a hash of the password
+        user.is_active = True
+        user.save(update_fields=["password", "is_active"])
+
+
+def recovery_path(user: User) -> str:
+    """Lift a user's lockouts and return where to choose a new password."""
     lift_lockouts(username=user.username)
     identity = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("recover", args=[identity, default_token_generator.make_token(user)])

@@ -15,7 +15,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from ninja.parser import Parser
 
-from searchui.accounts import access
+from searchui.accounts import access, throttle
 from searchui.api import auth, bodies, cluster, collections, documents, jobs, search, terms
 from searchui.api.errors import ApiError, error_response
 
@@ -59,7 +59,7 @@ api = Api(
     auth=auth.anyone,
     parser=BodyParser(),
     docs=Docs(),
-    docs_decorator=require_safe,
+    docs_decorator=lambda view: require_safe(throttle.throttled(view)),
 )
 for module in (search, terms, cluster, collections, documents, jobs):
     api.add_router("", module.router)

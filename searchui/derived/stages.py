@@ -1,4 +1,4 @@
-"""The stages in their order, and the job that runs those that are stale."""
+"""The stages in their order, and the job that runs the stale ones and purges deleted text."""
 
 import logging
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from searchui.jobs import queue
 from searchui.jobs.progress import Progress
 from searchui.models import Collection
 from searchui.models.jobs import Job
+from searchui.operations import scrubbing
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,8 @@ def run(job: Job, progress: Progress) -> None:
         make_searchable(collection, progress)
         if job.kind != Job.Kind.INDEX:
             _run_slow(job, collection, progress)
+        elif not collection.jobs.filter(state__in=Job.ACTIVE).exclude(kind=job.kind).exists():
+            _purge(collection, collection.erased, _slow({}), progress)
     finally:
         if not Collection.objects.filter(pk=collection.pk).exists():
             discard(collection)
@@ -60,22 +63,24 @@ def catch_up(collection: Collection) -> None:
 
     What the last job was told to leave out, or was cancelled in, waits for the next change.
     """
-    if not _is_searchable(collection):
-        queue.enqueue(collection, Job.Kind.INDEX)
     last = collection.jobs.exclude(kind=Job.Kind.INDEX).last()
-    if last and (last.active or last.state == Job.State.CANCELLED):
-        return
-    _request(collection, last.options if last else {})
+    is_settled = last and (last.active or last.state == Job.State.CANCELLED)
+    if not _is_searchable(collection) or (is_settled and collection.needs_purge):
+        queue.enqueue(collection, Job.Kind.INDEX)
+    if not is_settled:
+        _request(collection, last.options if last else {})
 
 
 def discard(collection: Collection) -> None:
+    """Delete all that a deleted collection has left."""
     for stage in STAGES:
         stage.discard(collection)
+    scrubbing.scrub(collection.uid.hex)
 
 
 def _request(collection: Collection, options: Mapping[str, Any]) -> None:
     """Queue an update if one is needed, without the stages that these options leave out."""
-    if not all(stage.is_current(collection) for stage in _slow(options)):
+    if collection.needs_purge or not all(each.is_current(collection) for each in _slow(options)):
         left_out = {stage.name: False for stage in STAGES if not options.get(stage.name, True)}
         queue.enqueue(collection, Job.Kind.UPDATE, **left_out)
 
@@ -83,11 +88,13 @@ def _request(collection: Collection, options: Mapping[str, Any]) -> None:
 def _run_slow(job: Job, collection: Collection, progress: Progress) -> None:
     """One stage's failure does not hold up the others. It fails the job at the end."""
     failures: list[Exception] = []
+    erased, undone = collection.erased, _slow({})
     pause, has_worked = partial(_pause, job, collection), False
     for stage in _slow(job.options):
         collection.refresh_from_db()
         # A rebuild lets each stage look further than is quick, as into a model's files.
         if stage.is_current(collection) and not job.options.get("rebuild"):
+            undone.remove(stage)
             continue
         if has_worked:
             pause()
@@ -95,6 +102,7 @@ def _run_slow(job: Job, collection: Collection, progress: Progress) -> None:
             with giving_way(pause):
                 stage.update(collection, progress)
             has_worked = True
+            undone.remove(stage)
         except (*queue.OUTAGES, OSError):
             raise
         except Exception as error:
@@ -102,8 +110,22 @@ def _run_slow(job: Job, collection: Collection, progress: Progress) -> None:
                 foreseen = isinstance(error, UserError)
                 logger.warning("%s: %s", stage.name, error, exc_info=not foreseen)
             failures.append(error)
+    _purge(collection, erased, undone, progress)
     if failures:
         raise failures[0]
+
+
+def _purge(collection: Collection, erased: int, undone: list[Stage], progress: Progress) -> None:
+    """Leave nothing of the text that was deleted or replaced up to the version `erased`."""
+    if erased <= collection.purged:
+        return
+    progress("Removing deleted text", 0, 0)
+    for stage in undone:
+        if not stage.is_current(collection):
+            (stage.forget or stage.discard)(collection)
+    indexing.engine_of(collection).purge()
+    scrubbing.scrub(collection.uid.hex)
+    Collection.objects.filter(pk=collection.pk).update(purged=erased)
 
 
 def _pause(job: Job, collection: Collection) -> None:

@@ -80,6 +80,8 @@ def cancel(job: Job) -> None:
     row.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished=Now())
     row.filter(state=Job.State.RUNNING).update(cancelling=True)
     job.uploads.filter(job__state=Job.State.CANCELLED).update(job=None)
+    if job.kind != Job.Kind.INDEX and row.filter(collection__erased__gt=F("collection__purged")):
+        enqueue(job.collection, Job.Kind.INDEX)  # deleted text must go all the same
 
 
 def run_now(

@@ -51,6 +51,9 @@ class Collection(models.Model):
     # `version` rises with each change of documents, `revision` with any other change.
     version = models.BigIntegerField(default=0, editable=False)
     revision = models.BigIntegerField(default=0, editable=False)
+    # The last version that deleted or replaced text, and the last one of which no trace is left.
+    erased = models.BigIntegerField(default=0, editable=False)
+    purged = models.BigIntegerField(default=0, editable=False)
     size = models.BigIntegerField(default=0, editable=False)
     last_key = models.BigIntegerField(default=0, editable=False)
     field_types = models.JSONField(default=dict, editable=False)
@@ -85,6 +88,10 @@ class Collection(models.Model):
         """Outdate everything cached for this collection, in every process."""
         Collection.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
         self.refresh_from_db(fields=["revision"])
+
+    @property
+    def needs_purge(self) -> bool:
+        return self.erased > self.purged
 
     @property
     def stop_word_list(self) -> tuple[str, ...]:

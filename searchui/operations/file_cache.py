@@ -1,6 +1,10 @@
 """The embedded site's cache."""
 
 import random
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from django.core.cache.backends.filebased import FileBasedCache
 
@@ -8,8 +12,22 @@ WRITES_BETWEEN_COUNTS = 20
 
 
 class FileCache(FileBasedCache):
-    """Django lists the whole folder at each write, which would be a tenth of a search's time."""
+    _dir: str
+
+    def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
+        """A damaged entry is a missing one, and the next `set` replaces it."""
+        with suppress(Exception):  # unpickling can raise anything
+            return super().get(key, default, version)
+        return default
+
+    def drop_expired(self) -> None:
+        """Django leaves an entry on the disk until somebody asks for it."""
+        for path in Path(self._dir).glob(f"*{self.cache_suffix}"):
+            with suppress(FileNotFoundError):
+                if time.time() - path.stat().st_mtime > self.default_timeout:
+                    path.unlink()
 
     def _cull(self) -> None:
+        """Django lists the whole folder at each write, which is a tenth of a search's time."""
         if not random.randrange(WRITES_BETWEEN_COUNTS):
             super()._cull()  # type: ignore[misc]

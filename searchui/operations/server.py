@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
@@ -15,7 +16,6 @@ from granian.log import LogLevels
 from searchui import cli
 from searchui.errors import UserError
 
-THREADS = 4
 STOP_SECONDS = 10
 
 
@@ -46,7 +46,7 @@ def run(address: str, port: int, processes: int) -> None:
             http=HTTPModes.http1,
             websockets=False,
             workers=processes,
-            blocking_threads=THREADS,
+            blocking_threads=settings.THREADS_A_PROCESS,
             backpressure=512,
             respawn_failed_workers=True,
             workers_kill_timeout=STOP_SECONDS,

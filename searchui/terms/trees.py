@@ -29,7 +29,9 @@ def require_tree(collection: Collection) -> Tree:
     """Return the tree, or raise UserError with the reason why there is none."""
     tree = tree_of(collection)
     if tree is None:
-        problems = TermTree.objects.filter(collection=collection).values_list("problem", flat=True)
+        # What was wrong with other documents, such as their number, is no reason now.
+        tried = TermTree.objects.filter(collection=collection, version=collection.version)
+        problems = tried.values_list("problem", flat=True)
         raise UserError(problems.first() or NOT_BUILT)
     return tree
 

@@ -72,6 +72,16 @@ class SettingsForm(forms.ModelForm):
         if isinstance(shown := self.fields.get("shown_fields"), forms.ChoiceField):
             names = dict.fromkeys([*self.instance.shown_fields, *sorted(self.instance.field_types)])
             shown.choices = [(name, name) for name in names]
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def clean(self) -> dict[str, Any]:
+        """What was left as the form showed it stays as it is now: the form may be an old tab."""
+        super().clean()
+        if self.instance.pk and self.add_initial_prefix("name") in self.data:
+            for name in self.cleaned_data.keys() - self.changed_data:
+                self.cleaned_data[name] = self.initial[name]
+        return self.cleaned_data
 
     def clean_synonyms(self) -> str:
         for group in Collection(synonyms=self.cleaned_data["synonyms"]).synonym_groups:

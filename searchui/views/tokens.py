@@ -4,14 +4,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from searchui.accounts import tokens
+from searchui.accounts import access, tokens
 from searchui.models.tokens import Token
 
 
@@ -20,12 +19,22 @@ class TokenForm(forms.ModelForm):
         model = Token
         fields = ["name", "scope"]
 
+    def clean_name(self) -> str:
+        """This is what keeps a reload of the page from making a second token."""
+        name = self.cleaned_data["name"]
+        if self.instance.user.tokens.filter(name=name).exists():
+            raise forms.ValidationError(
+                "You have a token of this name, whose secret cannot be shown again. "
+                "Revoke it, or choose another name."
+            )
+        return name
+
 
 @never_cache
-@login_required
+@access.signed_in
 def token_list(request: HttpRequest) -> HttpResponse:
     user: Any = request.user
-    form, made = TokenForm(request.POST or None), {}
+    form, made = TokenForm(request.POST or None, instance=Token(user=user)), {}
     if form.is_valid():
         # No redirect: the secret would have to wait in the session or a cookie.
         made["secret"] = tokens.create(user, **form.cleaned_data)
@@ -39,7 +48,7 @@ def token_list(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@login_required
+@access.signed_in
 def revoke(request: HttpRequest, number: int) -> HttpResponse:
     token = get_object_or_404(Token, pk=number, user=request.user)
     token.delete()

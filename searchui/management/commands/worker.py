@@ -3,10 +3,13 @@ import os
 import signal
 import threading
 import time
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from django.core.cache import cache
 from django.db import connection
+from django.db.models import F
 
 from searchui.derived import stages
 from searchui.errors import UserError
@@ -14,11 +17,15 @@ from searchui.jobs import queue
 from searchui.management import base
 from searchui.management.terminal import STOP_SIGNALS
 from searchui.models import Collection
+from searchui.models.jobs import Job
+from searchui.operations import scrubbing
 
 logger = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 2
 STOP_SECONDS = 5
+LOOK_SECONDS = 10
+TIDY_SECONDS = 3600
 
 
 class Command(base.Command):
@@ -43,13 +50,14 @@ class Command(base.Command):
             raise KeyboardInterrupt  # which puts the job back in the queue
 
     def work(self) -> None:
-        ready, last_problem = False, ""
+        ready, last_problem, housekeeper = False, "", Housekeeper()
         while not self.stopping:
             try:
                 if not ready:
                     base.prepare_database()
                     queue_repairs()
                     ready, last_problem = True, ""
+                housekeeper.do_what_is_due(time.monotonic())
                 if not queue.run_next(self.on_step):
                     time.sleep(queue.POLL_SECONDS)
             except (*queue.OUTAGES, OSError, UserError) as error:
@@ -58,6 +66,34 @@ class Command(base.Command):
                 ready, last_problem = False, problem
                 connection.close()
                 time.sleep(OUTAGE_SECONDS)
+
+
+class Housekeeper:
+    """Finishes, between jobs, the purges that were put off or whose process was killed."""
+
+    def __init__(self) -> None:
+        self._next_look = self._next_tidying = 0.0
+        self._looks: Counter[tuple[int, int]] = Counter()
+
+    def do_what_is_due(self, now: float) -> None:
+        if now >= self._next_look:
+            self._next_look = now + LOOK_SECONDS
+            self._look_for_erasures()
+        if now >= self._next_tidying:
+            self._next_tidying = now + TIDY_SECONDS
+            if drop_expired := getattr(cache, "drop_expired", None):
+                drop_expired()
+            scrubbing.finish()
+
+    def _look_for_erasures(self) -> None:
+        """Act at the second look only: a deletion that is still going on queues its own job."""
+        earlier, self._looks = self._looks, Counter()
+        unpurged = Collection.objects.filter(erased__gt=F("purged"))
+        for collection in unpurged.exclude(jobs__state__in=Job.ACTIVE):
+            erasure = collection.pk, collection.erased
+            self._looks[erasure] = earlier[erasure] + 1
+            if self._looks[erasure] == 2:
+                stages.catch_up(collection)
 
 
 def queue_repairs() -> None:

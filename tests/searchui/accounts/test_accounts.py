@@ -1,11 +1,15 @@
 import io
 import re
+from datetime import timedelta
 
 import pytest
+from axes.models import AccessAttempt
 from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.db.models import F
 
-from searchui.accounts import links
+from searchui.accounts import links, tokens
+from searchui.accounts.access import client_address
 from searchui.errors import UserError
 
 pytestmark = pytest.mark.django_db
@@ -50,8 +54,6 @@ def test_sign_in_locks_one_name_at_one_address(client, reader, staff):
 
 
 def test_a_forwarded_address_counts_only_behind_a_proxy(rf, settings):
-    from searchui.accounts.access import client_address
-
     request = rf.get("/", HTTP_X_FORWARDED_FOR="127.0.0.9, 127.0.0.8")
     assert client_address(request) == "127.0.0.1"
     settings.PROXIES = 1
@@ -82,3 +84,72 @@ def test_users_change_their_own_password(client, reader):
     client.post("/password/", {"old_password": "reader password", **new})
     reader.refresh_from_db()
     assert reader.check_password("an unusual phrase")
+
+
+@pytest.mark.parametrize(
+    ("hop", "address"),
+    [
+        ("192.0.2.1:50001", "192.0.2.1"),
+        ("[2001:db8::1]:50001", "2001:db8::1"),
+        ("[2001:db8::1]", "2001:db8::1"),
+        ("2001:db8::1", "2001:db8::1"),
+        ("::ffff:192.0.2.1:50001", "::ffff:192.0.2.1"),
+    ],
+)
+def test_a_forwarded_address_loses_its_port(rf, settings, hop, address):
+    settings.PROXIES = 1
+    assert client_address(rf.get("/", HTTP_X_FORWARDED_FOR=hop)) == address
+
+
+def test_the_lockout_fires_behind_a_proxy_that_adds_the_port(client, reader, settings):
+    settings.PROXIES = 1
+    form = {"username": "reader", "password": "wrong"}
+    for port in range(5):
+        last = client.post("/sign-in/", form, HTTP_X_FORWARDED_FOR=f"192.0.2.1:{port}")
+    assert last.status_code == 429
+
+
+def test_trying_during_a_lockout_does_not_extend_it(client, reader):
+    def wait(minutes):
+        AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=minutes))
+
+    for _ in range(5):
+        sign_in(client, "wrong")
+    wait(10)
+    assert sign_in(client, "reader password") == 429
+    wait(6)
+    assert sign_in(client, "reader password") == 302
+
+
+def test_recover_reactivates_only_when_told_and_revives_nothing(client, reader):
+    client.force_login(reader)
+    secret = tokens.create(reader, "nightly")
+    User.objects.update(is_active=False)
+    with pytest.raises(UserError, match="--reactivate"):
+        recovery_link("reader")
+    assert not User.objects.get().is_active
+    link = recovery_link("reader", "--reactivate")
+    assert (client.get("/tokens/").status_code, tokens.find(secret)) == (302, None)
+    assert "new_password1" in client.get(link, follow=True).text
+
+
+def test_recover_names_the_tokens_that_keep_working(reader):
+    tokens.create(reader, "nightly")
+    call_command("recover", "reader", stdout=(output := io.StringIO()))
+    assert "keep working: 'nightly'" in output.getvalue()
+
+
+def test_reloading_the_token_page_makes_no_second_token(client, reader):
+    client.force_login(reader)
+    pages = [client.post("/tokens/", {"name": "nightly", "scope": "full"}) for _ in range(2)]
+    assert (reader.tokens.count(), "a token of this name" in pages[1].text) == (1, True)
+
+
+def test_an_upload_after_the_session_ended_leads_back_to_its_page(client, staff, load):
+    load([])
+    page = "http://testserver/c/docs/manage/"
+    asked = client.post("/c/docs/manage/upload/", HTTP_REFERER=page, follow=True)
+    assert "nothing was saved" in asked.text
+    form = {"username": "staff", "password": "staff password"}
+    back = client.post(asked.redirect_chain[-1][0], form, follow=True)
+    assert (back.status_code, back.redirect_chain) == (200, [(page, 302)])

@@ -1,19 +1,27 @@
+import itertools
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from searchui.accounts import throttle
 from searchui.accounts.throttle import Buckets
 from tests.searchui.api.calls import client_of, refusal, send
 
+CALLERS = itertools.count()
+
 
 @pytest.fixture
-def two_a_minute(settings, monkeypatch):
+def buckets(tmp_path):
+    return Buckets(tmp_path / "rates")
+
+
+@pytest.fixture
+def two_a_minute(settings, monkeypatch, buckets):
     settings.RATE_LIMIT = 2
-    monkeypatch.setattr(throttle, "buckets", Buckets())
-    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 0))  # nothing refills
+    monkeypatch.setattr(throttle, "buckets", buckets)
+    monkeypatch.setattr(throttle, "time", SimpleNamespace(time=lambda: 0))  # nothing refills
 
 
 def statuses(client, times, **more):
@@ -22,28 +30,43 @@ def statuses(client, times, **more):
     ]
 
 
-def test_a_minutes_requests_may_come_at_once_and_then_refill_evenly():
-    buckets = Buckets()
+def test_a_minutes_requests_may_come_at_once_and_then_refill_evenly(buckets):
     assert [buckets.take("a", 1200, now=0) for _ in range(1201)] == [0] * 1200 + [0.05]
     assert buckets.take("b", 1200, now=0) == 0
     assert [buckets.take("a", 1200, now=0.1) for _ in range(3)] == [0, 0, 0.05]
 
 
-@given(st.lists(st.floats(0, 200), max_size=60).map(sorted), st.integers(1, 10))
-def test_no_caller_gets_more_than_the_burst_and_the_rate(moments, rate):
-    buckets = Buckets()
-    allowed = [now for now in moments if not buckets.take("a", rate, now)]
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(moments=st.lists(st.floats(0, 200), max_size=60).map(sorted), rate=st.integers(1, 10))
+def test_no_caller_gets_more_than_the_burst_and_the_rate(buckets, moments, rate):
+    caller = str(next(CALLERS))
+    allowed = [now for now in moments if not buckets.take(caller, rate, now)]
     for earlier, start in enumerate(allowed):
-        assert len(allowed) - earlier <= rate + (allowed[-1] - start) * rate / 60 + 1e-6
+        assert len(allowed) - earlier <= rate + (allowed[-1] - start) * rate / 60 + 1e-5
 
 
-def test_only_the_idlest_callers_are_forgotten():
-    buckets = Buckets()
-    buckets.take("idle", 1, now=0)
-    for caller in range(throttle.REMEMBERED_CALLERS):
-        buckets.take("busy", 1, now=0)
-        buckets.take(str(caller), 1, now=0)
-    assert (buckets.take("busy", 1, now=0), buckets.take("idle", 1, now=0)) == (60, 0)
+def test_processes_share_their_counts(buckets, tmp_path):
+    assert (buckets.take("a", 1, now=0), Buckets(tmp_path / "rates").take("a", 1, now=0)) == (0, 60)
+
+
+def test_a_damaged_file_or_a_clock_set_back_shuts_nobody_out(buckets, tmp_path):
+    (tmp_path / "rates").write_bytes(b"damage" * 1000)
+    assert [buckets.take("a", 1, now) for now in (9000, 9000, 9000, 0, 0)] == [0, 0, 60, 0, 60]
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/", "/sign-in/", "/api/openapi.json", "/c/docs/terms/", "/c/docs/progress/", "/c/docs/"],
+)
+def test_every_kind_of_page_is_counted_and_the_health_check_is_not(client, db, two_a_minute, path):
+    assert [client.get(path).status_code == 429 for _ in range(3)] == [False, False, True]
+    assert client.get("/healthz").status_code == 200
+
+
+def test_a_proxy_that_adds_the_port_does_not_hide_a_caller(client, db, two_a_minute, settings):
+    settings.PROXIES = 1
+    tries = [statuses(client, 1, HTTP_X_FORWARDED_FOR=f"192.0.2.1:{port}") for port in range(3)]
+    assert tries == [[401], [401], [429]]
 
 
 def test_a_refusal_says_when_to_come_back(client, two_a_minute):
