@@ -19,8 +19,10 @@ from searchui.index.fields import (
     forms_of,
     number_term,
     parse_number,
+    spelling_term,
     tag,
     title_term,
+    value_term,
 )
 from searchui.index.stream import Stream
 
@@ -139,7 +141,9 @@ def _field_values(entries: Sequence[Entry], values: list[Value]) -> dict[Field, 
             ordered.append((row, date_term(name, value[:10])))
             exact.append((row, tag(name) + value[:4]))
         elif len(value.encode()) <= MAX_VALUE_BYTES:
-            exact.append((row, tag(name) + value))
+            exact.append((row, term := value_term(name, value)))
+            if not term.endswith(value):
+                exact.append((row, spelling_term(name, value)))
             if name != "id" and (number := parse_number(value)) is not None:
                 ordered.append((row, number_term(name, number)))
     return {

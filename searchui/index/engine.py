@@ -30,6 +30,17 @@ class Order(StrEnum):
     SPREAD = "spread"  # by rising `batch.spread`
 
 
+class TermOrder(NamedTuple):
+    """By each document's lowest term that has the prefix, or `descending` by its highest.
+
+    The smaller key wins a tie, and documents without such a term come last.
+    """
+
+    field: Field
+    prefix: str
+    descending: bool
+
+
 class Hits(NamedTuple):
     total: int
     keys: list[int]
@@ -45,7 +56,7 @@ class Reader(Protocol):
     @property
     def stamp(self) -> Stamp: ...
 
-    def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
+    def search(self, query: Query, limit: int, order: Order | TermOrder = Order.RELEVANCE) -> Hits:
         """Count the matches exactly, and return the first `limit`, which is 1 or more."""
 
     def counts(self, queries: Sequence[Query]) -> list[int]:

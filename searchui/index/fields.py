@@ -16,7 +16,7 @@ from clustering.text import Language, fold
 from clustering.text.folding import fold_all
 
 # Raise this when the same document would get other terms: indexes are then rebuilt.
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 MAX_WORD_BYTES = 64
 _SHORT = MAX_WORD_BYTES // 4  # characters that are sure to fit
@@ -36,7 +36,7 @@ class Field(StrEnum):
     NAMED = "named"  # the same, tagged
     FORMS = "forms"  # every word, folded but not stemmed: for prefixes and spelling
     JOINED = "joined"  # compounds such as "4410-b-17", and titles, whole
-    VALUES = "values"  # tagged short values as written, and the years of dates: for filters
+    VALUES = "values"  # tagged short values, their spellings, and the years of dates: for filters
     ORDERED = "ordered"  # tagged numbers and dates: for ranges
 
     @property
@@ -92,6 +92,16 @@ def title_term(words: Sequence[str], *, exact: bool) -> str:
     """Name a title by its stems, or if `exact` by its forms, however it is spaced."""
     letters = "".join(words).replace("'", "") if exact else " ".join([*words, ""])
     return f"={zlib.crc32(letters.encode()):08x}"
+
+
+def value_term(name: str, value: str) -> str:
+    """Values that differ only in letter case are one value, but ids are not."""
+    return tag(name) + (value if name == "id" else value.casefold())
+
+
+def spelling_term(name: str, value: str) -> str:
+    """Keep how a value is written, where `value_term` does not."""
+    return f"={tag(name)}{value}"
 
 
 def number_term(name: str, number: float) -> str:

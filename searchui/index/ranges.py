@@ -1,4 +1,7 @@
-"""Values and ranges of number and date fields: 1990, 1990..2000, >=1990, [1990 TO 2000]."""
+"""Values and ranges of number and date fields: 1990, 1990..2000, >=1990, [1990 TO 2000].
+
+Those fields also give the orders that results can have.
+"""
 
 import math
 import re
@@ -7,7 +10,9 @@ from datetime import date
 from typing import NamedTuple
 
 from searchui.errors import UserError
-from searchui.index.fields import Field, date_term, number_term, parse_number
+from searchui.index.engine import Order, TermOrder
+from searchui.index.fields import Field, date_term, number_term, parse_number, plain_name, tag
+from searchui.index.profile import Profile
 from searchui.index.tree import Range
 
 _COMPARISON = re.compile(r"([<>])(=?) *(.+)")
@@ -30,6 +35,18 @@ def value_range(name: str, kind: str, text: str) -> Range:
     if term(name, _End(low.text), -1) > term(name, _End(high.text), 1):
         raise UserError(f"The range runs backwards. Write {name}:{high.text}..{low.text}.")
     return Range(Field.ORDERED, term(name, low, -1), term(name, high, 1))
+
+
+def order_of(sort: str, profile: Profile) -> Order | TermOrder:
+    """Read "relevance", "newest", "oldest", "highest:FIELD" or "lowest:FIELD"."""
+    if sort in (Order.RELEVANCE, Order.NEWEST, Order.OLDEST):
+        return Order(sort)
+    direction, _, name = sort.partition(":")
+    if direction not in ("highest", "lowest"):
+        raise UserError("Sort by relevance, newest, oldest, highest:FIELD or lowest:FIELD.")
+    if profile.kinds.get(plain_name(name)) != "number":
+        raise UserError(f"This collection has no number field “{name[:100]}” to sort by.")
+    return TermOrder(Field.ORDERED, f"{tag(name)}n", descending=direction == "highest")
 
 
 def _ends(text: str, kind: str) -> tuple[_End, _End]:

@@ -1,17 +1,19 @@
 """Run a search: full matches first, and partial ones after them when those are too few."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 
 from searchui.errors import UserError
 from searchui.index.corrections import correct
 from searchui.index.engine import Hits, Order, Reader
-from searchui.index.facets import Facet, Filters, filter_queries, find_facets
+from searchui.index.facets import Facet, Filters, count_dates, filter_queries, find_facets
 from searchui.index.likeness import in_common, resembling
 from searchui.index.planning import Plan, plan
 from searchui.index.profile import Profile
+from searchui.index.ranges import order_of
 from searchui.index.snippets import Highlighter
 from searchui.index.tree import All, AnyOf, Fixed, Keys, Query
 
@@ -58,9 +60,22 @@ class Matches:
         """Return the query with its spelling mended, or None if it seems right."""
         return correct(self._asked, self._profile, self._reader)
 
-    def facets(self, filters: Filters) -> list[Facet]:
-        """Count the values of the fields that divide the matches, given the search's filters."""
-        return find_facets(self._unfiltered, self.total, filters, self._profile, self._reader)
+    def facets(
+        self, filters: Filters, among: Sequence[int] | None = None, expanded: Collection[str] = ()
+    ) -> list[Facet]:
+        """Count the values of fields, under `filters`, in all matches or in the keys `among`."""
+        query = self._unfiltered if among is None else Keys(tuple(among))
+        return find_facets(query, filters, self._profile, self._reader, expanded)
+
+    def dates(self, filters: Filters) -> dict[date, int]:
+        """Count the filtered matches by their dates, as finely as their span calls for."""
+        active = filter_queries(filters, self._profile).values()
+        return count_dates(All((self._unfiltered, *active)), self._reader)
+
+    def narrow(self, keys: Sequence[int], filters: Filters, sort: str) -> list[int]:
+        """Return those of the keys that pass the filters, sorted by a date or number if asked."""
+        query = All((Keys(tuple(keys)), *filter_queries(filters, self._profile).values()))
+        return self._reader.search(query, max(len(keys), 1), order_of(sort, self._profile)).keys
 
     def further(self, chosen: list[int]) -> list[int]:
         """Return the matches beyond `keys` that are like the `chosen` ones.
@@ -91,8 +106,7 @@ def search(
     sort: str = "relevance",
 ) -> Matches:
     """Search for `text`, or for a phrase of `alternatives`, within refinements and filters."""
-    if sort not in (Order.RELEVANCE, Order.NEWEST, Order.OLDEST):
-        raise UserError("Results can be sorted by relevance, newest or oldest.")
+    order = order_of(sort, profile)
     if len(refinements) > MAX_REFINEMENTS:
         raise UserError(f"A search can be narrowed {MAX_REFINEMENTS} times.")
     asked = plan(text, profile, reader, alternatives)
@@ -101,7 +115,8 @@ def search(
     is_overview = not within and not asked.words  # nothing to rank by
     if among is not None:
         within += (Keys(among),)
-    order = Order.SPREAD if is_overview and sort == Order.RELEVANCE else Order(sort)
+    if is_overview and order == Order.RELEVANCE:
+        order = Order.SPREAD
 
     query = asked.strict
     narrowed = All((query, *within, *filtered))

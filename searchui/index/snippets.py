@@ -47,7 +47,26 @@ class Highlighter:
         ]
 
     def snippets(self, texts: Sequence[str]) -> list[Marked]:
-        """Cut each text at the first place that shows the most of what was asked for."""
+        """Cut each text where it shows the most of the query, and if it can, of the phrases."""
+        snippets = self._best_cuts(texts)
+        wanted = [t for t, kind in zip(self._targets, self._kinds, strict=True) if kind == "match"]
+        if 0 < len(wanted) < len(self._targets):
+            shown = self._count(snippets, wanted)
+            short = [row for row, count in enumerate(shown) if count < len(wanted)]
+            plain = Highlighter(self._language, wanted).snippets([texts[row] for row in short])
+            marked = self.mark([snippet.text for snippet in plain])
+            for row, count, snippet in zip(short, self._count(plain, wanted), marked, strict=True):
+                if count > shown[row]:
+                    snippets[row] = snippet
+        return snippets
+
+    def _count(self, snippets: Sequence[Marked], targets: Sequence[Stems]) -> list[int]:
+        """Return how many of the targets each snippet shows."""
+        found = find_matches([snippet.text for snippet in snippets], targets, self._language)
+        return [len({target for _, _, target, _ in matches}) for matches in found]
+
+    def _best_cuts(self, texts: Sequence[str]) -> list[Marked]:
+        """Cut each text at the first place that shows the most targets."""
         guesses = list(map(self._guess, texts))
         stretches = [text[start:end] for text, (start, end) in zip(texts, guesses, strict=True)]
         found = find_matches(stretches, self._targets, self._language)

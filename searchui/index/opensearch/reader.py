@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from searchui.index.engine import Hits, NoIndexError, Order, Tally
+from searchui.index.engine import Hits, NoIndexError, Order, Tally, TermOrder
 from searchui.index.fields import Field
 from searchui.index.opensearch.cluster import (
     SEARCH_SECONDS,
@@ -31,6 +31,18 @@ _SORTS: dict[Order, Json] = {
     Order.SPREAD: {"spread": "asc"},
 }
 
+# A document's terms are in order. One with none comes last, whichever the direction.
+_TERM_TO_SORT_BY = """
+    String found = params.descending ? '' : '~';
+    for (String term : doc[params.field]) {
+        if (term.startsWith(params.prefix)) {
+            found = term;
+            if (!params.descending) break;
+        }
+    }
+    return found;
+"""
+
 Term = tuple[Field, str]
 
 
@@ -45,12 +57,12 @@ class ClusterReader:
         self._cluster, self._alias, self._commit = cluster, alias, commit
         self.stamp = commit.stamp
 
-    def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
+    def search(self, query: Query, limit: int, order: Order | TermOrder = Order.RELEVANCE) -> Hits:
         ranked = order == Order.RELEVANCE
         asked = {
             "query": self._scoring(query) if ranked else matching(query),
             "size": limit,
-            "sort": [_SORTS[order], {"key": "asc"}],
+            "sort": [_sort(order), {"key": "asc"}],
             "track_total_hits": True,
             "stored_fields": "_none_",  # the sort values say all
         }
@@ -145,6 +157,14 @@ class ClusterReader:
                 raise error
             check_shards(answer)
         return answers
+
+
+def _sort(order: Order | TermOrder) -> Json:
+    if isinstance(order, Order):
+        return _SORTS[order]
+    script = {"source": _TERM_TO_SORT_BY, "params": order._asdict()}
+    direction = "desc" if order.descending else "asc"
+    return {"_script": {"type": "string", "script": script, "order": direction}}
 
 
 def _pattern(prefix: str) -> str:

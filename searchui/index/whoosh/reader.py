@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from searchui.index.batch import NO_DATE, spread
-from searchui.index.engine import Hits, Order, Tally
+from searchui.index.engine import Hits, Order, Tally, TermOrder
 from searchui.index.fields import Field
 from searchui.index.tree import All, AnyOf, Fixed, Keys, Phrase, Query, Range, idf, starting_with
 from searchui.index.whoosh.snapshot import Snapshot
@@ -21,7 +21,7 @@ class SnapshotReader:
         # A request marks, scores and tallies the same phrases.
         self._find = lru_cache(maxsize=64)(snapshot.find)
 
-    def search(self, query: Query, limit: int, order: Order = Order.RELEVANCE) -> Hits:
+    def search(self, query: Query, limit: int, order: Order | TermOrder = Order.RELEVANCE) -> Hits:
         mask = self._matches(query)
         found = np.flatnonzero(mask)
         keys, scores = self._snapshot.keys[found], np.zeros(len(mask))
@@ -30,6 +30,10 @@ class SnapshotReader:
             ranks = -scores[found]
         elif order == Order.SPREAD:
             ranks = spread(keys)
+        elif isinstance(order, TermOrder):
+            span = starting_with(order.field, order.prefix)
+            ranks = self._snapshot.term_ranks(span.field, span.low, span.high, order.descending)
+            ranks = ranks[found]
         else:
             days = self._snapshot.days[found]
             ranks = np.where(days == NO_DATE, np.inf, -days if order == Order.NEWEST else days)

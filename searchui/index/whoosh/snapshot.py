@@ -82,6 +82,18 @@ class Snapshot:
         found, rows = distinct(_join(terms, "S"))
         return found, np.bincount(rows, _join(counts, np.int32)).astype(np.int64)
 
+    def term_ranks(self, field: Field, low: str, high: str, descending: bool) -> np.ndarray:
+        """Rank the documents by their first term in a range, or their last. Infinity is none."""
+        parts = [(p, own, *p.span(encode(low), encode(high))) for p, own in self._parts(field)]
+        terms, _ = distinct(_join([p.terms[first:end] for p, _, first, end in parts], "S"))
+        ranks = np.full(len(self.keys), np.inf)
+        for postings, own, first, end in parts:
+            bounds = postings.bounds[first : end + 1]
+            places = terms.searchsorted(postings.terms[first:end]) * (-1.0 if descending else 1.0)
+            holders = postings.documents[bounds[0] : bounds[-1]]
+            np.minimum.at(ranks[own], holders, places.repeat(np.diff(bounds)))
+        return ranks
+
     def _parts(self, field: Field) -> Iterator[tuple[Postings, slice]]:
         for file, start, end in zip(self._files, self._bases, self._bases[1:], strict=False):
             yield file.fields[field], slice(start, end)

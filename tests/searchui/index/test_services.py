@@ -25,7 +25,7 @@ QUERIES = [
 
 def answers(collection):
     lists = [StoredSource(collection).search(Question(text, 50)) for text in QUERIES]
-    return [(found.total, found.keys, found.scores, found.facets()) for found in lists]
+    return [(found.total, found.keys, found.scores, found.facets({})) for found in lists]
 
 
 def total(collection, text):

@@ -27,6 +27,14 @@ def test_every_form_of_a_word_is_marked_and_nothing_else():
     ]
 
 
+def test_a_categorys_phrases_never_push_the_query_out_of_a_snippet():
+    near, far = "A city on the coast, with a port.", "It has a bank by the port."
+    texts = [f"{near} {FILLER * 20}{far}", f"{far} {FILLER * 20}{near}", f"{FILLER * 20}{near}"]
+    *both, phrases_only = highlighter("bank", phrases=["city", "coast", "port"]).snippets(texts)
+    assert all("a [bank] by the <port>" in shown(snippet) for snippet in both)
+    assert "<city>" in shown(phrases_only)
+
+
 def test_a_phrase_is_marked_only_whole_and_within_one_text():
     marker = highlighter("red fox", "北京", phrases=["big dog"])
     texts = ["red hen, red foxes, big dogs, red", "fox 在北京京"]
