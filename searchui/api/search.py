@@ -1,7 +1,7 @@
 """Search a collection, and complete what is being typed."""
 
 import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from django.http import HttpRequest, JsonResponse
 from ninja import Query, Router
@@ -11,10 +11,12 @@ from searchui.accounts import access
 from searchui.api.errors import ApiError, blame
 from searchui.api.schemas import Cluster, ClusterOptions, DatePrecision, Name, Text, answers
 from searchui.derived.indexing import profile_of
-from searchui.index.facets import filter_queries
+from searchui.index.facets import MANY_VALUES, Filters, filter_queries, read_filters
+from searchui.index.ranges import order_of
 from searchui.index.searching import MAX_REFINEMENTS
 from searchui.models import Collection
-from searchui.search.answers import as_json
+from searchui.search import timeline
+from searchui.search.answers import Answer, as_json
 from searchui.search.choosing import Choice
 from searchui.search.digging import MAX_DEPTH, dig
 from searchui.sources import retrieval
@@ -29,7 +31,10 @@ class Asked(BaseModel):
     limit: int = Field(
         DEFAULT_LIMIT, ge=1, le=MAX_LIMIT, description="How many results to return and categorise."
     )
-    sort: Literal["relevance", "newest", "oldest"] = "relevance"
+    sort: Text = Field(
+        "relevance",
+        description="relevance, newest, oldest, or for a number highest:FIELD or lowest:FIELD.",
+    )
     filter: list[Text] = Field(
         [], description="FIELD:VALUE. Any value of one field will do, and every field must match."
     )
@@ -44,6 +49,9 @@ class Asked(BaseModel):
     )
     narrower: bool = Field(False, description="Also accept the query's narrower terms.")
     facets: bool = Field(False, description="Count the values of each field among all matches.")
+    expand: list[Text] = Field(
+        [], max_length=30, description=f"A field whose facet lists up to {MANY_VALUES:,} values."
+    )
 
 
 class Search(ClusterOptions, Asked):
@@ -68,6 +76,10 @@ class Found(BaseModel):
     results: list[Result]
     clusters: list[Cluster]
     facets: dict[str, dict[str, int]] = Field({}, description="Present if asked for.")
+    more_values: list[str] = Field([], description="The facets that do not list every value.")
+    timeline: dict[str, int] = Field(
+        {}, description="With facets: the matches of each period, named as a date filter takes it."
+    )
 
 
 @router.get("/collections/{name}/search", response=answers(Found))
@@ -83,6 +95,8 @@ def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonRespon
         sort=asked.sort,
         options=asked.options(),
     )
+    with blame("sort"):
+        order_of(asked.sort, profile_of(collection))
     choices = [*map(_choice, asked.dig), Choice()]
     with blame("q"):
         selection = dig(source_of(collection), [(question, choice) for choice in choices])[-1]
@@ -91,10 +105,7 @@ def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonRespon
     answer = selection.answer
     found = as_json(answer)
     if asked.facets:
-        found["facets"] = {
-            field: {choice.value: choice.total for choice in choices}
-            for field, choices in answer.found.facets()
-        }
+        found |= _counts(answer, asked.expand)
     # Checking thousands of our own results against `Found` would cost more than finding them.
     return JsonResponse(found)
 
@@ -107,19 +118,26 @@ def complete(request: HttpRequest, name: Name, q: Annotated[str, Query()] = "") 
         return retrieval.complete(collection, q)
 
 
+def _counts(answer: Answer, expanded: list[str]) -> dict[str, Any]:
+    facets = answer.found.facets(answer.question.filters, expanded=expanded)
+    bars = timeline.spread_of_matches(answer.found.dates(), answer.dates)
+    return {
+        "facets": {f.field: {each.value: each.total for each in f.choices} for f in facets},
+        "more_values": [facet.field for facet in facets if facet.more],
+        "timeline": {bar.value: bar.total for bar in bars},
+    }
+
+
 def _choice(step: str) -> Choice:
     paths = step.split("|")
     left_out = [path[1:] for path in paths if path.startswith("-")]
     return Choice([path for path in paths if not path.startswith("-")], left_out)
 
 
-def _filters(collection: Collection, pairs: list[str]) -> dict[str, list[str]]:
-    filters: dict[str, list[str]] = {}
-    for pair in pairs:
-        field, _, value = pair.partition(":")
-        if not value:
-            raise ApiError("A filter has the form FIELD:VALUE.", "filter")
-        filters.setdefault(field, []).append(value)
+def _filters(collection: Collection, pairs: list[str]) -> Filters:
+    filters = read_filters(pairs, ":", collection.field_types)
+    if any("" in values for values in filters.values()):
+        raise ApiError("A filter has the form FIELD:VALUE.", "filter")
     with blame("filter"):  # the search checks them too, but could not tell them from the query
         filter_queries(filters, profile_of(collection))
     return filters

@@ -12,7 +12,7 @@ import clustering
 from hierarchy.panel import TermPanel
 from searchui import __version__
 from searchui.ingest.dates import Period
-from searchui.sources.protocol import Question, Result, ResultList, ResultSource
+from searchui.sources.protocol import Leads, Question, Result, ResultList, ResultSource
 
 T = TypeVar("T")
 _Categorised = tuple[list[int], list[Period | None], list[clustering.Category], TermPanel | None]
@@ -59,6 +59,10 @@ def term_panel(answer: Answer, positions: Sequence[int]) -> TermPanel | None:
     return cached(question, found, lambda: found.terms(subject, found.leads(keys)), keys)
 
 
+def whole_panel(question: Question, found: ResultList, leads: Leads) -> TermPanel | None:
+    return found.terms(_subject(question, found), leads, _is_overview(question, found))
+
+
 def why(answer: Answer, position: int, category: Sequence[int]) -> list[str]:
     """Return the phrases that a result shares with the others in its category."""
     question, found = answer.question, answer.found
@@ -103,8 +107,7 @@ def _categorise(question: Question, found: ResultList) -> _Categorised:
     leads = found.leads(found.keys)
     evidence = found.evidence(leads, question.options)
     categories = clustering.cluster(leads.analysis, _in_common(question, found), **evidence)
-    panel = found.terms(_subject(question, found), leads, _is_overview(question, found))
-    return leads.keys, leads.dates, categories, panel
+    return leads.keys, leads.dates, categories, whole_panel(question, found, leads)
 
 
 def _steps(question: Question) -> list[str]:

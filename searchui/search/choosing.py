@@ -2,21 +2,29 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from searchui.index.facets import Filters
 from searchui.search.answers import Answer
 from searchui.search.folders import Folder, Folders
+from searchui.sources.protocol import Question
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Categories are named by their paths. A result must mention each of the `terms`."""
+    """Categories are named by their paths. A result must mention each of the `terms`.
+
+    `filters` and `order` work on the chosen results, and leave the list and its categories alone.
+    If the list has changed since the choice was made, `basis` is the question that it was made in.
+    """
 
     categories: Sequence[str] = ()
     left_out: Sequence[str] = ()
     terms: Sequence[str] = ()
+    filters: Filters = field(default_factory=dict)
     order: str = ""  # by default that of the list
+    basis: Question | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,7 @@ class Selection:
     choice: Choice
     folders: Folders
     members: list[int]  # positions, most typical first
+    unfiltered: list[int]  # likewise, without the choice's filters
 
     @property
     def is_narrowed(self) -> bool:
@@ -59,12 +68,18 @@ class Selection:
 
 
 def choose(answer: Answer, choice: Choice) -> Selection:
-    folders = Folders(answer.categories, len(answer.keys), choice.categories, choice.left_out)
-    members = folders.positions()
+    arguments = answer.categories, len(answer.keys), choice.categories, choice.left_out
+    folders = Folders(*arguments)
+    unfiltered = folders.positions()
     for term in choice.terms:
-        holders = answer.found.mentioning(term, answer.keys_at(members))
-        members = [at for at in members if answer.keys[at] in holders]
-    return Selection(answer, choice, folders, members)
+        holders = answer.found.mentioning(term, answer.keys_at(unfiltered))
+        unfiltered = [at for at in unfiltered if answer.keys[at] in holders]
+    if not choice.filters:
+        return Selection(answer, choice, folders, unfiltered, unfiltered)
+    passing = set(answer.found.narrow(answer.keys, choice.filters))
+    kept = {position for position, key in enumerate(answer.keys) if key in passing}
+    members = [position for position in unfiltered if position in kept]
+    return Selection(answer, choice, Folders(*arguments, kept), members, unfiltered)
 
 
 def _sorted(selection: Selection, members: list[int]) -> list[int]:
@@ -75,5 +90,8 @@ def _sorted(selection: Selection, members: list[int]) -> list[int]:
         last = datetime.date.max.toordinal()
         ranks = [sign * date.first_day.toordinal() if date else last for date in answer.dates]
         return sorted(positions, key=ranks.__getitem__)
+    if selection.order != "relevance":
+        places = dict(zip(answer.keys_at(positions), positions, strict=True))
+        return [places[key] for key in answer.found.narrow(list(places), {}, selection.order)]
     scores = dict(zip(answer.found.keys, answer.found.scores, strict=True))
     return sorted(positions, key=lambda at: -scores[answer.keys[at]])

@@ -31,8 +31,8 @@ _RIS_TAGS = {
 
 
 def entries(selection: Selection) -> list[Entry]:
-    """Return the chosen results in the reader's order, each with its category."""
-    results = answers.read(selection.answer, selection.positions)
+    """Return the chosen results as the page has them, each with its category."""
+    results = answers.read(selection.answer, selection.positions, selection.phrases)
     return [
         entry(result.as_json(), selection.homes[at])
         | {"date": iso_date(result.date, result.date_precision)}

@@ -1,7 +1,7 @@
 """Categories as a reader browses them: named by path, chosen or left out."""
 
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from clustering import Category
@@ -28,13 +28,20 @@ class Folder:
         return f"{zlib.crc32(self.path.encode(errors='replace')):x}"
 
     @property
+    def is_shown(self) -> bool:
+        return bool(self.positions) or self.chosen or self.left_out
+
+    @property
     def is_open(self) -> bool:
         in_use = any(child.chosen or child.left_out for child in self.children)
         return self.chosen or self.dominant or in_use
 
 
 class Folders:
-    """The categories of a list of `size` results, with "Other" for the results in none."""
+    """The categories of a list of `size` results, with "Other" for the results in none.
+
+    A folder holds only the positions that are `kept`, if those are given, and so may be empty.
+    """
 
     def __init__(
         self,
@@ -42,25 +49,29 @@ class Folders:
         size: int,
         chosen: Collection[str] = (),
         left_out: Collection[str] = (),
+        kept: Collection[int] | None = None,
     ) -> None:
+        def remaining(positions: Iterable[int]) -> tuple[int, ...]:
+            return tuple(positions if kept is None else filter(kept.__contains__, positions))
+
         def folder(category: Category, parent: str) -> Folder:
             path = parent + category.labels[0]
             return Folder(
                 path,
                 category.labels[0],
                 category.labels,
-                category.documents,
+                remaining(category.documents),
                 tuple(folder(part, f"{path}/") for part in category.clusters),
                 path in chosen,
                 path in left_out,
                 2 * len(category.documents) > size,
             )
 
-        self.size = size
+        self.size, self._everything = size, remaining(range(size))
         self.top = [folder(category, "") for category in categories]
         placed = {position for category in categories for position in category.documents}
-        rest = tuple(position for position in range(size) if position not in placed)
-        if rest and categories:
+        if categories and (len(placed) < size or OTHER in chosen or OTHER in left_out):
+            rest = tuple(position for position in self._everything if position not in placed)
             self.top.append(
                 Folder(OTHER, "Other", (), rest, (), OTHER in chosen, OTHER in left_out)
             )
@@ -77,7 +88,8 @@ class Folders:
         """Return the results that remain: most typical first if any category is chosen."""
         chosen = [position for folder in self.chosen for position in folder.positions]
         dropped = {position for folder in self.left_out for position in folder.positions}
-        return [at for at in dict.fromkeys(chosen or range(self.size)) if at not in dropped]
+        wanted = dict.fromkeys(chosen) if self.chosen else self._everything
+        return [at for at in wanted if at not in dropped]
 
     def homes(self) -> list[list[Folder]]:
         """Return each result's category and then its subcategory, where it has them."""

@@ -1,9 +1,10 @@
-"""How the results that a reader chose spread over time, against the whole list."""
+"""How results spread over time, in bars that each stand for a filter."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from searchui.ingest.dates import Period
 
@@ -11,13 +12,26 @@ MOST_BARS = 60
 HEIGHT = 40
 LEAST_PLACED = 0.9  # of the dated results; the bars widen until so many can be placed
 
-# From fine to coarse: how to number a date's period, and how to name that number.
-_PERIODS: list[tuple[Callable[[date], int], Callable[[int], str]]] = [
-    (date.toordinal, lambda day: date.fromordinal(day).isoformat()),
-    (lambda day: day.year * 12 + day.month - 1, lambda n: f"{n // 12}-{n % 12 + 1:02}"),
-    (lambda day: day.year, str),
-    (lambda day: day.year // 10, lambda decade: f"{decade}0s"),
-    (lambda day: day.year // 100, lambda century: f"{century}00s"),
+
+class _Scale(NamedTuple):
+    number: Callable[[date], int]  # of a date's period
+    name: Callable[[int], str]
+    years: int = 0  # in a period, if it is of whole years
+
+    def value(self, number: int) -> str:
+        """Return what a date filter reads as this period."""
+        if not self.years:
+            return self.name(number)
+        ends = max(number * self.years, 1), (number + 1) * self.years - 1
+        return "..".join(f"{year:04}" for year in dict.fromkeys(ends))
+
+
+_SCALES = [
+    _Scale(date.toordinal, lambda day: date.fromordinal(day).isoformat()),
+    _Scale(lambda day: day.year * 12 + day.month - 1, lambda n: f"{n // 12:04}-{n % 12 + 1:02}"),
+    _Scale(lambda day: day.year, str, 1),
+    _Scale(lambda day: day.year // 10, lambda decade: f"{decade}0s", 10),
+    _Scale(lambda day: day.year // 100, lambda century: f"{century}00s", 100),
 ]
 _LEVELS = {"day": 0, "month": 1, "year": 2}  # places in that list
 
@@ -25,6 +39,7 @@ _LEVELS = {"day": 0, "month": 1, "year": 2}  # places in that list
 @dataclass(frozen=True)
 class Bar:
     period: str
+    value: str  # for the date filter
     chosen: int
     total: int
     chosen_height: float
@@ -32,24 +47,44 @@ class Bar:
 
 
 def spread(periods: Sequence[Period | None], positions: Iterable[int]) -> list[Bar]:
-    """Return a bar for each period from the first date to the last, or none if they are equal.
+    """Return a bar for each period of the chosen results, against the whole list.
 
-    A result that is dated less precisely than the bars is in none of them.
+    The bars span the chosen ones, so that a click on one shows finer ones. A result that is dated
+    less precisely than the bars is in none of them.
     """
-    known = [period.first_day for period in periods if period]
-    if len(set(known)) < 2:
+    chosen = [period for position in positions if (period := periods[position])]
+    level = _level(chosen, [period.first_day for period in chosen])
+
+    def placed(dated: Iterable[Period | None]) -> Counter[date]:
+        return Counter(p.first_day for p in dated if p and _LEVELS[p.precision] <= level)
+
+    return _bars(placed(chosen), placed(periods), _SCALES[level])
+
+
+def spread_of_matches(counts: Mapping[date, int], sample: Sequence[Period | None]) -> list[Bar]:
+    """Return the bars of all matches, of which `sample` shows how precisely they are dated."""
+    return _bars(counts, counts, _SCALES[_level(list(filter(None, sample)), list(counts))])
+
+
+def _level(sample: Sequence[Period], days: Sequence[date]) -> int:
+    """Return the finest scale that most dates allow, and on which the days have few bars."""
+    if not (sample and days):
+        return 0
+    finest = sorted(_LEVELS[period.precision] for period in sample)[int(LEAST_PLACED * len(sample))]
+    spans = [scale.number(max(days)) - scale.number(min(days)) for scale in _SCALES]
+    return next((n for n in range(finest, len(spans)) if spans[n] < MOST_BARS), len(spans) - 1)
+
+
+def _bars(chosen: Mapping[date, int], listed: Mapping[date, int], scale: _Scale) -> list[Bar]:
+    own, total = Counter[int](), Counter[int]()
+    for counts, by_period in ((chosen, own), (listed, total)):
+        for day, count in counts.items():
+            by_period[scale.number(day)] += count
+    if len(own) < 2:
         return []
-    levels = sorted(_LEVELS[period.precision] for period in periods if period)
-    finest = levels[int(LEAST_PLACED * len(levels))]
-    first, last = min(known), max(known)
-    spans = [number(last) - number(first) for number, _ in _PERIODS]
-    level = next((n for n in range(finest, len(spans)) if spans[n] < MOST_BARS), len(spans) - 1)
-    period, name = _PERIODS[level]
-    dates = [p.first_day if p and _LEVELS[p.precision] <= level else None for p in periods]
-    total = Counter(period(day) for day in dates if day)
-    chosen = Counter(period(day) for position in positions if (day := dates[position]))
-    scale = HEIGHT / max(total.values())
+    numbers = range(min(own), max(own) + 1)
+    unit = HEIGHT / max(total[number] for number in numbers)
     return [
-        Bar(name(at), chosen[at], total[at], chosen[at] * scale, total[at] * scale)
-        for at in range(period(first), period(last) + 1)
+        Bar(scale.name(n), scale.value(n), own[n], total[n], own[n] * unit, total[n] * unit)
+        for n in numbers
     ]

@@ -1,18 +1,18 @@
 """Lay out both levels of categories as rectangles whose areas show their sizes."""
 
-import textwrap
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import squarify
 
 from searchui.search.folders import OTHER, Folder
+from searchui.search.lettering import Lettering, letter
 
 WIDTH, HEIGHT = 520, 600
-_GAP, _PADDING, _HEADING = 3, 6, 24
-_SMALLEST = 11
-_LETTER_WIDTH = 0.57  # of the font's size; no font is at hand to measure
+_GAP = 3
+_HEADING = 42  # at most: two lines
+_TOP_SIZE, _INNER_SIZE = 15, 13
+_NARROWEST_WITH_PARTS = 70
 # Pale enough for dark text, so that the picture reads the same in any theme and when saved.
 _COLOURS = "#a9d6b5 #a9c9ee #f3d38c #f0b5a8 #c9bbe8 #9fd8d6 #d3dd94 #efb9d6 #dcc3a3 #b4c0dc"
 _GREY = "#d6d9d4"
@@ -27,8 +27,7 @@ class Tile:
     y: int
     width: int
     height: int
-    font_size: int
-    lines: list[tuple[int, int, str]]  # x, y, text
+    lettering: Lettering
 
     @property
     def inner(self) -> bool:
@@ -38,23 +37,25 @@ class Tile:
 def layout(folders: Sequence[Folder]) -> list[Tile]:
     """Return the tiles in drawing order: each category, then its subcategories."""
     colours, tiles = _COLOURS.split(), []
+    folders = [folder for folder in folders if folder.positions]
     narrowed = any(part.chosen for folder in folders for part in (folder, *folder.children))
     boxes = _boxes([len(folder.positions) for folder in folders], 0, 0, WIDTH, HEIGHT)
     for number, (folder, (x, y, width, height)) in enumerate(zip(folders, boxes, strict=True)):
         colour = _GREY if folder.path == OTHER else colours[number % len(colours)]
-        parts = folder.children if width > 70 and height > 3 * _HEADING else ()
+        has_room = width > _NARROWEST_WITH_PARTS and height > 2 * _HEADING
+        parts = [part for part in folder.children if part.positions and has_room]
         dimmed = folder.left_out or (narrowed and not folder.chosen)
-        lines = _label(folder, x, y, width, _HEADING if parts else height, 15)
-        tiles.append(
-            Tile(folder, folder, _paler(colour, 0.65 * dimmed), x, y, width, height, *lines)
-        )
+        room = width, _HEADING if parts else height
+        name = letter(folder.label, len(folder.positions), *room, _TOP_SIZE, turn=not parts)
+        tiles.append(Tile(folder, folder, _paler(colour, 0.65 * dimmed), x, y, width, height, name))
         sizes = [len(part.positions) for part in parts]
         sizes.append(len(folder.positions) - sum(sizes))  # in no subcategory: left blank
-        inside = _boxes(sizes, x + _GAP, y + _HEADING, width - _GAP, height - _HEADING)
+        inside = _boxes(sizes, x + _GAP, y + name.height, width - _GAP, height - name.height)
         for part, box in zip(parts, inside, strict=False):
             faint = part.left_out or (dimmed and not part.chosen)
             shade = _paler(colour, 0.85 if faint else 0.45)
-            tiles.append(Tile(part, folder, shade, *box, *_label(part, *box, 13)))
+            name = letter(part.label, len(part.positions), *box[2:], _INNER_SIZE, turn=True)
+            tiles.append(Tile(part, folder, shade, *box, name))
     return tiles
 
 
@@ -70,24 +71,4 @@ def _boxes(sizes: list[int], x: int, y: int, dx: int, dy: int) -> list[tuple[int
     return [
         (round(b["x"]), round(b["y"]), max(round(b["dx"]) - _GAP, 1), max(round(b["dy"]) - _GAP, 1))
         for b in squarify.squarify(areas, x, y, dx, dy)
-    ]
-
-
-def _label(
-    folder: Folder, x: int, y: int, width: int, height: int, largest: int
-) -> tuple[int, list[tuple[int, int, str]]]:
-    """Return the largest font size at which the label fits, or the smallest, and its lines."""
-    wide = any(unicodedata.east_asian_width(letter) == "W" for letter in folder.label)
-    text = f"{folder.label} ({len(folder.positions)})"
-    for size in range(largest, _SMALLEST - 1, -1):
-        columns = int((width - 1.5 * _PADDING) / (size * (1 if wide else _LETTER_WIDTH)))
-        rows = (height - _GAP) // (size + 2) if columns > 2 else 0
-        lines = textwrap.wrap(text, max(columns, 1), break_long_words=wide)
-        if len(lines) <= rows and max(map(len, lines)) <= columns:
-            break
-    else:
-        lines = [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if rows > 0 else []
-        lines = [line[: columns - 1] + "…" if len(line) > columns else line for line in lines]
-    return size, [
-        (x + _PADDING, y + 1 + (size + 2) * (row + 1), line) for row, line in enumerate(lines)
     ]

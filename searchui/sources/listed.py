@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from clustering import MAX_WORDS, Document
 from clustering.text import Language, analyze
+from searchui.errors import UserError
 from searchui.index.profile import Profile
 from searchui.index.snippets import Highlighter, Marked
 from searchui.ingest import Record
@@ -18,6 +19,8 @@ class ListedResults(ResultList):
         self, records: Sequence[Record], question: Question, language: Language, whole: bool = False
     ) -> None:
         self._records, self._language, self._whole = records, language, whole
+        if question.filters:
+            raise UserError("These results cannot be filtered.")
         everything = range(len(records))
         among = everything if question.among is None else set(question.among)
         self.keys = [key for key in everything if key in among]

@@ -1,7 +1,7 @@
 """What a source of results is asked, and what it has to give."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
@@ -21,6 +21,7 @@ MAX_LIMIT = 5000
 class Question:
     """What is asked. A result must also hold each phrase in `within`.
 
+    `sort` is "relevance", "newest", "oldest", "highest:FIELD" or "lowest:FIELD".
     Digging in keeps to the keys `among`, and `subjects` name what those have in common.
     """
 
@@ -95,6 +96,8 @@ class ResultList(Protocol):
     partial: bool = False  # some results lack a word of the query
     # Differs whenever the same keys might get other categories. With None, nothing is cached.
     stamp: object = None
+    # The fields that filter by range, each with "date" or "number". Numbers also sort.
+    ranged: Mapping[str, str] = {}
 
     def leads(self, keys: Sequence[int]) -> Leads:
         """Analyse results, in order. Here and in `read`, any that is gone is left out."""
@@ -106,9 +109,22 @@ class ResultList(Protocol):
         """Return what the source knows of these results beyond their words."""
         return {"options": options}
 
-    def facets(self) -> list[Facet]:
-        """Count the values of the fields that divide the matches."""
+    def facets(
+        self, filters: Filters, among: Sequence[int] | None = None, expanded: Collection[str] = ()
+    ) -> list[Facet]:
+        """Count the values of fields in all matches, or in the keys `among`.
+
+        `filters` stand in for the question's. The fields in `expanded` list many values.
+        """
         return []
+
+    def dates(self) -> Mapping[datetime.date, int]:
+        """Count all matches by day, or if they span many years, at the first day of each year."""
+        return {}
+
+    def narrow(self, keys: Sequence[int], filters: Filters, sort: str = "relevance") -> list[int]:
+        """Return those of the keys that pass the filters, sorted by a number if `sort` says so."""
+        raise UserError("These results cannot be filtered, or sorted by a field.")
 
     def further(self, chosen: list[int]) -> list[int]:
         """Return the keys of matches beyond the list that are like the `chosen` ones."""

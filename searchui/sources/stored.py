@@ -1,6 +1,8 @@
 """Results from a collection's own documents and index."""
 
+import datetime
 import json
+from collections import abc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +13,8 @@ from clustering import Options
 from hierarchy.panel import TermPanel
 from searchui import terms
 from searchui.derived.indexing import profile_of
-from searchui.index.facets import Facet
+from searchui.index.facets import Facet, Filters, field_kinds
+from searchui.index.fields import ORDERED_KINDS
 from searchui.index.likeness import SAMPLE_LENGTH
 from searchui.index.searching import Matches, search
 from searchui.index.syntax import quote
@@ -58,6 +61,8 @@ class StoredResults(ResultList):
         self.total, self.keys, self.scores = matches.total, matches.keys, matches.scores
         self.words, self.partial = matches.words, matches.partial
         self.stamp = collection.uid, collection.version, collection.revision
+        kinds = field_kinds(profile_of(collection))
+        self.ranged = {name: kind for name, kind in kinds.items() if kind in ORDERED_KINDS}
 
     def leads(self, keys: Sequence[int]) -> Leads:
         return read_leads(self._collection, keys)
@@ -89,8 +94,19 @@ class StoredResults(ResultList):
     def evidence(self, leads: Leads, options: Options) -> Evidence:
         return evidence_of(self._collection, leads.analysis, options, leads.keys)
 
-    def facets(self) -> list[Facet]:
-        return self._matches.facets(self._question.filters)
+    def facets(
+        self,
+        filters: Filters,
+        among: Sequence[int] | None = None,
+        expanded: abc.Collection[str] = (),
+    ) -> list[Facet]:
+        return self._matches.facets(filters, among, expanded)
+
+    def dates(self) -> dict[datetime.date, int]:
+        return self._matches.dates(self._question.filters)
+
+    def narrow(self, keys: Sequence[int], filters: Filters, sort: str = "relevance") -> list[int]:
+        return self._matches.narrow(keys, filters, sort)
 
     def further(self, chosen: list[int]) -> list[int]:
         return self._matches.further(chosen)

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 import clustering
 from hierarchy.panel import TermPanel
+from searchui.index.facets import Facet
 from searchui.ingest import iso_date
 from searchui.models import Collection
 from searchui.search import answers, exports, timeline, treemap
@@ -51,8 +52,8 @@ class Explorer:
 
     @property
     def order_name(self) -> str:
-        """Choosing a category orders what is already there; otherwise the order picks results."""
-        return "order" if self.selection.folders.chosen else "sort"
+        """With a choice, the order is of what is already there; otherwise it picks the results."""
+        return "order" if self.state.has_choice else "sort"
 
     @cached_property
     def export_stem(self) -> str:
@@ -70,9 +71,34 @@ class Explorer:
 
     def orders(self) -> list[tuple[str, str]]:
         answer = self.selection.answer
-        dated = any(answer.dates) or answer.question.sort != "relevance"
+        dated = any(answer.dates) or answer.question.sort in ("newest", "oldest")
         offered = {"typical": self.selection.folders.chosen, "newest": dated, "oldest": dated}
-        return [(value, name) for value, name in ORDERS.items() if offered.get(value, True)]
+        numbers = [name for name, kind in answer.found.ranged.items() if kind == "number"]
+        return [(value, name) for value, name in ORDERS.items() if offered.get(value, True)] + [
+            (f"{end}:{name}", f"{end.capitalize()} {name}")
+            for name in numbers
+            for end in ("highest", "lowest")
+        ]
+
+    def facets(self) -> list[Facet]:
+        """Count what a click would give: of the chosen results, or else of all matches."""
+        answer, expanded = self.selection.answer, self.state.all("all")
+        found, listing = answer.found, answer.question.filters
+        if not self.state.has_choice:
+            return found.facets(listing, expanded=expanded)
+        among = answer.keys_at(self.selection.unfiltered)
+        facets = found.facets(self.selection.choice.filters, among, expanded)
+        # A second value of a keyword that picked the list would be of results outside it.
+        return [f for f in facets if f.field not in listing or f.field in found.ranged]
+
+    def ranged_fields(self) -> list[str]:
+        """Return the fields that filter by range, numbers first."""
+        answer = self.selection.answer
+        dated = any(answer.dates) or "date" in answer.question.filters
+        ranged = answer.found.ranged
+        return sorted(
+            (f for f in ranged if f != "date" or dated), key=lambda f: ranged[f] == "date"
+        )
 
     @cached_property
     def page(self) -> Page:
@@ -91,6 +117,8 @@ class Explorer:
             values = {"date": iso_date(result.date, result.date_precision), **result.fields}
             names = dict.fromkeys(["date", *self.collection.shown_fields])
             details = [values[name] for name in names if values.get(name) not in (None, "")]
+            if (number := selection.order.partition(":")[2]) in result.fields:
+                details.append(f"{number}: {result.fields[number]}")
             address = result.address + query if result.address else result.url
             rows.append(ResultRow(result, address, home, details, why))
         return rows
@@ -102,13 +130,20 @@ class Explorer:
         return treemap.layout(self.selection.folders.top)
 
     def bars(self) -> list[timeline.Bar]:
-        return timeline.spread(self.selection.answer.dates, self.selection.members)
+        answer = self.selection.answer
+        if not any(answer.dates):
+            return []
+        if self.state.has_choice or "date" not in answer.found.ranged:
+            return timeline.spread(answer.dates, self.selection.members)
+        return timeline.spread_of_matches(answer.found.dates(), answer.dates)
 
     def trail(self) -> list[tuple[str, str]]:
         """Return the name and address of each step from the query to where the reader is."""
         names = [self.state.text or "All documents", *(left.name for _, left in self.outer)]
         states = [*(state for state, _ in self.outer), self.state]
-        return [(name, state.cleared()) for name, state in zip(names, states, strict=True)]
+        return [
+            (name, self.state.back_to(state)) for name, state in zip(names, states, strict=True)
+        ]
 
     def grain_links(self) -> list[str]:
         """Return the addresses for fewer and for more categories, empty at the scale's ends."""

@@ -1,6 +1,6 @@
 """The page that categorises a reader's own list of results."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.conf import settings
@@ -9,13 +9,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRedirect
 
 from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
 from searchui.search import exports, treemap
 from searchui.search.answers import ask
 from searchui.search.choosing import Choice, choose
-from searchui.sources.pasted import PastedSource, read_pasted
+from searchui.search.folders import Folder
+from searchui.sources.pasted import PastedSource, read_file, read_paste
 from searchui.sources.protocol import Question
 from searchui.views.downloads import exported
 from searchui.views.manage_forms import language_choices
@@ -23,6 +25,22 @@ from searchui.views.panels import draw
 
 # Results listed under each category. An export has them all.
 SHOWN = 100
+
+
+class Section(NamedTuple):
+    """A category with its subcategories, and the results that are in none of those."""
+
+    folder: Folder
+    parts: list["Section"]
+    entries: list[exports.Entry]
+    is_cut: bool
+
+
+def _section(folder: Folder, entries: list[exports.Entry]) -> Section:
+    below = {position for child in folder.children for position in child.positions}
+    own = [entries[position] for position in folder.positions if position not in below]
+    parts = [_section(child, entries) for child in folder.children]
+    return Section(folder, parts, own[:SHOWN], len(own) > SHOWN)
 
 
 class ListForm(forms.Form):
@@ -43,11 +61,12 @@ class ListForm(forms.Form):
     language = forms.ChoiceField(required=False, choices=[("", "Guess"), *language_choices()])
 
     def source(self) -> PastedSource:
-        file, text = self.cleaned_data["file"], self.cleaned_data["pasted"].encode()
+        file, text, language = (self.cleaned_data[name] for name in ("file", "pasted", "language"))
         if not file and not text.strip():
             raise UserError("Paste some results, or choose a file.")
-        content, name = (file.chunks(), file.name) if file else ([text], "pasted")
-        return read_pasted(content, name, self.cleaned_data["language"])
+        if file and text.strip():
+            raise UserError("There is both a paste and a file. Give only one of them.")
+        return read_file(file.chunks(), file.name, language) if file else read_paste(text, language)
 
 
 @throttled
@@ -55,7 +74,13 @@ class ListForm(forms.Form):
 def categorise(request: HttpRequest) -> HttpResponse:
     # Reading files is work that a public site should not do for strangers.
     if not (settings.LOCAL_ONLY or request.user.is_authenticated):
-        return redirect_to_login(request.path)
+        response = redirect_to_login(request.path)
+        # htmx would follow a redirect unseen, and find no outcome in the sign-in page.
+        return (
+            HttpResponseClientRedirect(response.url)
+            if "HX-Request" in request.headers
+            else response
+        )
     form = ListForm(request.POST or None, request.FILES or None, label_suffix="")
     context: dict[str, Any] = {"form": form, "formats": exports.FORMATS}
     if form.is_valid():
@@ -70,10 +95,7 @@ def categorise(request: HttpRequest) -> HttpResponse:
                 return exported(entries, "categories", suffix)
             context["source"] = source
             context["treemap"] = draw("treemap.jinja", tiles=treemap.layout(folders))
-            context["sections"] = [
-                (folder, [entries[position] for position in folder.positions[:SHOWN]])
-                for folder in folders
-            ]
+            context["sections"] = [_section(folder, entries) for folder in folders]
     return render(request, "search/own_list.html", context)
 
 

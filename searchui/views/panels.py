@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from searchui.index.fields import plain_name
 from searchui.templatetags.explore import as_query, listed, marked
 
 
@@ -22,4 +23,5 @@ def environment(**options: Any) -> jinja2.Environment:
     made = jinja2.Environment(trim_blocks=True, lstrip_blocks=True, **options)
     made.globals["reverse"] = reverse
     made.filters.update(marked=marked, listed=listed, as_query=as_query, number="{:,}".format)
+    made.filters.update(plain_name=plain_name)
     return made

@@ -15,6 +15,7 @@ from searchui.accounts import access
 from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
 from searchui.jobs import queue
+from searchui.models import Collection
 from searchui.search import exports
 from searchui.sources import embeddings, retrieval
 from searchui.views.downloads import attachment, exported
@@ -23,22 +24,26 @@ from searchui.views.panels import draw
 from searchui.views.state import State
 
 
+def _state(request: HttpRequest, collection: Collection) -> State:
+    return State(collection.get_absolute_url(), request.GET, collection.field_types)
+
+
 @require_safe
 @throttled
 @cache_control(private=True, no_cache=True)
 def search(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    state = State(collection.get_absolute_url(), request.GET)
+    state = _state(request, collection)
     context: dict[str, Any] = {"collection": collection, "state": state}
     status = 200
     try:
         explorer = explore(collection, state)
-    except UserError as error:
-        explorer, context["problem"], status = None, error, error.status
-    context["job"] = queue.active_job(collection)  # the search may have queued one
-    if explorer:
+        context["job"] = queue.active_job(collection)  # the search may have queued one
         context["state"] = explorer.state
         context["panels"] = draw("panels.jinja", explorer=explorer, **context)
+    except UserError as error:
+        context["job"], context["problem"] = queue.active_job(collection), error
+        status = error.status
     if not state.text:
         context["suggestions"] = terms.top_terms(collection, 10)
     return render(request, "search/page.html", context, status=status)
@@ -58,7 +63,7 @@ def complete(request: HttpRequest, name: str) -> HttpResponse:
 @throttled
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    explorer = explore(collection, State(collection.get_absolute_url(), request.GET))
+    explorer = explore(collection, _state(request, collection))
     if lost := explorer.selection.folders.lost:
         raise UserError(f"These results have no category “{lost[0]}” any more. Choose again.")
     filename = slugify(f"{name} {explorer.state.text}", allow_unicode=True)[:80]

@@ -1,7 +1,6 @@
 """The search page's state, all of which is in its address."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -13,6 +12,7 @@ from django.utils.safestring import SafeString
 
 import clustering
 from searchui.errors import UserError
+from searchui.index.facets import Filters, read_filters
 from searchui.search.choosing import Choice
 from searchui.search.digging import MAX_DEPTH
 from searchui.sources.protocol import DEFAULT_LIMIT, MAX_LIMIT, Question
@@ -22,10 +22,15 @@ PAGE_SIZE = 20
 # Digging in keeps the state that was left, with this before the name of each parameter.
 _OUTER = "in."
 
-# A change to one of these makes other categories, so the choice among the old ones is dropped.
-_SHAPING = {"q", "narrower", "f", "sort", "limit", "grain", "similarity", "algorithm", "paper"}
-_CHOICE = ("cat", "not", "term", "order")
-_KNOWN = {*_SHAPING, *_CHOICE, "view", "page", "why"}
+# A change to one of these asks for other categories, so the choice among the old ones is dropped.
+_SHAPING = {"q", "grain", "similarity", "algorithm", "paper"}
+# These pick the list. If one changes under a choice, "was." and its name keeps its old value, and
+# the categories of that list are carried over.
+_LISTING = ("f", "limit", "narrower", "sort")
+_WAS = {f"was.{name}": name for name in _LISTING}
+_CHOICE = ("cat", "not", "term")
+# "only" and "order" filter and sort the chosen results, and "all" names the expanded filters.
+_KNOWN = {*_SHAPING, *_LISTING, *_WAS, *_CHOICE, "only", "order", "all", "view", "page", "why"}
 _COARSEST, _FINEST = clustering.GRANULARITIES[0], clustering.GRANULARITIES[-1]
 ORDERS = {
     "relevance": "Best match",
@@ -55,8 +60,8 @@ CONTROLS: dict[str, forms.Field] = {
     "algorithm": _choice(clustering.ALGORITHMS),
     "paper": forms.BooleanField(required=False),
     "narrower": forms.BooleanField(required=False),
-    "sort": _choice([order for order in ORDERS if order != "typical"]),
-    "order": _choice(list(ORDERS)),
+    "sort": forms.CharField(required=False),  # the source knows its fields
+    "order": forms.CharField(required=False),
     "view": _choice(["folders", "map"]),
     "page": forms.IntegerField(min_value=1, required=False),
     "why": forms.IntegerField(required=False),
@@ -71,17 +76,28 @@ def _cleaned(name: str, parameters: MultiValueDict[str, str]) -> Any:
 
 
 class State:
-    def __init__(self, path: str, parameters: MultiValueDict[str, str]) -> None:
-        self.path = path
+    """`fields` are the collection's, whose names a filter cannot be read without."""
+
+    def __init__(
+        self, path: str, parameters: MultiValueDict[str, str], fields: Collection[str] = ()
+    ) -> None:
+        self.path, self._fields = path, fields
         self.values = {
             name: list(dict.fromkeys(filter(None, values)))
             for name, values in parameters.lists()
             if name.replace(_OUTER, "") in _KNOWN
         }
+        self.has_choice = any(map(self.all, _CHOICE))
+        self._filtering = "only" if self.has_choice else "f"  # where a new filter goes
+        self.values = self._settled(self.values)
+        if field := parameters.get("range"):  # as its form sends it
+            ends = dict.fromkeys(parameters.get(end, "").strip() for end in ("from", "to"))
+            self.values[self._filtering] = self._replacing(field, "..".join(ends))
         if any(name.count(_OUTER) > MAX_DEPTH for name in self.values):
             raise UserError(f"You can dig in {MAX_DEPTH} times.")
         self.controls = {name: _cleaned(name, parameters) for name in CONTROLS}
         self.text = parameters.get("q", "").strip()
+        self._limit = self.controls["limit"] or (DEFAULT_LIMIT if self.text else OVERVIEW_LIMIT)
         self._outer_names = [name for name in self.values if name.startswith(_OUTER)]
         # A whole collection has more subjects than the results of one query.
         self.usual_grain = 0 if self.text or self._outer_names else _FINEST
@@ -94,24 +110,27 @@ class State:
         values = {name.removeprefix(_OUTER): self.values[name] for name in self._outer_names}
         if not values:
             return [self]
-        return [*State(self.path, MultiValueDict({"q": [self.text], **values})).steps(), self]
+        return [*self._with({"q": [self.text], **values}).steps(), self]
 
     def choice(self) -> Choice:
-        order = self.controls["order"] if self.all("cat") else ""
-        return Choice(self.all("cat"), self.all("not"), self.all("term"), order)
+        basis = None
+        if any(map(self.all, _WAS)):
+            listing = {name: self.all(was) for was, name in _WAS.items()}
+            basis = self._with(self.values | {"q": [self.text]} | listing).question()
+        order = self.controls["order"] if self.has_choice else ""
+        if order == "typical" and not self.all("cat"):
+            order = ""
+        chosen = self.all("cat"), self.all("not"), self.all("term")
+        return Choice(*chosen, self._filters(self.all("only")), order, basis)
 
     def question(self) -> Question:
-        filters = defaultdict(list)
-        for pair in self.all("f"):
-            name, _, value = pair.partition("=")
-            filters[name].append(value)
         controls, defaults = self.controls, clustering.Options()
         grain = self.usual_grain + (controls["grain"] or 0)
         return Question(
             self.text,
-            controls["limit"] or (DEFAULT_LIMIT if self.text else OVERVIEW_LIMIT),
+            self._limit,
             narrower=controls["narrower"],
-            filters=dict(filters),
+            filters=self._filters(self.all("f")),
             sort=controls["sort"] or "relevance",
             options=clustering.Options(
                 similarity=controls["similarity"] or defaults.similarity,
@@ -128,10 +147,12 @@ class State:
             stale |= {"narrower", *self._outer_names}
         if "cat" in changes or "not" in changes:
             stale.add("term")  # a category's count is of all its results
-        kept = {name: values for name, values in self.values.items() if name not in stale}
+        kept: dict[str, Any] = {n: values for n, values in self.values.items() if n not in stale}
+        if not (changes.keys().isdisjoint(_LISTING) or self.all("was.limit")):
+            kept |= {was: self.all(name) for was, name in _WAS.items()} | {"was.limit": self._limit}
         return [
             (name, str(value))
-            for name, values in {**kept, **changes}.items()
+            for name, values in self._settled(kept | changes).items()
             for value in (values if isinstance(values, list) else [values])
             if value
         ]
@@ -145,6 +166,30 @@ class State:
         values = [other for other in self.all(name) if other != value]
         return self.link(
             **{name: values if value in self.all(name) else [*values, value]}, **changes
+        )
+
+    def toggle_filter(self, field: str, value: str) -> str:
+        return self.toggle(self._filtering, f"{field}={value}")
+
+    def filter_to(self, field: str, value: str) -> str:
+        """Return the address with this value in place of the field's others."""
+        return self.link(**{self._filtering: self._replacing(field, value)})
+
+    def filters_in_use(self) -> list[tuple[str, str, str]]:
+        """Return each filter's field and value, and the address without it."""
+        return [
+            (field, value, self.toggle(name, f"{field}={value}"))
+            for name in ("f", "only")
+            for field, values in self._filters(self.all(name)).items()
+            for value in values
+        ]
+
+    def back_to(self, outer: "State") -> str:
+        """Return the address of an earlier step as it was left, with this view and filters."""
+        filters = self._all_filters(self.values)
+        same = sorted(filters) == sorted(self._all_filters(outer.values))
+        return outer.link(
+            view=self.controls["view"], **({} if same else {"f": filters, "only": ""})
         )
 
     def choose(self, path: str, also: bool = False) -> str:
@@ -162,7 +207,7 @@ class State:
 
     def dig_link(self) -> str:
         """Return the address that searches again inside what is chosen."""
-        left = {*self.values} - {"q", "order", "view", "page", "why"}
+        left = {*self.values} - {"q", "all", "view", "page", "why"}
         outer = {_OUTER + name: values for name, values in self.values.items() if name in left}
         return self.cleared(**dict.fromkeys(self._outer_names) | outer)
 
@@ -170,6 +215,37 @@ class State:
         """Return hidden inputs that keep the state in a form which itself sets `names`."""
         kept = self.changed(**dict.fromkeys(names))
         return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
+
+    def _with(self, values: dict[str, list[str]]) -> "State":
+        present = MultiValueDict({name: each for name, each in values.items() if each})
+        return State(self.path, present, self._fields)
+
+    def _filters(self, pairs: Sequence[str]) -> Filters:
+        return read_filters(pairs, "=", self._fields)
+
+    def _replacing(self, field: str, value: str) -> list[str]:
+        filters = {**self._filters(self.all(self._filtering)), field: [value] if value else []}
+        return _pairs(filters)
+
+    def _all_filters(self, values: dict[str, Any]) -> list[str]:
+        """The filters on the chosen results are the later and narrower ones."""
+        listing, later = (self._filters(values.get(name) or ()) for name in ("f", "only"))
+        return _pairs({**listing, **later})
+
+    def _settled(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Drop what only a choice has use for, once there is none. Its filters stay on."""
+        if values.get("cat") or values.get("not"):
+            return values
+        useless = {*_WAS}
+        if not values.get("term"):
+            useless |= {"only", "order"}
+            if values.get("only"):
+                values = values | {"f": self._all_filters(values)}
+        return {name: each for name, each in values.items() if name not in useless}
+
+
+def _pairs(filters: Filters) -> list[str]:
+    return [f"{field}={value}" for field, values in filters.items() for value in values]
 
 
 def _covers(path: str, other: str) -> bool:

@@ -67,7 +67,8 @@ def test_dig_in_and_follow_the_trail_out(page):
     expect(page.locator(".trail li")).to_have_text(["mercury", label])
     expect(page.locator("#categories").get_by_text(label, exact=True)).to_have_count(0)
     page.locator(".trail a").click()
-    expect_summary(page, "180 results")
+    expect(page.locator(".trail")).to_have_count(0)
+    expect_summary(page, "45 chosen")
 
 
 def test_the_treemap_narrows_the_same_list_and_can_be_saved(page):
@@ -190,7 +191,7 @@ def test_my_own_list(page):
     page.set_input_files("#id_file", {"name": "list.json", "mimeType": "", "buffer": content})
     page.get_by_role("button", name="Categorise").click()
     page.locator(".treemap a").first.click(position={"x": 10, "y": 10})
-    expect(page.locator("#categories details[open] li")).to_have_count(20)
+    expect(page.locator("#categories > details[open] li")).to_have_count(20)
     assert_accessible(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="RIS", exact=True).click()

@@ -3,6 +3,7 @@ import pytest
 from searchui.search.answers import as_json, ask
 from searchui.sources.protocol import Question
 from searchui.sources.stored import StoredSource
+from tests.corpus import records
 from tests.searchui.api.calls import refusal
 
 SEARCH = "/api/collections/mercury/search"
@@ -43,6 +44,31 @@ def test_sorting_and_narrowing(search):
     assert {result["fields"]["subject"] for result in results} == {"music"}
 
 
+def test_numbers_filter_by_range_and_sort(search):
+    found = search(filter="pages:100..200", sort="highest:pages", limit=10)
+    pages = [row["pages"] for row in records() if "Mercury" in row["text"]]
+    expected = sorted((number for number in pages if 100 <= number <= 200), reverse=True)
+    assert [result["fields"]["pages"] for result in found["results"]] == expected[:10]
+    assert found["total"] == len(expected)
+
+
+def test_each_period_of_the_timeline_is_a_filter(search):
+    years = search(facets=True)["timeline"]
+    months = search(facets=True, filter="date:2020")["timeline"]
+    assert sum(years.values()) == 180
+    assert sum(months.values()) == years["2020"]
+    assert all(search(filter=f"date:{month}")["total"] == n for month, n in [*months.items()][:3])
+
+
+def test_a_long_facet_says_so_and_expands(client, load):
+    load([{"text": f"note {n}", "Time: spent": f"kind {n % 30}"} for n in range(90)], "mercury")
+    few = client.get(SEARCH, {"facets": True}).json()
+    many = client.get(SEARCH, {"facets": True, "expand": "Time: spent"}).json()
+    assert (len(few["facets"]["Time: spent"]), few["more_values"]) == (20, ["Time: spent"])
+    assert (len(many["facets"]["Time: spent"]), many["more_values"]) == (30, [])
+    assert client.get(SEARCH, {"filter": "Time: spent:Kind 7"}).json()["total"] == 3
+
+
 def test_digging_in(client, search):
     def ids(results):
         return {result["id"] for result in results}
@@ -71,7 +97,7 @@ def test_clustering_options(search):
         *[("limit", bad) for bad in (0, 5001, "many")],
         *[("filter", bad) for bad in ("subject", "colour:red", "pages:few")],
         ("dig", "Dinosaurs"),
-        ("sort", "best"),
+        *[("sort", bad) for bad in ("best", "highest:subject")],
         ("similarity", "jaccard"),
         ("granularity", 9),
         ("within", ["a"] * 11),

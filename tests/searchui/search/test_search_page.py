@@ -18,52 +18,9 @@ from searchui.derived import indexing
 from searchui.loading import collections, storing
 from searchui.search import answers
 from searchui.sources import retrieval
-from searchui.sources.protocol import Question
-from searchui.sources.stored import StoredSource
 from searchui.views.state import CONTROLS, State
 from tests.corpus import records
-
-PAGE = "/c/mercury/"
-
-
-def ask(collection, **asked):
-    return answers.ask(StoredSource(collection), Question("mercury", **asked))
-
-
-def shown(client, **parameters):
-    """Return the ids of all the results that a state leaves, in order."""
-    return [row["id"] for row in client.get(f"{PAGE}results.json", parameters).json()]
-
-
-def text_of(response):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
-
-
-def link(page, start):
-    """Return the address of the page's first link whose markup holds the pattern `start`."""
-    tag = re.search(rf"<a [^>]*{start}[^>]*>", page.text)[0]
-    return unescape(re.search(r'href="([^"#]*)', tag)[1])
-
-
-def ids_at(client, address):
-    return {row["id"] for row in client.get(address.replace("/?", "/results.json?")).json()}
-
-
-@pytest.fixture
-def meanings(mercury):
-    """The label of each meaning's category."""
-    answer = ask(mercury)
-    return {
-        answer.found.read(answer.keys_at(category.documents))[0].fields["subject"]: category.labels[
-            0
-        ]
-        for category in answer.categories
-    }
-
-
-def ids_of(*subjects):
-    mentions = (row for row in records() if "Mercury" in row["text"])
-    return {row["id"] for row in mentions if row["subject"] in subjects}
+from tests.searchui.search.pages import PAGE, ask, ids_at, ids_of, link, shown, text_of
 
 
 def test_each_meaning_is_one_category(client, meanings):
@@ -153,7 +110,8 @@ def test_digging_in_twice_and_without_a_subcategory(client, mercury, meanings):
     deeper = link(client.get(chosen), 'id="dig"')
     assert ids_at(client, deeper) == ids_at(client, chosen) < ids_at(client, inside)
     trail = re.search(r'(?s)class="trail".*?</ol>', client.get(deeper).text)[0]
-    assert re.findall('href="(.*?)"', unescape(trail)) == [f"{PAGE}?q=mercury", inside]
+    steps = re.findall('href="(.*?)"', unescape(trail))
+    assert [ids_at(client, step) for step in steps] == [ids_at(client, a) for a in (inside, chosen)]
     assert "dig in 10 times" in client.get(PAGE, {"in." * 11 + "cat": "a"}).text
 
 
@@ -273,8 +231,11 @@ def test_text_stays_text_in_pages_and_exports(client, load):
 
 VALUES = st.sampled_from(
     ["", "0", "2", "-1", "9" * 30, "on", "map", "newest", "typical", "cos", "group-average"]
-) | st.sampled_from(["mercury", "(other)", "date=2020", "pages=x", "|", '"', "\0", "*", "a b", "é"])
+) | st.sampled_from(
+    ["mercury", "(other)", "date=2020", "pages=x", "highest:pages", "|", '"', "\0", "*", "a b", "é"]
+)
 NAMES = [*CONTROLS, "q", "f", "cat", "not", "term", "in.cat", "in.f", "in.term", "in.q"]
+NAMES += ["only", "was.limit", "was.f", "all", "range", "from"]
 
 
 @settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])

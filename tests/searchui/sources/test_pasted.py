@@ -34,6 +34,7 @@ def test_a_list_is_categorised_and_not_stored(client, form):
 @pytest.mark.parametrize(
     ("form", "message"),
     [
+        ({"pasted": "a", "file": SimpleUploadedFile("a.txt", b"b")}, "both a paste and a file"),
         ({"pasted": " "}, "Paste some results"),
         ({"file": SimpleUploadedFile("a.pdf", b"%PDF-1.4 broken")}, "No results could be read"),
         ({"pasted": "word\n" * (pasted.MAX_RESULTS + 1)}, "A list can have 50,000 results"),
@@ -41,6 +42,26 @@ def test_a_list_is_categorised_and_not_stored(client, form):
 )
 def test_a_bad_list_gets_a_message(client, form, message):
     assert message in client.post("/categorise/", form).text
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Big cats", "", "Sports cars", "", "Rain forests"],
+        ["Big cats", "", "Big cats"],
+        ["Mind, body, and spirit", "Cats, dogs, and mice", "Rain, wind, and snow"],
+        ["Title; a history", "Cats; a study"],
+    ],
+)
+def test_each_pasted_line_is_a_result(client, lines):
+    entries = client.post("/categorise/", {"pasted": "\r\n".join(lines), "export": "json"}).json()
+    assert [entry["snippet"] for entry in entries] == list(filter(None, lines))
+
+
+@pytest.mark.parametrize("header", ["title,body,spirit", "Title, Abstract, Owner"])
+def test_a_pasted_table_is_still_a_table(client, header):
+    form = {"pasted": f"{header}\nCats,They hunt.,Ann", "export": "json"}
+    assert [entry["title"] for entry in client.post("/categorise/", form).json()] == ["Cats"]
 
 
 def test_a_long_text_is_shown_in_part_and_exported_whole(client):
@@ -69,3 +90,5 @@ def test_dates_are_exported_and_unclear_ones_kept_as_written(client):
 def test_a_public_site_asks_strangers_to_sign_in(client, settings):
     settings.LOCAL_ONLY = False
     assert client.post("/categorise/", {"pasted": TABLE}).url.startswith("/sign-in/")
+    scripted = client.post("/categorise/", {"pasted": TABLE}, headers={"HX-Request": "true"})
+    assert scripted["HX-Redirect"] == "/sign-in/?next=/categorise/"
