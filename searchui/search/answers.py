@@ -11,8 +11,12 @@ from django.core.cache import cache
 import clustering
 from hierarchy.panel import TermPanel
 from searchui import __version__
+from searchui.accounts.shares import reserve
 from searchui.ingest.dates import Period
 from searchui.sources.protocol import Leads, Question, Result, ResultList, ResultSource
+
+# Categorising or exporting a longer list waits its turn among the costly requests.
+CHEAP_RESULTS = 1000
 
 T = TypeVar("T")
 _Categorised = tuple[list[int], list[Period | None], list[clustering.Category], TermPanel | None]
@@ -45,6 +49,8 @@ def read(
     answer: Answer, positions: Sequence[int], phrases: Sequence[str] = ()
 ) -> dict[int, Result]:
     """Return results by their positions, with the query's words and `phrases` marked."""
+    if len(positions) > CHEAP_RESULTS:
+        reserve()
     places = dict(zip(answer.keys_at(positions), positions, strict=True))
     results = answer.found.read(list(places), [*phrases, *_steps(answer.question)])
     return {places[result.key]: result for result in results}
@@ -104,6 +110,8 @@ def cached(question: Question, found: ResultList, compute: Callable[[], T], *inp
 
 
 def _categorise(question: Question, found: ResultList) -> _Categorised:
+    if len(found.keys) > CHEAP_RESULTS:
+        reserve()
     leads = found.leads(found.keys)
     evidence = found.evidence(leads, question.options)
     categories = clustering.cluster(leads.analysis, _in_common(question, found), **evidence)

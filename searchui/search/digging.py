@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from searchui.accounts.shares import reserve
 from searchui.search.answers import ask, cached
 from searchui.search.carrying import carry_over
 from searchui.search.choosing import Choice, Selection, choose
@@ -10,6 +11,7 @@ from searchui.search.likeness import closeness
 from searchui.sources.protocol import Question, ResultSource
 
 MAX_DEPTH = 10
+CHEAP_DEPTH = 3  # deeper digging waits its turn among the costly requests
 
 
 def dig(source: ResultSource, steps: Iterable[tuple[Question, Choice]]) -> list[Selection]:
@@ -19,6 +21,8 @@ def dig(source: ResultSource, steps: Iterable[tuple[Question, Choice]]) -> list[
     """
     trail: list[Selection] = []
     for question, choice in steps:
+        if len(trail) > CHEAP_DEPTH:
+            reserve()
         basis = choice.basis or question
         if trail:
             question, basis = _inside(trail[-1], question, basis)

@@ -27,7 +27,8 @@ class Lettering(NamedTuple):
 
     size: int
     lines: list[Line]
-    turned: bool = False
+    turned: bool
+    is_whole: bool
 
     @property
     def height(self) -> int:
@@ -43,7 +44,7 @@ def letter(label: str, count: int, width: int, height: int, largest: int, turn: 
         along, across = (height, width) if turned else (width, height)
         room, rows = (along - 2 * PADDING) / size, (across - PADDING) // (size + LEADING)
         lines = _wrap(text, room)
-        if len(lines) <= rows and all(_width(line) <= room for line in lines):
+        if is_whole := len(lines) <= rows and all(_width(line) <= room for line in lines):
             break
     else:
         lines = [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if rows > 0 and room > 2 else []
@@ -52,7 +53,7 @@ def letter(label: str, count: int, width: int, height: int, largest: int, turn: 
         Line(line, 1 + (size + LEADING) * row, int(size * wide) if wide > TIGHT * room else None)
         for row, (line, wide) in enumerate(zip(lines, map(_width, lines), strict=True), 1)
     ]
-    return Lettering(size, placed, turned)
+    return Lettering(size, placed, turned, is_whole)
 
 
 def _wrap(text: str, room: float) -> list[str]:

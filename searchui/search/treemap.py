@@ -35,7 +35,7 @@ class Tile:
 
 
 def layout(folders: Sequence[Folder]) -> list[Tile]:
-    """Return the tiles in drawing order: each category, then its subcategories."""
+    """Return the tiles in drawing order: each category, then its legible subcategories."""
     colours, tiles = _COLOURS.split(), []
     folders = [folder for folder in folders if folder.positions]
     narrowed = any(part.chosen for folder in folders for part in (folder, *folder.children))
@@ -55,7 +55,8 @@ def layout(folders: Sequence[Folder]) -> list[Tile]:
             faint = part.left_out or (dimmed and not part.chosen)
             shade = _paler(colour, 0.85 if faint else 0.45)
             name = letter(part.label, len(part.positions), *box[2:], _INNER_SIZE, turn=True)
-            tiles.append(Tile(part, folder, shade, *box, name))
+            if name.is_whole or part.chosen or part.left_out:
+                tiles.append(Tile(part, folder, shade, *box, name))
     return tiles
 
 

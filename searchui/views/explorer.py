@@ -84,12 +84,16 @@ class Explorer:
         """Count what a click would give: of the chosen results, or else of all matches."""
         answer, expanded = self.selection.answer, self.state.all("all")
         found, listing = answer.found, answer.question.filters
-        if not self.state.has_choice:
-            return found.facets(listing, expanded=expanded)
-        among = answer.keys_at(self.selection.unfiltered)
-        facets = found.facets(self.selection.choice.filters, among, expanded)
-        # A second value of a keyword that picked the list would be of results outside it.
-        return [f for f in facets if f.field not in listing or f.field in found.ranged]
+        if self.state.has_choice:
+            among = answer.keys_at(self.selection.unfiltered)
+            facets = found.facets(self.selection.choice.filters, among, expanded)
+            # A second value of a keyword that picked the list would be of results outside it.
+            facets = [f for f in facets if f.field not in listing or f.field in found.ranged]
+        else:
+            facets = found.facets(listing, expanded=expanded)
+        # A field such as "date (as written)" only says the years again.
+        years = next((set(f.choices) for f in facets if f.field == "date"), None)
+        return [f for f in facets if f.field == "date" or set(f.choices) != years]
 
     def ranged_fields(self) -> list[str]:
         """Return the fields that filter by range, numbers first."""

@@ -11,7 +11,6 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
-from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
 from searchui.search import exports, treemap
 from searchui.search.answers import ask
@@ -69,7 +68,6 @@ class ListForm(forms.Form):
         return read_file(file.chunks(), file.name, language) if file else read_paste(text, language)
 
 
-@throttled
 @never_cache
 def categorise(request: HttpRequest) -> HttpResponse:
     # Reading files is work that a public site should not do for strangers.

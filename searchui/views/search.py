@@ -12,7 +12,6 @@ from django.views.decorators.http import require_safe
 
 from searchui import terms
 from searchui.accounts import access
-from searchui.accounts.throttle import throttled
 from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.models import Collection
@@ -29,7 +28,6 @@ def _state(request: HttpRequest, collection: Collection) -> State:
 
 
 @require_safe
-@throttled
 @cache_control(private=True, no_cache=True)
 def search(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
@@ -60,7 +58,6 @@ def complete(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @require_safe
-@throttled
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     explorer = explore(collection, _state(request, collection))

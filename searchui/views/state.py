@@ -171,9 +171,12 @@ class State:
     def toggle_filter(self, field: str, value: str) -> str:
         return self.toggle(self._filtering, f"{field}={value}")
 
-    def filter_to(self, field: str, value: str) -> str:
-        """Return the address with this value in place of the field's others."""
-        return self.link(**{self._filtering: self._replacing(field, value)})
+    def filter_stem(self, field: str) -> str:
+        """Return an address that lacks only a value, to stand in place of the field's others."""
+        address = self.link(**{self._filtering: self._replacing(field, "")})
+        return (
+            f"{address}{'&' if '?' in address else '?'}{_encoded((self._filtering, f'{field}='))}"
+        )
 
     def filters_in_use(self) -> list[tuple[str, str, str]]:
         """Return each filter's field and value, and the address without it."""

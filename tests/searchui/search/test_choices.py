@@ -131,6 +131,11 @@ def test_any_field_can_be_clicked_and_a_long_list_opened(client, load):
     assert "Cost = net: a=1 ×" in text_of(client.get(filter_link(page, "a=1")))
 
 
+def test_a_field_that_repeats_the_years_is_not_offered(client, load):
+    load([{**row, "sent": row["date"]} for row in records(5)], "mercury")
+    assert re.findall('data-field="(date|sent)"', client.get(PAGE).text) == ["date"]
+
+
 def test_the_timeline_leads_from_years_to_months_to_days(client, load):
     days = ["2011-02-03", "2020-01-05", "2020-03-04", "2020-03-09", "2020-03-09", "2020-11-30"]
     load([{"text": "note", "id": f"n{n}", "date": day} for n, day in enumerate(days)], "mercury")

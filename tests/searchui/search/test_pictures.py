@@ -31,12 +31,14 @@ def test_tiles_fill_the_picture_by_size_without_overlapping(sizes):
         share = (tile.width + 3) * (tile.height + 3) / (treemap.WIDTH * treemap.HEIGHT)
         assert abs(share - len(tile.folder.positions) / sum(sizes)) < 0.01
     for a, b in combinations(outer.values(), 2):
+        assert tile.lettering.is_whole or not tile.inner
         across = min(a.x + a.width, b.x + b.width) - max(a.x, b.x)
         down = min(a.y + a.height, b.y + b.height) - max(a.y, b.y)
         assert min(across, down) <= 1
     for tile in tiles:
         parent = outer[tile.top.path]
         assert parent.x <= tile.x <= tile.x + tile.width <= parent.x + parent.width + 1
+        assert tile.lettering.is_whole or not tile.inner
         across = tile.width if tile.lettering.turned else tile.height
         assert all(line.baseline <= across for line in tile.lettering.lines)
 
