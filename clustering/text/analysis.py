@@ -12,7 +12,7 @@ from clustering.text.kernels import kernel
 from clustering.text.languages import Language
 from clustering.text.lexicon import lexicon_of
 from clustering.text.segmentation import SEGMENTED, scan_words
-from clustering.text.tokens import ALL_CAPITALS, CAPITAL, NO_LIMIT, NUMERIC, Gap
+from clustering.text.tokens import ALL_CAPITALS, CAPITAL, NO_LIMIT, NUMERIC, Gap, Spans
 from clustering.text.word_classes import (
     ADJECTIVE,
     ARTICLE,
@@ -110,8 +110,7 @@ def analyze(documents: Sequence[Document], language: Language, limit: int = NO_L
     meanings = lexicon.describe(tokens)
     title_ends = np.array([len(title) for title, _ in documents], np.int64)
     words = np.empty(len(tokens.form), WORD)
-    places = (tokens.start, tokens.end, tokens.gap, tokens.shape)
-    _fill(words, tokens.bounds, title_ends, tokens.form, meanings, *places)
+    _fill(words, tokens.spans, title_ends, tokens.form, meanings)
     _settle_classes(words, tokens.form, meanings, capitals_mark_names=language.code != "de")
     _mark_foreign(words, tokens.bounds, tokens.form, meanings)
     mute_addresses(words, tokens.bounds, tokens.codes, tokens.origins, address_stems(language))
@@ -120,16 +119,9 @@ def analyze(documents: Sequence[Document], language: Language, limit: int = NO_L
 
 @kernel
 def _fill(
-    words: np.ndarray,
-    bounds: np.ndarray,
-    title_ends: np.ndarray,
-    form: np.ndarray,
-    meanings: np.ndarray,
-    start: np.ndarray,
-    end: np.ndarray,
-    gap: np.ndarray,
-    shape: np.ndarray,
+    words: np.ndarray, spans: Spans, title_ends: np.ndarray, form: np.ndarray, meanings: np.ndarray
 ) -> None:
+    bounds, start, end, gap, shape = spans
     for document in range(len(title_ends)):
         for at in range(bounds[document], bounds[document + 1]):
             word, meaning = words[at], meanings[form[at]]

@@ -8,7 +8,8 @@ from functools import cache, cached_property
 
 import Stemmer
 
-from clustering.text.folding import fold
+from clustering.text import english
+from clustering.text.folding import fold, fold_all
 from clustering.text.tokens import NO_LIMIT, Tokens, scan
 
 MAX_RARITY = 4.0
@@ -33,6 +34,8 @@ _STEMMERS = frozenset(Stemmer.algorithms())
 _WORDFREQ_CODES = {"hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 # Snowball takes "ciudad" and "lugar" for verbs, and so parts them from their plurals.
 _IBERIAN_PLURAL = re.compile(r"(?<=\w[aeií][dr])es$")
+# Capitals that only look like a plural.
+_ACRONYM = re.compile(r"[A-Z]{3,4}S")
 
 
 class UnknownLanguageError(ValueError):
@@ -40,10 +43,14 @@ class UnknownLanguageError(ValueError):
 
 
 class Language:
-    """One language's resources, each loaded when first used. Safe to share between threads."""
+    """One language's resources, each loaded when first used. Safe to share between threads.
 
-    def __init__(self, code: str) -> None:
+    Without `respells`, it knows no more of a word's forms than its stemmer does.
+    """
+
+    def __init__(self, code: str, respells: bool = True) -> None:
         self.code, self.name = code, LANGUAGES[code]
+        self.respells = respells and code == "en"
         self._local = threading.local()  # a Snowball stemmer is not thread-safe
 
     def scan(self, texts: Sequence[str], limit: int = NO_LIMIT) -> Tokens:
@@ -62,12 +69,40 @@ class Language:
             self._local.stemmer = Stemmer.Stemmer(self.name.lower(), 0)
         usual = self.usual_spellings
         words = [usual.get(word, word) for word in folded_words] if usual else list(folded_words)
-        if self.code in ("es", "pt"):
+        if self.respells:
+            words = english.regular(words)
+        elif self.code in ("es", "pt"):
             words = [_IBERIAN_PLURAL.sub("", word) for word in words]
         stems = self._local.stemmer.stemWords(words)
         if not all(stems):
             stems = [stem or word for stem, word in zip(stems, words, strict=True)]
         return [stem if stem.isascii() else fold(stem) for stem in stems]
+
+    def lemmas(self, written_words: Sequence[str]) -> list[str]:
+        """Return a key for each word that only its plural and its other spellings share.
+
+        A stem joins more: "anime" and "animal", or "AIDS" and "aid". It stands in for the key in
+        other languages than English.
+
+        >>> get_language("en").lemmas(["Bacteria", "colours", "animals", "anime", "aids", "AIDS"])
+        ['bacterium', 'color', 'animal', 'anime', 'aid', 'AIDS']
+        """
+        folded = fold_all(written_words)
+        if not self.respells:
+            return self.stems(folded)
+        plain = [word.removesuffix("'s").replace("'", "") for word in folded]
+        rows = [row for row, word in enumerate(plain) if word[-1:] == "s"]
+        singulars = [english.singular(plain[row], self.rarities) for row in rows]
+        # "News" is no plural of "new", and the stemmer knows as much.
+        before, after = self.stems(plain[row] for row in rows), self.stems(singulars)
+        for row, singular, stem, other in zip(rows, singulars, before, after, strict=True):
+            if stem == other:
+                plain[row] = singular
+        lemmas = english.respell(plain)
+        return [
+            word if word[-1:] == "S" and _ACRONYM.fullmatch(word) and lemma != form else lemma
+            for word, form, lemma in zip(written_words, folded, lemmas, strict=True)
+        ]
 
     @cached_property
     def stop_words(self) -> frozenset[str]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import cache, partial
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
 from clustering.text.hashing import find_slot, hash_span
 from clustering.text.kernels import kernel
 from clustering.text.lexicon import RARITY_STEPS, Lexicon
-from clustering.text.tokens import UNSPACED, Gap, Tokens, scan
+from clustering.text.tokens import UNSPACED, Gap, Spans, Tokens, scan
 
 SEGMENTED = ("ja", "ko", "zh")
 _LONGEST = 10  # characters
@@ -18,13 +19,21 @@ _WORD_COST, _UNKNOWN_COST = 2 * RARITY_STEPS, 7 * RARITY_STEPS
 _RARE_CHARACTER = 1.5 * RARITY_STEPS
 
 
+class Dictionary(NamedTuple):
+    """A language's known words: the arrays of a KeyTable, and the rarity of each key."""
+
+    slots: np.ndarray
+    keys: np.ndarray
+    rarities: np.ndarray
+
+
 def scan_words(texts: Sequence[str], lexicon: Lexicon, limit: int) -> Tokens:
     """Like `Language.scan`, but with characters joined into words."""
     if lexicon.language.code == "zh":  # the word list is in simplified characters
         texts = [text.translate(_simplified()) for text in texts]
     rarities = np.ascontiguousarray(lexicon.meanings["rarity"])
-    join = partial(join_characters, lexicon.forms.slots, lexicon.forms.keys, rarities)
-    return scan(texts, limit=limit, join=join)
+    dictionary = Dictionary(lexicon.forms.slots, lexicon.forms.keys, rarities)
+    return scan(texts, limit=limit, join=partial(join_characters, dictionary))
 
 
 @cache
@@ -40,23 +49,15 @@ def _simplified() -> dict[int, str]:
 
 @kernel
 def join_characters(
-    slots: np.ndarray,
-    keys: np.ndarray,
-    rarities: np.ndarray,
-    codes: np.ndarray,
-    edges: np.ndarray,
-    bounds: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    gaps: np.ndarray,
-    shapes: np.ndarray,
-    hashes: np.ndarray,
+    dictionary: Dictionary, codes: np.ndarray, edges: np.ndarray, spans: Spans, hashes: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     """Rewrite the tokens in place with their most probable split into known words (Viterbi).
 
     Uncommon characters that are left side by side make one word, as does a run of katakana:
     most often it is a name.
     """
+    slots, keys, rarities = dictionary
+    bounds, starts, ends, gaps, shapes = spans
     # The cheapest split of the tokens from each one on, and the size of its first word.
     cost, size = np.zeros(len(starts) + 1, np.int64), np.zeros(len(starts), np.int64)
     stray = np.zeros(len(starts), np.uint8)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -65,6 +66,16 @@ def _character_kinds() -> np.ndarray:
     return kinds
 
 
+class Spans(NamedTuple):
+    """Where the words of several texts stand, as kernels take them. Tokens explains the fields."""
+
+    bounds: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    gap: np.ndarray
+    shape: np.ndarray
+
+
 @dataclass(frozen=True)
 class Tokens:
     """The words of several texts: those of text i are rows `bounds[i]` to `bounds[i + 1]`.
@@ -79,25 +90,28 @@ class Tokens:
     shape: np.ndarray  # (words,) bits such as CAPITAL
     form: np.ndarray  # (words,) a row of form_hashes
     form_hashes: np.ndarray  # (forms,)
-    _first: np.ndarray  # (forms,) the word where each first stands
+    first: np.ndarray  # (forms,) the word where each first stands
     origins: np.ndarray  # (texts + 1,) offsets in _joined
     _joined: str
     codes: np.ndarray  # the code points of _joined
 
+    @property
+    def spans(self) -> Spans:
+        return Spans(self.bounds, self.start, self.end, self.gap, self.shape)
+
     def forms(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
         """Return the forms, each as it was first written."""
-        joined, (starts, ends) = self._joined, self._spans(self._first[rows])
-        return [
-            joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
-        ]
+        joined, words = self._joined, self.first[rows]
+        origins = self._origins_of(words)
+        starts, ends = (origins + self.start[words]).tolist(), (origins + self.end[words]).tolist()
+        return [joined[start:end] for start, end in zip(starts, ends, strict=True)]
 
-    def initials(self) -> np.ndarray:
-        """Return the first code point of each form."""
-        return self.codes[self._spans(self._first)[0]]
+    def codes_at(self, words: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """Return the code point at an offset in the text of each of some words."""
+        return self.codes[self._origins_of(words) + offsets]
 
-    def _spans(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        origins = self.origins[self.bounds.searchsorted(words, side="right") - 1]
-        return origins + self.start[words], origins + self.end[words]
+    def _origins_of(self, words: np.ndarray) -> np.ndarray:
+        return self.origins[self.bounds.searchsorted(words, side="right") - 1]
 
 
 def scan(
@@ -117,7 +131,7 @@ def scan(
     joined, codes, edges = _encode(texts)
     *words, hashes = _split(codes, edges, _character_kinds(), elides, limit)
     if join:
-        *words, hashes = join(codes, edges, *words, hashes)
+        *words, hashes = join(codes, edges, Spans(*words), hashes)
     bounds, start, end, gap, shape = words
     form, first = number_distinct(hashes)
     return Tokens(bounds, start, end, gap, shape, form, hashes[first], first, edges, joined, codes)

@@ -1,21 +1,20 @@
 """Documents as the terms of each field, many at a time, ready for any engine."""
 
 import datetime
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from clustering.text import Language, Tokens
-from searchui.index.compounds import find_compounds, solid
+from clustering.text import Language
 from searchui.index.fields import (
     ISO_DATE,
     MAX_VALUE_BYTES,
     SEPARATOR,
     Field,
     date_term,
-    forms_and_stems,
     forms_of,
     number_term,
     parse_number,
@@ -25,8 +24,11 @@ from searchui.index.fields import (
     value_term,
 )
 from searchui.index.stream import Stream
+from searchui.index.words import read_words
 
 NO_DATE = 0
+# The name in the id of a document that is a whole file, as in "peps/pep-0008.rst".
+_FILE_NAME = re.compile(r"([^/]*[^\W\d_][^/]*)\.[a-zA-Z]\w{0,4}")
 
 # A document's row in its batch, the name of a field, and one of its values.
 Value = tuple[int, str, str]
@@ -61,27 +63,29 @@ def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     values = list(_values(entries))
     texts = [entry.title for entry in entries] + [entry.text for entry in entries]
     texts += [text for _, _, text in values]
-    tokens = language.scan(texts)
-    compounds = _compounds(texts, tokens)
-    spelt = forms_and_stems(tokens.forms(), language)
-    forms, stems = (Stream(terms, tokens.form, tokens.bounds) for terms in spelt)
-    words = stems.extended(_solids(compounds, language))
+    read = read_words(texts, language)
+    words, forms = read.stems, read.forms
     ends = Stream([SEPARATOR], np.zeros(len(values), np.intp), np.arange(len(values) + 1))
     value_words = words.part(2 * size, len(texts)).extended(ends)
 
     # An id is searched only by name or whole, or "1945" would find the 1945th row.
     value_owners = np.array([row for row, _, _ in values], np.intp)
     content_owners = np.where([name == "id" for _, name, _ in values], -1, value_owners)
-    wholes = replace(compounds, terms=forms_of(compounds.terms))
-    titles = _titles(forms.part(0, size), exact=True)
-    titles = titles.extended(_titles(stems.part(0, size), exact=False))
+    contents = np.r_[:size, :size, content_owners]
+    joined = (
+        read.compounds.regroup(np.r_[:size, :size, value_owners], size)
+        .extended(read.marks.regroup(contents, size))
+        .extended(_titles(forms.part(0, size), exact=True))
+        .extended(_titles(read.lemmas.part(0, size), exact=False))
+        .extended(_file_names(entries))
+    )
     streams = {
         Field.TITLE: words.part(0, size),
         Field.TEXT: words.part(size, 2 * size),
         Field.REST: value_words.regroup(content_owners, size),
         Field.NAMED: _tagged(value_words, values).regroup(value_owners, size),
-        Field.FORMS: forms.regroup(np.r_[:size, :size, content_owners], size),
-        Field.JOINED: wholes.regroup(np.r_[:size, :size, value_owners], size).extended(titles),
+        Field.FORMS: forms.regroup(contents, size),
+        Field.JOINED: joined,
         **_field_values(entries, values),
     }
     keys = np.array([entry.key for entry in entries], np.int64)
@@ -97,24 +101,6 @@ def _values(entries: Sequence[Entry]) -> Iterator[Value]:
                     yield row, name, str(item).encode(errors="replace").decode()  # no surrogates
 
 
-def _compounds(texts: Sequence[str], tokens: Tokens) -> Stream:
-    """Return each text's compounds as they are written."""
-    firsts, _, written = find_compounds(texts, tokens)
-    numbers: dict[str, int] = {}
-    ids = [numbers.setdefault(text, len(numbers)) for text in written]
-    return Stream(list(numbers), np.array(ids, np.intp), firsts.searchsorted(tokens.bounds))
-
-
-def _solids(compounds: Stream, language: Language) -> Stream:
-    """Return the stems of the solid spellings, each after a separator."""
-    solids = [solid(compound, language) for compound in compounds.terms]
-    kept = np.flatnonzero(np.array(list(map(bool, solids)), bool)[compounds.ids])
-    ids = np.full(2 * len(kept), len(solids))
-    ids[1::2] = compounds.ids[kept]
-    terms = [*forms_and_stems(solids, language)[1], SEPARATOR]
-    return Stream(terms, ids, 2 * kept.searchsorted(compounds.bounds))
-
-
 def _tagged(words: Stream, values: list[Value]) -> Stream:
     """Put the tag of each value's field before its words."""
     numbers: dict[str, int] = {}
@@ -128,6 +114,16 @@ def _tagged(words: Stream, values: list[Value]) -> Stream:
 
 def _titles(words: Stream, *, exact: bool) -> Stream:
     return Stream.of([title_term(title, exact=exact) for title in words.rows()])
+
+
+def _file_names(entries: Sequence[Entry]) -> Stream:
+    """A file is asked for by its name, as by its title."""
+    found = (
+        _FILE_NAME.fullmatch(entry.id.rpartition("/")[2][-MAX_VALUE_BYTES:]) for entry in entries
+    )
+    names = {row: re.findall(r"[^\W_]+", name[1]) for row, name in enumerate(found) if name}
+    terms = [title_term(forms_of(words), exact=True) for words in names.values()]
+    return Stream.of(terms).regroup(np.array(list(names), np.intp), len(entries))
 
 
 def _field_values(entries: Sequence[Entry], values: list[Value]) -> dict[Field, Stream]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from searchui.errors import UserError
+from searchui.index.engine import Reader
+from searchui.index.exactness import as_spelt
 from searchui.index.fields import SEPARATOR, Field, tag, title_term
 from searchui.index.profile import Profile, Stems, Word, stems_of
 from searchui.index.tree import AnyOf, Fixed, Phrase, Query, exactly
@@ -16,9 +18,8 @@ PAIR_WEIGHT = 0.15
 TITLE_BONUS = 2.0
 # For a title that is the query letter for letter: enough to come first.
 EXACT_TITLE_BONUS = 10.0
-# For a word with the ending that was typed, since "animation" and "animal" share a stem. In a
-# longer query the other words tell them apart.
-FORM_BONUS, FORM_BONUS_WORDS = 1.0, 3
+# For the one word of a query as it was spelt, "colour" or "anime": more than any other scores.
+SPELLING_BONUS = 10.0
 
 
 def phrase_in(field: str | None, stems: Stems, weight: float = 1.0) -> Query:
@@ -44,19 +45,13 @@ def closeness(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
     content = [at for at, word in enumerate(words) if word.form not in profile.stop_words]
     for first, last in pairwise(sorted({0, *content, len(words) - 1})):
         yield phrase_in(None, stems_of(words[first : last + 1]), PAIR_WEIGHT if content else 1)
-    yield from typed_endings(words, profile)
 
 
-def typed_endings(words: Sequence[Word], profile: Profile) -> tuple[Query, ...]:
-    """Reward documents that have the words with the very endings typed."""
-    forms = dict.fromkeys(word.form for word in words if word.form not in profile.stop_words)
-    if len(forms) > FORM_BONUS_WORDS:
-        return ()
-    return tuple(Fixed(exactly(Field.FORMS, form), FORM_BONUS) for form in forms)
+def whole_query_bonuses(words: Sequence[Word], profile: Profile, reader: Reader) -> Iterator[Query]:
+    """Reward a document whose name is the query, or is all but a "what is" around it.
 
-
-def title_bonuses(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
-    """Reward a title that is all the words of a query, or all but a "what is" around them."""
+    Those that have the subject as it was spelt come next, if it is one word.
+    """
     words = [word for word in words if word.field in (None, Field.TITLE)]
     if not words:
         return
@@ -64,5 +59,8 @@ def title_bonuses(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
     yield Fixed(exactly(Field.JOINED, title_term(forms, exact=True)), EXACT_TITLE_BONUS)
     content = [at for at, form in enumerate(forms) if form not in profile.stop_words]
     subject = words[content[0] : content[-1] + 1] if content else words
-    for stems in dict.fromkeys(map(stems_of, (words, subject))):
-        yield Fixed(exactly(Field.JOINED, title_term(stems, exact=False)), TITLE_BONUS)
+    terms = dict.fromkeys(title_term(profile.lemmas(w), exact=False) for w in (words, subject))
+    titles = tuple(exactly(Field.JOINED, term) for term in terms)
+    yield from (Fixed(title, TITLE_BONUS) for title in titles)
+    if len(subject) == 1 and profile.language.respells:
+        yield Fixed(AnyOf((as_spelt(subject[0], profile, reader)[0], *titles)), SPELLING_BONUS)

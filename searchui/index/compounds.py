@@ -5,6 +5,7 @@ People leave such marks out, so a compound is known by its parts and by its soli
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,14 @@ _DECIMAL_POINT = "ar bn en ga gu ha he hi ja ko mr ms ne so sw ta th tl ur yo zh
 _SERIAL_LENGTH = 6
 
 
+class Compounds(NamedTuple):
+    """Compound i is the words from `firsts[i]` through `lasts[i]`."""
+
+    firsts: np.ndarray
+    lasts: np.ndarray
+    written: list[str]
+
+
 def links(texts: Sequence[str], tokens: Tokens) -> np.ndarray:
     """Return the words that a single mark ties to the word before."""
     # Most words follow a plain space, and are ruled out without a look at the text.
@@ -44,15 +53,14 @@ def links(texts: Sequence[str], tokens: Tokens) -> np.ndarray:
     return rows[[mark in _LINKS or (group and mark in _THOUSANDS_MARKS) for mark, group in marks]]
 
 
-def find_compounds(
-    texts: Sequence[str], tokens: Tokens
-) -> tuple[np.ndarray, np.ndarray, list[str]]:
-    """Return each compound's first word, its last word, and how it is written."""
+def find_compounds(texts: Sequence[str], tokens: Tokens) -> Compounds:
+    """Return the runs of linked words, in order."""
     later = links(texts, tokens)
     breaks = np.ones(len(later) + 1, bool)
     breaks[1:-1] = later[1:] > later[:-1] + 1
     firsts, lasts = later[breaks[:-1]] - 1, later[breaks[1:]]
-    return firsts, lasts, _cut(texts, tokens, firsts, tokens.start[firsts], tokens.end[lasts])
+    written = _cut(texts, tokens, firsts, tokens.start[firsts], tokens.end[lasts])
+    return Compounds(firsts, lasts, written)
 
 
 def _cut(

@@ -147,7 +147,9 @@ def count_dates(query: Query, reader: Reader) -> dict[date, int]:
 def _holding(name: str, kind: str, value: str) -> Query:
     if kind in ORDERED_KINDS:
         return value_range(name, kind, value)
-    return exactly(Field.VALUES, value_term(name, value))
+    # An index that waits to be upgraded has its values as they were written.
+    terms = dict.fromkeys((value_term(name, value), tag(name) + value))
+    return AnyOf(tuple(exactly(Field.VALUES, term) for term in terms))
 
 
 def _filtered(query: Query, active: Mapping[str, Query], without: str = "") -> Query:

@@ -16,15 +16,16 @@ from clustering.text import Language, fold
 from clustering.text.folding import fold_all
 
 # Raise this when the same document would get other terms: indexes are then rebuilt.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 MAX_WORD_BYTES = 64
 _SHORT = MAX_WORD_BYTES // 4  # characters that are sure to fit
 MAX_VALUE_BYTES = 120
-# No query holds this term, so no phrase can run across it. It ends each value of a field.
+# No word is this term, so no phrase runs across it. It ends a sentence or a field's value.
 SEPARATOR = "|"
 ORDERED_KINDS = ("date", "number")
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_PADDING = re.compile(r"0(?<![0-9]0)0*(?=[0-9])")
 # Without their apostrophes these would be other words.
 _CONTRACTIONS = {"he'll", "i'd", "i'll", "she'd", "she'll", "we'd", "we'll", "we're", "who're"}
 
@@ -35,7 +36,7 @@ class Field(StrEnum):
     REST = "rest"  # stems of all the document's own fields
     NAMED = "named"  # the same, tagged
     FORMS = "forms"  # every word, folded but not stemmed: for prefixes and spelling
-    JOINED = "joined"  # compounds such as "4410-b-17", and titles, whole
+    JOINED = "joined"  # compounds such as "4410-b-17" and titles, whole; and lemmas
     VALUES = "values"  # tagged short values, their spellings, and the years of dates: for filters
     ORDERED = "ordered"  # tagged numbers and dates: for ranges
 
@@ -88,9 +89,20 @@ def _dotted(form: str) -> str:
     return re.sub("ه$", "ة", form).replace("ى", "ي")
 
 
+def lemma_term(lemma: str) -> str:
+    """Say that a document has a word in some other form than its lemma."""
+    return f"~{lemma}"
+
+
 def title_term(words: Sequence[str], *, exact: bool) -> str:
-    """Name a title by its stems, or if `exact` by its forms, however it is spaced."""
-    letters = "".join(words).replace("'", "") if exact else " ".join([*words, ""])
+    """Name a title by its lemmas, or if `exact` by its forms, however it is spaced or padded.
+
+    >>> title_term(["pep", "0008"], exact=True) == title_term(["pep8"], exact=True)
+    True
+    """
+    letters = " ".join([*words, ""])
+    if exact:
+        letters = _PADDING.sub("", letters).replace(" ", "").replace("'", "")
     return f"={zlib.crc32(letters.encode()):08x}"
 
 

@@ -7,14 +7,15 @@ from itertools import pairwise
 from typing import TypeGuard
 
 from searchui.errors import UserError
-from searchui.index.clauses import closeness, has_value, phrase_in, title_bonuses, typed_endings
+from searchui.index.clauses import closeness, has_value, phrase_in, whole_query_bonuses
 from searchui.index.engine import Reader
+from searchui.index.exactness import same_word, typed_forms
 from searchui.index.fields import ORDERED_KINDS, Field, forms_and_stems
 from searchui.index.profile import Profile, Stems, Word, stems_of
 from searchui.index.ranges import value_range
 from searchui.index.syntax import Group, Node, Not, Text, parse
 from searchui.index.tree import EVERYTHING, NOTHING, All, AnyOf, Fixed, Query, starting_with
-from searchui.index.units import Unit, spellings
+from searchui.index.units import Unit, phrase_spellings, run_together
 
 MAX_WORDS = 100
 MAX_PREFIXES = 8
@@ -44,12 +45,12 @@ def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str
     planner, parts = _Planner(profile, reader), parse(text, profile.kinds).parts
     queries = planner.sequence(parts, wanted=True)
     words = tuple(sorted(planner.words, key=lambda word: word.start))
-    titles = tuple(title_bonuses(words, profile))
+    bonuses = tuple(whole_query_bonuses(words, profile, reader))
     strict: Query | None
-    strict, relaxed = (q and replace(q, optional=q.optional + titles) for q in queries)
+    strict, relaxed = (q and replace(q, optional=q.optional + bonuses) for q in queries)
     if strict and alternatives:
-        phrases = filter(None, map(profile.stems, alternatives[:MAX_ALTERNATIVES]))
-        others = AnyOf(tuple(phrase_in(None, stems, ALTERNATIVE_WEIGHT) for stems in phrases))
+        phrases = filter(None, map(profile.words, alternatives[:MAX_ALTERNATIVES]))
+        others = AnyOf(tuple(planner.exact(words, ALTERNATIVE_WEIGHT) for words in phrases))
         conditions, _ = _Planner(profile, reader).sequence([*filter(_is_condition, parts)], True)
         strict = AnyOf((strict, All((others, Fixed(conditions or EVERYTHING)))))
     highlights = tuple(dict.fromkeys(planner.highlights))
@@ -76,20 +77,30 @@ class _Planner:
 
         firm = firm or EVERYTHING
         has_subject = firm != EVERYTHING and not all(map(_is_condition, others))
-        content = [unit for unit in units if not self._is_stop_word(unit)]
-        needed = content or ([] if has_subject else units)
-        queries = tuple(dict.fromkeys(self._unit_query(unit, wanted) for unit in needed))
-        close = tuple(closeness([word for unit in units for word in unit.words], self._profile))
+        meanings = self._meanings(units)
+        content = [at for at, unit in enumerate(units) if not self._is_stop_word(unit)]
+        needed = content or ([] if has_subject else range(len(units)))
+        whole = {at: self._unit_query(units[at], meanings[at], wanted) for at in needed}
+        queries = tuple(dict.fromkeys(whole.values()))
+        words = [word for unit in units for word in unit.words]
+        close = (*closeness(words, self._profile), *typed_forms(words, self._profile, self._reader))
         strict = All(firm.required + queries, close, firm.excluded)
 
         if has_subject and content:
             return strict, All(firm.required, queries + close, firm.excluded)
-        letters = tuple(self._unit_query(unit, wanted) for unit in content if unit.is_letter)
-        named = [unit for unit in content if not unit.is_letter]
-        loose = dict.fromkeys(query for unit in named for query in self._loosen(unit, wanted))
+        letters = tuple(whole[at] for at in content if units[at].is_letter)
+        named = [at for at in content if not units[at].is_letter]
+        loose = dict.fromkeys(q for at in named for q in self._loosen(units[at], whole[at], wanted))
         if len(loose) < 2:
             return strict, None
         return strict, All((*firm.required, AnyOf(tuple(loose))), letters + close, firm.excluded)
+
+    def exact(self, words: Sequence[Word], weight: float = 1.0) -> Query:
+        """Look for a phrase as typed. With no neighbours to tell, one word must be that word."""
+        found = phrase_in(words[0].field, stems_of(words), weight)
+        return (
+            found if words[1:] else All((found, same_word(words[0], self._profile, self._reader)))
+        )
 
     def _node(self, node: Node, wanted: bool) -> Query | None:
         match node:
@@ -122,11 +133,13 @@ class _Planner:
             return self._prefix(part, wanted)
         if not (units := list(self._units(part, wanted))):
             return None
-        phrases = spellings(units, self._profile)
+        phrases = phrase_spellings(units, self._profile, self._reader)
         self._highlight(phrases, wanted)
-        found = AnyOf(tuple(phrase_in(part.field, phrase) for phrase in phrases))
         words = [word for unit in units for word in unit.words]
-        return All((found,), typed_endings(words, self._profile))
+        options = [phrase_in(part.field, phrase) for phrase in phrases]
+        if part.quoted and len(words) == 1:
+            options[0] = self.exact(words)
+        return All((AnyOf(tuple(options)),), tuple(typed_forms(words, self._profile, self._reader)))
 
     def _prefix(self, part: Text, wanted: bool) -> Query:
         start, _, after = part.text.partition("*")
@@ -177,19 +190,28 @@ class _Planner:
                     break
         return merged
 
-    def _unit_query(self, unit: Unit, wanted: bool) -> Query:
-        stems = unit.stems
-        meanings = [*spellings([unit], self._profile), *self._profile.synonyms.get(stems, ())]
+    def _meanings(self, units: Sequence[Unit]) -> list[list[Stems]]:
+        """Return the phrases that each unit stands for."""
+        profile = self._profile
+        found = [
+            [*unit.spellings(profile), *profile.synonyms.get(unit.stems, ())] for unit in units
+        ]
+        for at, both in run_together(units, profile).items():
+            found[at].append(both)
+            found[at + 1].append(both)
+        return found
+
+    def _unit_query(self, unit: Unit, meanings: Sequence[Stems], wanted: bool) -> Query:
         self._highlight(meanings, wanted)
         options = [phrase_in(None, meaning) for meaning in meanings]
         if not all(word.joined for word in unit.words[1:]):
-            apart = [(stem,) for stem in stems]
+            apart = [(stem,) for stem in unit.stems]
             self._highlight(apart, wanted)
             return AnyOf((*options, All(tuple(phrase_in(None, stem) for stem in apart))))
         return AnyOf((*options, *unit.as_code()))
 
-    def _loosen(self, unit: Unit, wanted: bool) -> list[Query]:
-        whole, pieces = self._unit_query(unit, wanted), unit.pieces(self._profile)
+    def _loosen(self, unit: Unit, whole: Query, wanted: bool) -> list[Query]:
+        pieces = unit.pieces(self._profile)
         self._highlight(pieces, wanted)
         # The whole would score its pieces a second time.
         return [Fixed(whole), *(phrase_in(None, piece) for piece in pieces)] if pieces else [whole]

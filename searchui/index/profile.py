@@ -1,23 +1,30 @@
 """What a search needs to know of a collection."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from clustering.text import ANALYZER_VERSION, Language, fold
+from clustering.text import ANALYZER_VERSION, Gap, Language, fold
 from searchui.index.compounds import links
 from searchui.index.fields import FORMAT_VERSION, forms_and_stems, plain_name
+from searchui.index.sentences import sentence_breaks
 
 Stems = tuple[str, ...]
+# Indexes of an earlier FORMAT_VERSION hold the stems of words as they were spelt.
+_FIRST_RESPELT_FORMAT = 5
+
+_unrespelt = cache(lambda code: Language(code, respells=False))
 
 
 class Word(NamedTuple):
+    written: str
     form: str  # folded
     stem: str
     start: int
     end: int
     joined: bool  # to the word before, as the parts of "W-2" and of "北京" are
+    opens: bool  # a sentence that is not the first
     field: str | None = None  # in which a query looks for it
 
 
@@ -36,6 +43,16 @@ class Profile:
     def analyzer(self) -> str:
         """Differs whenever an index has to be rebuilt."""
         return f"{self.language.code}.{ANALYZER_VERSION}.{FORMAT_VERSION}"
+
+    def reading(self, analyzer: str) -> "Profile | None":
+        """Return the profile for searching an index by `analyzer`, unless the language differs."""
+        if analyzer == self.analyzer:
+            return self
+        code, *versions = analyzer.split(".")
+        if code != self.language.code:
+            return None
+        is_respelt = int(versions[-1]) >= _FIRST_RESPELT_FORMAT
+        return self if is_respelt else replace(self, language=_unrespelt(code))
 
     @cached_property
     def kinds(self) -> dict[str, str]:
@@ -63,11 +80,22 @@ class Profile:
         forms, stems = forms_and_stems(tokens.forms(), self.language)
         starts, ends = tokens.start.tolist(), tokens.end.tolist()
         linked = () if text.isalpha() else set(links([text], tokens).tolist())
-        places = zip(tokens.form.tolist(), starts, ends, strict=True)
-        return [
-            Word(forms[form], stems[form], start, end, row in linked or start == ends[row - 1])
-            for row, (form, start, end) in enumerate(places)
-        ]
+        has_stops = len(starts) > 1 and tokens.gap[1:].max() == Gap.STOP
+        breaks = set(sentence_breaks(tokens).tolist()) if has_stops else ()
+        words = []
+        for row, (form, start, end) in enumerate(
+            zip(tokens.form.tolist(), starts, ends, strict=True)
+        ):
+            joined = row in linked or start == ends[row - 1]
+            spelt = text[start:end], forms[form], stems[form]
+            words.append(Word(*spelt, start, end, joined, row in breaks))
+        return words
+
+    def lemmas(self, words: Sequence[Word]) -> Stems:
+        """Return what `Language.lemmas` does, as the index has it."""
+        if not self.language.respells:
+            return stems_of(words)
+        return tuple(self.language.lemmas([word.written for word in words]))
 
     def spelt(self, forms: str) -> str:
         """Give folded words back their usual accents."""

@@ -15,7 +15,7 @@ from searchui.index import completions
 from searchui.index.engine import NoIndexError, Reader
 from searchui.index.likeness import resembling
 from searchui.index.planning import plan
-from searchui.index.profile import Stems
+from searchui.index.profile import Profile, Stems
 from searchui.index.snippets import Highlighter, Marked
 from searchui.jobs import queue
 from searchui.models import Collection, Document
@@ -38,13 +38,20 @@ def mark(
 
 def complete(collection: Collection, typed: str) -> list[str]:
     """Return whole queries that finish the last word typed."""
-    return completions.complete(typed, profile_of(collection), open_reader(collection))
+    reader, profile = open_index(collection)
+    return completions.complete(typed, profile, reader)
+
+
+def totals(collection: Collection, queries: Sequence[str]) -> list[int]:
+    """Return how many documents match each query in full."""
+    reader, profile = open_index(collection)
+    return reader.counts([plan(query, profile, reader).strict for query in queries])
 
 
 def similar(collection: Collection, document: Document, n: int) -> list[int]:
     """Return the keys of the `n` documents most like this one."""
-    reader = open_reader(collection)
-    query = resembling([f"{document.title}\n\n{document.text}"], profile_of(collection), reader)
+    reader, profile = open_index(collection)
+    query = resembling([f"{document.title}\n\n{document.text}"], profile, reader)
     return [key for key in reader.search(query, n + 1).keys if key != document.key][:n]
 
 
@@ -53,22 +60,30 @@ def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> H
     matches: Sequence[Stems] = ()
     if text:
         with suppress(Unavailable):  # the texts can still be shown, without the query's marks
-            matches = plan(text, profile, open_reader(collection)).highlights
+            reader, profile = open_index(collection)
+            matches = plan(text, profile, reader).highlights
     return Highlighter(profile.language, matches, map(profile.stems, phrases))
 
 
-def open_reader(collection: Collection) -> Reader:
-    """Open the index, and see to it that one which is behind or unusable gets mended."""
+def open_index(collection: Collection) -> tuple[Reader, Profile]:
+    """Open the index, and see to it that one which is behind, old or unusable gets mended.
+
+    The profile spells words as that index does.
+    """
+    wanted = profile_of(collection)
     with suppress(NoIndexError):
         reader = engine_of(collection).reader()
-        if reader.stamp.analyzer == profile_of(collection).analyzer:
-            if reader.stamp.version < collection.version:
+        if profile := wanted.reading(reader.stamp.analyzer):
+            if (
+                reader.stamp.version < collection.version
+                or reader.stamp.analyzer != wanted.analyzer
+            ):
                 _request_indexing(collection)
-            return reader
+            return reader, profile
     if not collection.documents.exists():
         indexing.sync(collection)
         with suppress(NoIndexError):  # the collection has just been deleted
-            return engine_of(collection).reader()
+            return engine_of(collection).reader(), wanted
     _request_indexing(collection)
     raise Unavailable("This collection's search index is being built. Try again in a moment.")
 

@@ -23,7 +23,7 @@ from searchui.models.rows import read_rows
 from searchui.sources.evidence import evidence_of
 from searchui.sources.leads import read_leads
 from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultList, ResultSource
-from searchui.sources.retrieval import open_reader
+from searchui.sources.retrieval import open_index
 
 # A snippet is cut from this much of a text, so that a page of books is as quick as any other.
 SNIPPET_REACH = 100_000
@@ -38,8 +38,7 @@ class StoredSource(ResultSource):
         collection = self.collection
         narrower = terms.narrower_terms(collection, question.text) if question.narrower else []
         matches = search(
-            open_reader(collection),
-            profile_of(collection),
+            *open_index(collection),
             partial(_samples, collection),
             question.text,
             limit=question.limit,

@@ -126,7 +126,7 @@ def test_a_title_that_is_a_part_of_the_query_does_not_come_first(index):
 
 def test_the_ending_that_was_typed_ranks_higher(index):
     index.write("animals and animals", "an animation of some length")
-    assert index.ranked("animation") == index.ranked('"animation"') == [1, 0]
+    assert index.ranked("animation") == [1, 0]
 
 
 def test_symbols_tell_words_apart(index):

@@ -3,9 +3,11 @@
 import pytest
 from django.core.management import call_command
 
+from clustering.text import Language
 from searchui.derived import indexing
 from searchui.errors import Unavailable
 from searchui.index.engine import NoIndexError
+from searchui.index.profile import Profile
 from searchui.ingest import record_from_mapping
 from searchui.jobs import queue
 from searchui.loading import collections, storing
@@ -104,6 +106,16 @@ def test_another_language_needs_another_index(load):
         total(collection, "haus")
     indexing.sync(collection)
     assert total(collection, "haus") == 1
+
+
+def test_an_index_of_an_earlier_release_answers_until_a_job_has_replaced_it(load, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(Profile, "analyzer", "en.4.3")
+        earlier.setattr(indexing, "get_language", lambda code: Language(code, respells=False))
+        collection = load([{"text": "Two children"}, {"text": "One child"}])
+    assert retrieval.totals(collection, ["children", '"two children"']) == [1, 1]
+    assert queue.run_next()
+    assert retrieval.totals(collection, ["children", '"two child"']) == [2, 1]
 
 
 def test_an_index_ahead_of_its_database_is_rebuilt(load):
