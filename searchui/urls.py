@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("searchui.views.site")),
     path("", include("searchui.views.accounts")),
     path("", include("searchui.views.search")),
+    path("", include("searchui.views.originals")),
     path("", include("searchui.views.own_list")),
     path("", include("searchui.views.tokens")),
     path("", include("searchui.views.terms")),

@@ -35,6 +35,8 @@ class Settings(Input):
     synonyms: list[list[Word]] = []
     shown_fields: list[Text] = Field([], description="The fields that the search page shows.")
     global_ids: bool = Field(False, description="A file's ids replace those of other files.")
+    base_url: Text = Field("", max_length=1000, description="Where its files are published.")
+    downloads: bool = Field(False, description="Readers may download the documents' files.")
     model: Text = Field("", max_length=500, description="An embedding model's name or folder.")
 
     model_config = {"json_schema_extra": {"examples": [{"title": "Notes", "access": "users"}]}}
@@ -86,6 +88,8 @@ def _settings(collection: Collection) -> dict[str, Any]:
         "synonyms": collection.synonym_groups,
         "shown_fields": collection.shown_fields,
         "global_ids": collection.global_ids,
+        "base_url": collection.base_url,
+        "downloads": collection.downloads,
         "model": collection.model,
     }
 

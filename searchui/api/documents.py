@@ -14,7 +14,7 @@ from searchui.api import auth
 from searchui.api.errors import ApiError, blame
 from searchui.api.jobs import JobOut, NoteOut
 from searchui.api.schemas import DatePrecision, Input, Name, Text, answers
-from searchui.loading import collections, editing
+from searchui.loading import collections, editing, fields
 from searchui.models import Collection, Document
 
 router = Router(tags=["Documents"])
@@ -196,5 +196,10 @@ def _refuse_repeated_ids(records: list[ingest.Record]) -> None:
 
 
 def _put(collection: Collection, records: list[ingest.Record], **how: bool) -> Status:
+    if refused := fields.first_refused(records, collection.field_types):
+        raise ApiError(refused.reason, refused.place)
     report, job = editing.put(collection, records, **how)
+    if note := next((note for note in report.notes if note.skipped), None):
+        # Another writer took the last of the fields meanwhile.
+        raise ApiError(f"{note.reason} The other documents are stored.", note.place, 409)
     return Status(202 if job else 200, {**vars(report), "job": job})

@@ -8,6 +8,7 @@ from searchui.ingest.records import ReadError
 logger = logging.getLogger(__name__)
 
 DAMAGED = "The file is damaged, or is not in the format that its name says."
+UNREADABLE = "It could not be read"
 NEEDS_PASSWORD = "It needs a password."
 
 
@@ -22,6 +23,6 @@ def reason_for(error: Exception) -> str:
     if isinstance(error, NotImplementedError):
         return "It is packed by a method that cannot be read. Unpack it yourself to load it."
     if isinstance(error, OSError) and error.strerror:
-        return f"It could not be read: {error.strerror.lower()}."
+        return f"{UNREADABLE}: {error.strerror.lower()}."
     logger.debug("A file could not be read", exc_info=error)
     return DAMAGED

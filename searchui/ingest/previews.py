@@ -1,56 +1,128 @@
 """A first look at what a load would read, so that the user can correct the guesses."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 
+from searchui.ingest.archives import Unpacker
+from searchui.ingest.corrections import Correction, Corrections, named_columns
 from searchui.ingest.language import guess_language
-from searchui.ingest.reading import read
+from searchui.ingest.reading import Part, parts_of
 from searchui.ingest.records import Columns, Record, Skipped
 from searchui.ingest.table import Table
-from searchui.ingest.values import clean
+from searchui.ingest.walking import Listing
 
-_SHOWN = 5
-_ITEMS = 200
-_ENOUGH_TEXT = 100_000
+SHOWN = 5
+MOST_TABLES = 50  # with different columns
+MOST_FILES = 2000  # of an archive, in which tables are looked for
+# Enough to tell the language, and to come upon a date that is not clear.
+_RECORDS, _CHARACTERS = 200, 100_000
+_UNCORRECTED = Corrections()
 
 
-@dataclass(frozen=True)
-class Preview:
-    """`names` and `columns` are the first table's; whole documents, such as PDFs, have none."""
+@dataclass
+class Sample:
+    """The tables that have the same columns, or else all the files that are documents."""
 
-    names: list[str]
-    columns: Columns
-    records: list[Record]
-    skipped: list[Skipped]
-    language: str
+    correction: Correction
+    columns: Columns  # the corrections, with every guess filled in
+    sources: list[str] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
     ambiguous_date: str = ""
+    characters: int = 0
+
+    @property
+    def is_full(self) -> bool:
+        count = len(self.records)
+        return count >= _RECORDS or (self.characters > _CHARACTERS and count >= SHOWN)
 
 
-def preview(path: Path | str, columns: Columns = Columns(), name: str | None = None) -> Preview:  # noqa: B008
-    """Read the start of a file, folder or archive."""
-    tables: list[Table] = []
-    records: list[Record] = []
-    skipped: list[Skipped] = []
-    characters = 0
-    for item in islice(read(path, columns, name=name, on_table=tables.append), _ITEMS):
+@dataclass
+class Preview:
+    samples: dict[tuple[str, ...], Sample] = field(default_factory=dict)  # by their columns' names
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @property
+    def records(self) -> list[Record]:
+        return [record for sample in self.samples.values() for record in sample.records]
+
+    def language(self) -> str:
+        largest = sorted(self.samples.values(), key=lambda sample: -sample.characters)
+        return guess_language(f"{r.title} {r.text}" for sample in largest for r in sample.records)
+
+
+def preview(
+    listing: Listing, corrections: Corrections = _UNCORRECTED, files: int = MOST_FILES
+) -> Preview:
+    """Read the start of each table in the first so many files."""
+    found = _look(listing, corrections, files)
+    if unclear := [sample for sample in found.samples.values() if sample.ambiguous_date]:
+        given = replace(corrections.given, day_first=True)
+        either_way = _look(listing, replace(corrections, given=given), files)
+        for sample in unclear:  # show the records all the same
+            sample.records = either_way.samples.get(sample.correction.names, sample).records
+        found.skipped = either_way.skipped
+    return found
+
+
+def lacking_column(listings: list[Listing], given: Columns) -> Skipped | None:
+    """If no table has the columns that corrections name, say what the first one lacks."""
+    first = None
+    for listing in listings if named_columns(given) else ():
+        for part in _parts(listing):
+            if isinstance(part, Part) and part.form.is_table:
+                for table, items in _tables(part, Corrections(given=given)):
+                    next((item for item in items if table.names), None)
+                    if table.names and not table.lacking:
+                        return None
+                    if table.lacking and not first:
+                        first = Skipped(table.source, "", table.lack_of(table.lacking[0]))
+    return first
+
+
+def _look(listing: Listing, corrections: Corrections, files: int) -> Preview:
+    found = Preview()
+    for part in islice(_parts(listing), files):
+        if isinstance(part, Skipped):
+            found.skipped.append(part)
+        elif part.form.is_table or () not in found.samples or not found.samples[()].is_full:
+            for table, items in _tables(part, corrections):
+                _add(found, table, items)
+    del found.skipped[SHOWN:]
+    return found
+
+
+def _add(found: Preview, table: Table, items: Iterator[Record | Skipped]) -> None:
+    start = Sample(table.correction, Columns())
+    for item in islice(items, _RECORDS):
         if isinstance(item, Skipped):
-            skipped.append(item)
+            found.skipped.append(item)
             continue
-        records.append(item)
-        characters += len(item.text)
-        if characters > _ENOUGH_TEXT and len(records) >= _SHOWN:
+        start.records.append(item)
+        start.characters += len(item.title) + len(item.text)
+        if start.is_full:
             break
-    table = next((table for table in tables if table.guess and table.names), None)
-    result = Preview(
-        names=list(map(clean, table.names)) if table else [],
-        columns=table.columns() if table else columns,
-        records=records[:_SHOWN],
-        skipped=skipped[:_SHOWN],
-        language=guess_language(f"{record.title} {record.text}" for record in records),
-        ambiguous_date=next((table.ambiguous_date for table in tables if table.ambiguous_date), ""),
-    )
-    if result.ambiguous_date:  # show the records all the same
-        either_way = preview(path, replace(columns, day_first=True), name)
-        return replace(either_way, columns=result.columns, ambiguous_date=result.ambiguous_date)
-    return result
+    names = table.correction.names
+    if not table.names or (names not in found.samples and len(found.samples) == MOST_TABLES):
+        return
+    sample = found.samples.setdefault(names, Sample(table.correction, table.columns()))
+    sample.sources.append(table.source)
+    sample.ambiguous_date = sample.ambiguous_date or table.ambiguous_date
+    if not sample.is_full:
+        sample.records += start.records
+        sample.characters += start.characters
+
+
+def _parts(listing: Listing) -> Iterator[Part | Skipped]:
+    for entry in listing.entries:
+        yield from [entry] if isinstance(entry, Skipped) else parts_of(Unpacker(entry, listing))
+
+
+def _tables(
+    part: Part, corrections: Corrections
+) -> Iterator[tuple[Table, Iterator[Record | Skipped]]]:
+    """Reaching the next table reads the rest of this one, which only a workbook is worth."""
+    for table, items in part.tables(corrections):
+        yield table, items
+        if table.names and part.form.module != "sheets":
+            return

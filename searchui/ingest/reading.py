@@ -2,53 +2,166 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from searchui.ingest import strays
+from searchui.ingest.archives import Unpacked, Unpacker
+from searchui.ingest.corrections import Corrections
 from searchui.ingest.dates import date_readings, loose_date
 from searchui.ingest.failures import reason_for
 from searchui.ingest.formats import Format, format_of
-from searchui.ingest.records import Columns, FieldType, FieldValue, ReadError, Record, Row, Skipped
+from searchui.ingest.origins import origin_of
+from searchui.ingest.records import (
+    Columns,
+    FieldType,
+    FieldValue,
+    ReadError,
+    Record,
+    Row,
+    Skipped,
+)
 from searchui.ingest.source import Source
 from searchui.ingest.table import NoSuchColumnError, Table
 from searchui.ingest.values import flatten
-from searchui.ingest.walking import Unpacker, files_in
+from searchui.ingest.walking import Listing, OnDisk, list_files
 
+# Columns are guessed from this much of a table.
 _SAMPLE_ROWS = 1000
 _SAMPLE_CHARACTERS = 2_000_000
+_LONGEST_CODE = 30  # characters; a longer string cannot be mistaken for a number
+_PLACES_NAMED = 100
 
 
 def read(
     path: Path | str,
-    columns: Columns = Columns(),  # noqa: B008 - frozen
+    corrections: Columns | Corrections = Columns(),  # noqa: B008 - frozen
     *,
     name: str | None = None,
-    on_bytes: Callable[[int], None] | None = None,
     on_table: Callable[[Table], None] = lambda table: None,
 ) -> Iterator[Record | Skipped]:
     """Yield the records of a file, folder or archive, and whatever had to be skipped.
 
-    `name` stands in for the path, as an upload's own name does. `on_bytes` hears of each further
-    stretch of input read; the stretches add up to `size_of(path)`. `on_table` is shown each table.
+    `name` stands in for the path, as an upload's own name does. `on_table` is shown each table.
     """
-    for file in files_in(Path(path), name):
-        if isinstance(file, Skipped):
-            yield file
-            continue
-        unpacker = Unpacker(*file)
-        reported = 0
-        for item in _read_file(unpacker, columns, on_table):
+    listing = list_files(path, name)
+    for entry in listing.entries:
+        if isinstance(entry, Skipped):
+            yield entry
+        else:
+            yield from read_file(entry, listing, corrections, on_table=on_table)
+
+
+def read_file(
+    file: OnDisk,
+    listing: Listing,
+    corrections: Columns | Corrections,
+    *,
+    on_bytes: Callable[[int], None] = lambda size: None,
+    on_table: Callable[[Table], None] = lambda table: None,
+) -> Iterator[Record | Skipped]:
+    """Read one of a listing's files. `on_bytes` hears of stretches that add up to its size."""
+    unpacker, reported = Unpacker(file, listing), 0
+    for part in parts_of(unpacker):
+        for item in [part] if isinstance(part, Skipped) else part.read(corrections, on_table):
             # Called from here, so that what it raises is not taken for a damaged file.
-            if on_bytes and reported < unpacker.bytes_read and reported < unpacker.size:
-                done = min(unpacker.bytes_read, unpacker.size)
+            if reported < unpacker.bytes_read and reported < file.size:
+                done = min(unpacker.bytes_read, file.size)
                 on_bytes(done - reported)
                 reported = done
             yield item
-        if on_bytes:
-            on_bytes(unpacker.size - reported)
+    on_bytes(file.size - reported)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file that is no archive, with its format and what it was found in."""
+
+    source: Unpacked
+    form: Format
+    unpacker: Unpacker
+
+    def read(
+        self, corrections: Columns | Corrections, on_table: Callable[[Table], None]
+    ) -> Iterator[Record | Skipped]:
+        for table, items in self.tables(corrections):
+            on_table(table)
+            yield from items
+
+    def tables(
+        self, corrections: Columns | Corrections
+    ) -> Iterator[tuple[Table, Iterator[Record | Skipped]]]:
+        """Yield each table with its records, which can be read until the next is asked for."""
+        for name, rows in groupby(_rows(self.source, self.form), attrgetter("source")):
+            reread = partial(_reread, self.source, self.form, name)
+            table = Table(name, corrections, reread, self.form.is_table)
+            yield table, self._checked(table, _records(table, rows))
+
+    def _checked(
+        self, table: Table, items: Iterator[Record | Skipped]
+    ) -> Iterator[Record | Skipped]:
+        """Give each record its origin, and warn of whatever was not read as it stands."""
+        unpacker, origin = self.unpacker, None
+        warn = partial(Skipped, table.source, "", warning=True)
+        is_stray, folded, undecoded = None, False, _Undecoded()
+        for item in items:
+            if isinstance(item, Record):
+                item.origin = origin = origin or origin_of(
+                    self.source, unpacker.file.name, unpacker.listing.root_name, not item.place
+                )
+                undecoded.add(item)
+                if is_stray is None:
+                    is_stray = strays.is_stray(table, unpacker.census)
+                if is_stray and item.fields:
+                    strays.fold(item)
+                    folded = True
+            yield item
+        for column in table.lacking:
+            yield warn(f"{table.lack_of(column)} A guess takes the place of that correction.")
+        if folded:
+            yield warn(strays.WARNING)
+        if undecoded.characters:
+            yield warn(str(undecoded))
+
+
+def parts_of(unpacker: Unpacker) -> Iterator[Part | Skipped]:
+    for source in unpacker.sources():
+        if isinstance(source, Skipped):
+            yield source
+            continue
+        try:
+            part: Part | Skipped = Part(source, format_of(source), unpacker)
+        except Exception as error:
+            part = source.skip("", reason_for(error))
+        yield part
+
+
+class _Undecoded:
+    """Counts the replacement characters in a table, whichever decoder left them."""
+
+    def __init__(self) -> None:
+        self.characters = self._rows = 0
+        self._places: list[str] = []
+
+    def add(self, record: Record) -> None:
+        texts = (record.id or "", record.title, record.text, record.url, *record.fields.values())
+        if count := "".join(map(str, texts)).count("\ufffd"):
+            self.characters += count
+            self._rows += 1
+            if record.place and len(self._places) < _PLACES_NAMED:
+                self._places.append(record.place)
+
+    def __str__(self) -> str:
+        more = self._rows - len(self._places)
+        where = ", ".join(self._places) + (f" and {more:,} more" if self._places and more else "")
+        return (
+            f"Characters that could not be decoded, and stand as \ufffd: {self.characters:,}"
+            f"{where and f' ({where})'}. Save the file as UTF-8 and load it again."
+        )
 
 
 def record_from_mapping(mapping: Mapping[str, Any], source: str = "api", place: str = "") -> Record:
@@ -63,39 +176,24 @@ def record_from_mapping(mapping: Mapping[str, Any], source: str = "api", place: 
     strings: dict[str, FieldType] = {
         name: "keyword"
         for name, value in values.items()
-        if isinstance(value, str) and len(value) < 30 and not any(date_readings(value))
+        if isinstance(value, str) and len(value) < _LONGEST_CODE and not any(date_readings(value))
     }
     table = Table(source, Columns(types=strings), lambda: [row], guess=False)
     table.learn([row])
-    return table.record(place, values)
-
-
-def _read_file(
-    unpacker: Unpacker, columns: Columns, on_table: Callable[[Table], None]
-) -> Iterator[Record | Skipped]:
-    for source in unpacker.sources():
-        if isinstance(source, Skipped):
-            yield source
-            continue
-        try:
-            form = format_of(source)
-        except Exception as error:
-            yield source.skip("", reason_for(error))
-            continue
-        name = None
-        for name, rows in groupby(_rows(source, form), attrgetter("source")):
-            table = Table(name, columns, partial(_reread, source, form, name), form.is_table)
-            on_table(table)
-            yield from _records(table, rows)
-        if name is None:
-            yield source.skip("", "It holds no documents.")
+    return replace(table.record(place, values), retyped=())
 
 
 def _rows(source: Source, form: Format) -> Iterator[Row | Skipped]:
+    item: Row | Skipped | None = None
     try:
-        yield from form.read(source)
+        for item in form.read(source):
+            yield item
     except Exception as error:
-        yield source.skip(error.place if isinstance(error, ReadError) else "", reason_for(error))
+        place = error.place if isinstance(error, ReadError) else ""
+        yield replace(source.skip(place, reason_for(error)), fatal=True)
+    else:
+        if item is None:
+            yield source.skip("", "It holds no documents.")
 
 
 def _reread(source: Source, form: Format, name: str) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """What reading gives (records and skips) and what it takes (the user's corrections)."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
@@ -29,6 +29,13 @@ class ReadError(ValueError):
         self.place = place
 
 
+class Origin(NamedTuple):
+    """What is known of a record's file: fields such as its folder, and its path if it has one."""
+
+    fields: dict[str, FieldValue]
+    path: str
+
+
 @dataclass(slots=True)
 class Record:
     """One document. `place` is where its file has it, or "" if it is the whole file.
@@ -48,6 +55,9 @@ class Record:
     field_types: dict[str, FieldType] = field(default_factory=dict)
     date_precision: Precision = "day"
     row_hash: int | None = field(default=None, compare=False)
+    origin: Origin | None = field(default=None, compare=False)
+    # The fields whose types were not guessed but given.
+    retyped: Collection[str] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +65,14 @@ class Skipped:
     """A row, or with no `place` a whole file or sheet, that gave no record.
 
     A `warning` costs no record: it tells of something left out of records that do load.
+    After a `fatal` one, the rest of the file went unread.
     """
 
     source: str
     place: str
     reason: str
     warning: bool = False
+    fatal: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         return f"{self.source}{', ' if self.place else ''}{self.place}: {self.reason}"

@@ -11,13 +11,14 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from clustering.text import UnknownLanguageError, get_language
-from searchui.derived import indexing
+from searchui.derived import indexing, stages
 from searchui.errors import Unavailable, UserError
 from searchui.ingest import iso_date
 from searchui.jobs import queue
 from searchui.loading import storing
 from searchui.models import Collection, Document
 from searchui.models.jobs import Job
+from searchui.operations import scrubbing
 
 EXPORT_BATCH = 200
 
@@ -46,8 +47,9 @@ def delete(collection: Collection) -> None:
         queue.cancel(job)
     storing.delete_documents(collection, _keys(collection.documents.all()))
     indexing.drop(collection)  # first, so that a failure leaves something to delete again
+    scrubbing.request()
     Collection.objects.filter(pk=collection.pk).delete()
-    indexing.drop(collection)  # a search may have made an empty one meanwhile
+    stages.discard(collection)  # a search may have made an empty index meanwhile
 
 
 def delete_documents(

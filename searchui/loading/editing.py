@@ -8,6 +8,7 @@ from searchui.errors import Unavailable
 from searchui.ingest import Record
 from searchui.jobs import queue
 from searchui.loading import storing
+from searchui.loading.report import Report
 from searchui.models import Collection
 from searchui.models.jobs import Job
 
@@ -16,7 +17,7 @@ INDEXED_AT_ONCE = 2000
 
 def put(
     collection: Collection, records: Sequence[Record], *, global_ids: bool, terms: bool
-) -> tuple[storing.Report, Job | None]:
+) -> tuple[Report, Job | None]:
     """Store records. If they cannot be searched yet, also return the job that will index them."""
     # An index that is behind already, as during a load, may take minutes to catch up.
     at_once = len(records) <= INDEXED_AT_ONCE and _is_nearly_current(collection)
@@ -26,6 +27,8 @@ def put(
         job = queue.enqueue(collection, Job.Kind.INDEX)
     if terms and (report.added or report.updated):
         queue.enqueue(collection, Job.Kind.UPDATE)
+    elif report.updated:  # the replaced text must still be purged
+        queue.enqueue(collection, Job.Kind.INDEX)
     return report, job
 
 

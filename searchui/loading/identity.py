@@ -6,16 +6,14 @@ stored ones by content, then by order. A row that is read with other columns tha
 have another id, is known by its hash.
 """
 
-import hashlib
-import json
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import starmap
 from typing import Literal, NamedTuple
 
-from searchui.ingest import Record, iso_date
 from searchui.loading import holdings
+from searchui.loading.drafts import Draft, Forerunner
 from searchui.loading.earlier_rows import EarlierRows
 from searchui.loading.holdings import Held
 from searchui.models import Collection
@@ -23,34 +21,11 @@ from searchui.models import Collection
 # An id that so many documents share is remembered, or each batch would fetch them all again.
 CROWD = 8
 
-_to_json = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":")).encode
-
-
-class Entry:
-    """A record in its stored form."""
-
-    __slots__ = ("digest", "fields", "id", "record", "words")
-
-    def __init__(self, record: Record, fields: dict) -> None:
-        self.record = record
-        self.fields = _to_json(fields) if fields else "{}"
-        # No part holds a NUL, so different records never give the same string.
-        date = str(iso_date(record.date, record.date_precision))
-        parts = (record.title, record.text, record.url, date, self.fields)
-        self.digest = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
-        self.id = record.id or self.digest
-        self.words: bytes | None = None
-
-    @property
-    def named_by_file(self) -> bool:
-        """Say whether the id is a mere file name, which files in other folders may have too."""
-        return not self.record.place and self.record.source.rpartition("/")[2].startswith(self.id)
-
 
 class Verdict(NamedTuple):
     outcome: Literal["added", "updated", "unchanged"]
-    # The document that the entry is to be written to, unless one has its content already.
-    target: Held | None = None
+    key: int
+    is_written: bool = False  # not if a document has its content already
     warning: str = ""
 
 
@@ -81,42 +56,74 @@ class Identities:
         self._earlier_rows = EarlierRows(collection)
         self._namesakes: defaultdict[str, _Namesakes] = defaultdict(_Namesakes)
         self._last_ids: set[str] = set()
-        # The documents that an entry's row gave when it was read in another way.
-        self._readings: dict[Entry, list[Held]] = {}
+        # The documents that a draft's row gave when it was read in another way.
+        self._readings: dict[Draft, list[Held]] = {}
+        self._earlier_sources: dict[str, int] = {}
         self._file = ""
         # The documents that rows of the current file stand for: a bit for each key.
         self._claimed: defaultdict[int, int] = defaultdict(int)
+        self._claimed_by_table: dict[
+            str, defaultdict[int, int]
+        ] = {}  # its rows may come in two runs
         self._replaceable: dict[str, deque[Held]] = {}
-        # Since `look_up`: the documents whose sources have changed, and the sources that lost one.
+        self.forgets = True  # unless nothing is written, and could be fetched again
+        # Since `look_up`: the documents whose sources have changed, each source and key that were
+        # parted, and the sources that lost a document to another file's global id.
         self.moved: dict[int, Held] = {}
-        self.left: set[int] = set()
+        self.released: list[tuple[int, int]] = []
+        self.displaced: set[int] = set()
 
-    def look_up(self, entries: Sequence[Entry], *, afresh: bool = False) -> None:
-        """Fetch what `match` needs for these entries. `afresh` is for when others have written."""
+    def look_up(self, drafts: Sequence[Draft], *, afresh: bool = False) -> None:
+        """Fetch what `match` needs for these drafts. `afresh` is for when others have written."""
         for id_ in list(self._namesakes) if afresh else self._last_ids & self._namesakes.keys():
-            if afresh or len(self._namesakes[id_].by_digest) < CROWD:
+            if afresh or (self.forgets and len(self._namesakes[id_].by_digest) < CROWD):
                 del self._namesakes[id_]
                 self._replaceable.pop(id_, None)
-        self.moved, self.left, self._last_ids = {}, set(), set()
-        self._fetch({entry.id for entry in entries})
-        self._readings = self._other_readings(entries)
+        self.moved, self.released, self.displaced, self._last_ids = {}, [], set(), set()
+        self._fetch({each.id for draft in drafts for each in (draft, draft.forerunner) if each})
+        self._readings = self._other_readings(drafts)
 
-    def stored(self, entry: Entry) -> Held | None:
-        """Return the document that has the entry's id and content."""
-        return self._find(entry.id, entry.digest)
+    def stored(self, draft: Draft) -> Held | None:
+        """Return the document that has the draft's id and content."""
+        return self._find(draft.id, draft.digest)
 
-    def match(self, entry: Entry, source: int, free_key: int) -> Verdict:
-        """Decide what storing the entry does, and take it as done."""
-        if entry.record.source != self._file:
-            self._file, self._claimed, self._replaceable = entry.record.source, defaultdict(int), {}
-        if document := self.stored(entry):
-            verdict = self._join(document, entry, source)
-        elif earlier := self._earlier(entry, source):
-            document, verdict = self._succeed(earlier, entry, source, free_key)
+    def knows(self, draft: Draft) -> bool:
+        """Say whether the draft's file had its id, or its row, before this load."""
+        if (source := self._earlier_sources.get(draft.record.source)) is None:
+            return False
+        if draft.id in self._namesakes and self._namesakes[draft.id].by_source.get(source):
+            return True
+        return any(source in document.sources for document in self._readings.get(draft, ()))
+
+    def match(self, draft: Draft, source: int, free_key: int) -> Verdict:
+        """Decide what storing the draft does, and take it as done."""
+        if (file := draft.record.source) != self._file:
+            self._file, self._claimed, self._replaceable = file, defaultdict(int), {}
+            if draft.record.place:
+                self._claimed = self._claimed_by_table.setdefault(file, self._claimed)
+        if draft.forerunner:
+            self._inherit(draft, draft.forerunner, source)
+        if document := self.stored(draft):
+            verdict = self._join(document, draft, source)
+        elif earlier := self._earlier(draft, source):
+            verdict = self._succeed(earlier, draft, source, free_key)
         else:
-            document, verdict = self._add(entry, source, free_key)
-        self._claimed[document.key >> 10] |= 1 << (document.key & 1023)
+            verdict = self._add(draft, source, free_key)
+        self._claimed[verdict.key >> 10] |= 1 << (verdict.key & 1023)
         return verdict
+
+    def _inherit(self, draft: Draft, forerunner: Forerunner, source: int) -> None:
+        """Hand the forerunner to the draft's source, as an earlier reading of the draft's row."""
+        document = self._find(forerunner.id, forerunner.digest)
+        if document is None or forerunner.source not in document.sources:
+            return
+        if forerunner.source != source:
+            # Another of the source's rows may stand for that document, or be this one over again.
+            if any(each and source in each.sources for each in (document, self.stored(draft))):
+                return
+            self._namesakes[document.id].hold(document, source)
+            self._release(document, forerunner.source)
+        self._readings[draft] = [document]
 
     def _fetch(self, ids: set[str]) -> None:
         wanted = {id_ for id_ in ids if id_ not in self._namesakes}
@@ -125,16 +132,17 @@ class Identities:
             for source in document.sources:
                 self._namesakes[document.id].hold(document, source)
 
-    def _other_readings(self, entries: Sequence[Entry]) -> dict[Entry, list[Held]]:
+    def _other_readings(self, drafts: Sequence[Draft]) -> dict[Draft, list[Held]]:
         """Find documents by their rows' hashes, or by the ids that the rows had without any."""
-        sources = self._earlier_rows.sources({entry.record.source for entry in entries})
+        sources = self._earlier_rows.sources({draft.record.source for draft in drafts})
+        self._earlier_sources = sources
         changed = [
-            entry
-            for entry in entries
-            if (source := sources.get(entry.record.source))
-            and not ((same := self.stored(entry)) and source in same.sources)
+            draft
+            for draft in drafts
+            if (source := sources.get(draft.record.source))
+            and not ((same := self.stored(draft)) and source in same.sources)
         ]
-        hashes = [entry.record.row_hash for entry in changed if entry.record.row_hash is not None]
+        hashes = [draft.record.row_hash for draft in changed if draft.record.row_hash is not None]
         by_hash = self._earlier_rows.find(hashes, set(sources.values()))
         wanted = {e: [*by_hash.get(e.record.row_hash, ()), (e.digest, e.digest)] for e in changed}
         self._fetch({id_ for pairs in wanted.values() for id_, _ in pairs})
@@ -143,87 +151,86 @@ class Identities:
     def _find(self, id_: str, digest: str) -> Held | None:
         return self._namesakes[id_].by_digest.get(digest) if id_ in self._namesakes else None
 
-    def _join(self, document: Held, entry: Entry, source: int) -> Verdict:
+    def _join(self, document: Held, draft: Draft, source: int) -> Verdict:
         """Let the source hold a stored document, in place of what it had for this row."""
         if source in document.sources:
-            return Verdict("unchanged")
-        earlier = self._earlier(entry, source)
-        verdict = Verdict("unchanged")
+            return Verdict("unchanged", document.key)
+        earlier = self._earlier(draft, source)
+        verdict = Verdict("unchanged", document.key)
         if earlier and source in earlier.sources:
             self._release(earlier, source)
-            verdict = Verdict("updated")
-        self._namesakes[entry.id].hold(document, source)
+            verdict = Verdict("updated", document.key)
+        self._namesakes[draft.id].hold(document, source)
         self.moved[document.key] = document
         return verdict
 
-    def _add(self, entry: Entry, source: int, key: int) -> tuple[Held, Verdict]:
-        warning = self._warning(entry, source, None) if entry.id in self._namesakes else ""
-        document = Held(key, entry.id, entry.digest, set())
-        self._namesakes[entry.id].hold(document, source)
-        return document, Verdict("added", document, warning)
+    def _add(self, draft: Draft, source: int, key: int) -> Verdict:
+        warning = self._warning(draft, source, None) if draft.id in self._namesakes else ""
+        document = Held(key, draft.id, draft.digest, set())
+        self._namesakes[draft.id].hold(document, source)
+        return Verdict("added", key, True, warning)
 
-    def _succeed(
-        self, earlier: Held, entry: Entry, source: int, free_key: int
-    ) -> tuple[Held, Verdict]:
+    def _succeed(self, earlier: Held, draft: Draft, source: int, free_key: int) -> Verdict:
         """Rewrite the row's earlier document, unless other files still need it as it is."""
         others = earlier.sources - {source}
-        if others and not (self._is_global(entry) and earlier.id == entry.id):
+        if others and not (self._is_global(draft) and earlier.id == draft.id):
             self._release(earlier, source)
-            return self._add(entry, source, free_key)
-        warning = self._warning(entry, source, earlier)
+            return self._add(draft, source, free_key)
+        warning = self._warning(draft, source, earlier)
+        self.displaced |= others
         for other in others:
             self._release(earlier, other)
         if earlier.sources:
             self._namesakes[earlier.id].release(earlier, source)
-        earlier.id, earlier.digest = entry.id, entry.digest
-        self._namesakes[entry.id].hold(earlier, source)
-        return earlier, Verdict("updated", earlier, warning)
+        earlier.id, earlier.digest = draft.id, draft.digest
+        self._namesakes[draft.id].hold(earlier, source)
+        return Verdict("updated", earlier.key, True, warning)
 
     def _release(self, document: Held, source: int) -> None:
         self._namesakes[document.id].release(document, source)
         self.moved[document.key] = document
-        self.left.add(source)
+        self.released.append((source, document.key))
 
-    def _earlier(self, entry: Entry, source: int) -> Held | None:
-        """Return the document that an earlier reading or version of the entry's row gave."""
-        for document in self._readings.get(entry, ()):
+    def _earlier(self, draft: Draft, source: int) -> Held | None:
+        """Return the document that an earlier reading or version of the draft's row gave."""
+        for document in self._readings.get(draft, ()):
             if source in document.sources and not self._is_claimed(document):
                 return document
-        if entry.id not in self._namesakes:
+        if draft.id not in self._namesakes:
             return None
-        if entry.id not in self._replaceable:
-            namesakes = self._namesakes[entry.id]
-            others = namesakes.by_digest.values() if self._is_global(entry) else ()
+        if draft.id not in self._replaceable:
+            namesakes = self._namesakes[draft.id]
+            others = namesakes.by_digest.values() if self._is_global(draft) else ()
             own = namesakes.by_source.get(source, {}).values()
-            self._replaceable[entry.id] = deque([*own, *others])
-        waiting = self._replaceable[entry.id]
+            self._replaceable[draft.id] = deque([*own, *others])
+        waiting = self._replaceable[draft.id]
         while waiting:
             document = waiting[0]
-            is_held = source in document.sources or (self._is_global(entry) and document.sources)
-            if is_held and document.id == entry.id and not self._is_claimed(document):
+            is_held = source in document.sources or (self._is_global(draft) and document.sources)
+            if is_held and document.id == draft.id and not self._is_claimed(document):
                 return document
             waiting.popleft()
         return None
 
-    def _warning(self, entry: Entry, source: int, rewritten: Held | None) -> str:
-        namesakes = self._namesakes[entry.id]
-        if not namesakes.by_digest or entry.named_by_file:
+    def _warning(self, draft: Draft, source: int, rewritten: Held | None) -> str:
+        namesakes = self._namesakes[draft.id]
+        if not namesakes.by_digest or draft.named_by_file:
             return ""
         own = namesakes.by_source.get(source, {})
-        if rewritten and rewritten.id == entry.id:
+        if rewritten and rewritten.id == draft.id:
             rivals = len(namesakes.by_digest if self._global_ids else own)
-            warning = f"{rivals} documents have the id {entry.id!r}. This replaced one of them."
+            warning = f"{rivals} documents have the id {draft.id!r}. This replaced one of them."
             return warning if rivals > 1 else ""
         # The file's other documents may yet take new ids too.
         if any(map(self._is_claimed, own.values())):
-            return f"An earlier row has the id {entry.id!r} and other content. Both are kept."
+            return f"An earlier row has the id {draft.id!r} and other content. Both are kept."
         if len(namesakes.by_digest) > len(own):
             where = "A document from another file"
-            return f"{where} has the id {entry.id!r} and other content. Both are kept."
+            return f"{where} has the id {draft.id!r} and other content. Both are kept."
         return ""
 
-    def _is_global(self, entry: Entry) -> bool:
-        return self._global_ids and not entry.named_by_file
+    def _is_global(self, draft: Draft) -> bool:
+        return self._global_ids and not draft.named_by_file
 
     def _is_claimed(self, document: Held) -> bool:
         return bool(self._claimed[document.key >> 10] >> (document.key & 1023) & 1)

@@ -1,21 +1,21 @@
 """The job that loads files or the demo."""
 
 import gc
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from urllib.parse import unquote
 
 from django.db import transaction
 
 from searchui import ingest
 from searchui.derived import indexing, stages
 from searchui.errors import UserError
-from searchui.ingest import Columns, Record, Skipped
+from searchui.ingest import Columns, Listing
 from searchui.jobs import queue
 from searchui.jobs.progress import Progress, no_progress
-from searchui.loading import demo, holdings, storing, uploads
+from searchui.loading import demo, remembering, storing, uploads
+from searchui.loading.files import FileLoad, LoadOptions
+from searchui.loading.report import Report
+from searchui.loading.writing import Writer
 from searchui.models import Collection
 from searchui.models.jobs import Job, Note, Upload
 
@@ -51,65 +51,44 @@ class _Load:
 
     def __init__(self, job: Job, collection: Collection, progress: Progress) -> None:
         self._job, self._collection, self._progress = job, collection, progress
-        self._report = storing.Report()
+        self._report = Report()
         self._bytes_read = self._bytes = 0
 
     def run(self) -> None:
-        job = self._job
-        paths = [Path(unquote(p, errors="surrogateescape")) for p in job.options.get("paths", ())]
-        waiting = list(job.uploads.all())
-        self._bytes = sum(map(ingest.size_of, paths)) + sum(upload.size for upload in waiting)
+        job, options = self._job, self._job.options
         self._advance(0)
+        exclude, sync = options.get("exclude", []), options.get("sync", False)
+        paths = dict.fromkeys(options.get("paths", ()))
+        listings = [remembering.list_path(self._collection, path, exclude) for path in paths]
+        waiting = list(job.uploads.all())
+        self._bytes = sum(each.size for each in (*listings, *waiting))
         job.notes.all().delete()
 
         if job.kind == Job.Kind.DEMO:
-            self._store(demo.records())
-        for path in paths:
-            self._read(path, job.options.get("columns", {}))
+            storing.store(self._collection, demo.records(), self._save_report, report=self._report)
+        if listings:
+            given = Columns.from_dict(options.get("columns", {}))
+            self._load(listings, LoadOptions(given, options.get("guess", False), sync))
         loaded = []
         for upload in waiting:
             before = self._report.loaded
             with uploads.local_copy(upload) as path:
-                self._read(path, upload.columns, upload.name)
+                how = LoadOptions(sync=upload.replaces, uploaded=uploads.corrections_of(upload))
+                self._load([ingest.list_files(path, upload.name)], how)
             if self._report.loaded > before:  # the others stay, to be corrected
                 loaded.append(upload.pk)
 
         if not self._report.loaded:
             reason = job.notes.first() or "There are no documents in what was given."
-            raise UserError(f"Nothing could be loaded. {reason}")
+            removal = ", and nothing was removed" if sync else ""
+            raise UserError(f"Nothing could be loaded{removal}. {reason}")
         with transaction.atomic():
             Job.objects.filter(pk=job.pk).update(stored=True)
             job.uploads.filter(pk__in=loaded).update(job=None, state=Upload.State.SPENT)
 
-    def _read(self, path: Path, corrections: dict, name: str | None = None) -> None:
-        columns = Columns.from_dict(corrections)
-        rows: Counter[str] = Counter()  # of each table
-
-        def counted() -> Iterator[Record | Skipped]:
-            for item in ingest.read(path, columns, name=name, on_bytes=self._advance):
-                if item.place:
-                    rows[item.source] += 1
-                yield item
-
-        added = self._report.added
-        self._store(counted())
-        if self._report.added > added:
-            self._note_leftovers(rows)
-
-    def _note_leftovers(self, rows: Counter[str]) -> None:
-        """Rows that were edited and have no id, or another, are there twice."""
-        for source, count in rows.items():
-            held = holdings.largest_first(self._collection.sources.filter(name=source))
-            if (extra := sum(held.values_list("size", flat=True)) - count) > 0:
-                reason = (
-                    f"Documents from an earlier load match none of its rows, and stay: {extra:,}. "
-                    "To start afresh, delete the file under Manage → Documents and load it again."
-                )
-                self._report.note(Skipped(source, "", reason), reason)
-        self._save_report()
-
-    def _store(self, records: Iterable[Record | Skipped]) -> None:
-        storing.store(self._collection, records, self._save_report, report=self._report)
+    def _load(self, listings: list[Listing], options: LoadOptions) -> None:
+        writer = Writer(self._collection, self._report)
+        FileLoad(writer, listings, options, self._advance, self._save_report).run()
 
     def _advance(self, size: int) -> None:
         self._bytes_read += size

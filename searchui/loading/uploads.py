@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -19,7 +19,9 @@ from django.utils.text import Truncator
 
 from searchui import ingest
 from searchui.errors import UserError
-from searchui.ingest import Columns, Record
+from searchui.ingest import Correction, Corrections, Record
+from searchui.ingest.previews import SHOWN, Sample
+from searchui.loading import remembering
 from searchui.models import Collection
 from searchui.models.jobs import Chunk, Job, Upload
 
@@ -31,6 +33,14 @@ TOO_LARGE = (
 )
 CHUNK_BYTES = 4 << 20
 GIVEN_UP_AFTER = timedelta(days=1)
+_CELL = 160  # characters in a cell of the preview
+
+
+class Update(NamedTuple):
+    """The earlier file that an upload is a new version of."""
+
+    name: str
+    replaces: bool
 
 
 def waiting(collection: Collection) -> QuerySet[Upload]:
@@ -39,17 +49,13 @@ def waiting(collection: Collection) -> QuerySet[Upload]:
 
 
 def receive(collection: Collection, name: str, content: IO[bytes]) -> Upload:
-    """Keep and preview a file. Columns corrected in an earlier load are corrected alike."""
+    """Keep and preview a file. Tables that were corrected before are corrected alike."""
     upload = collection.uploads.create(name=unicodedata.normalize("NFC", name), size=0)
     try:
         while block := content.read(CHUNK_BYTES):
             upload.chunks.create(content=block)
             upload.size += len(block)
-        with local_copy(upload) as path:
-            upload.preview = _preview(path, upload)
-            if corrections := _earlier_corrections(collection, upload.preview["names"]):
-                upload.columns = corrections
-                upload.preview = _preview(path, upload)
+        _preview(upload, _earlier_corrections(upload))
         upload.state = Upload.State.READY
         upload.save()
     except BaseException:
@@ -58,11 +64,14 @@ def receive(collection: Collection, name: str, content: IO[bytes]) -> Upload:
     return upload
 
 
-def correct(upload: Upload, columns: Columns) -> None:
-    upload.columns = columns.as_dict()
-    with local_copy(upload) as path:
-        upload.preview = _preview(path, upload)
-    upload.save(update_fields=["columns", "preview"])
+def corrections_of(upload: Upload) -> list[Correction]:
+    return list(map(Correction.from_json, upload.corrections))
+
+
+def correct(upload: Upload, corrections: Sequence[Correction]) -> None:
+    """Replace the corrections of the upload's tables that have these columns."""
+    _preview(upload, Corrections([*corrections, *corrections_of(upload)]))
+    upload.save(update_fields=["corrections", "preview"])
 
 
 def remove(upload: Upload) -> None:
@@ -87,16 +96,16 @@ def names_to_update(upload: Upload) -> list[str]:
     return sorted(filter(numbered.fullmatch, _names_taken(upload)), key=lambda n: (len(n), n))
 
 
-def submit(collection: Collection, chosen: Sequence[Upload], updates: Mapping[int, str]) -> Job:
+def submit(collection: Collection, chosen: Sequence[Upload], updates: Mapping[int, Update]) -> Job:
     """Queue the load. `updates` gives, by upload, the file it updates; the others are new files."""
-    corrections = [[u.preview["names"], u.columns] for u in chosen if u.columns]
     with transaction.atomic():
         job = collection.jobs.create(kind=Job.Kind.LOAD)
         for upload in chosen:
-            upload.name = updates.get(upload.pk) or _free_name(upload)
-            if not waiting(collection).filter(pk=upload.pk).update(job=job, name=upload.name):
+            upload.name, replaces = updates.get(upload.pk) or (_free_name(upload), False)
+            row = waiting(collection).filter(pk=upload.pk)
+            if not row.update(job=job, name=upload.name, replaces=replaces):
                 raise UserError("These files are already being loaded, or were removed.")
-        job.options = {"files": [upload.name for upload in chosen], "corrections": corrections}
+        job.options = {"files": [upload.name for upload in chosen]}
         job.save(update_fields=["options"])
     return job
 
@@ -126,15 +135,27 @@ def _delete_copies(upload: Upload) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _preview(path: Path, upload: Upload) -> dict[str, Any]:
-    found = ingest.preview(path, Columns.from_dict(upload.columns), upload.name)
+def _preview(upload: Upload, corrections: Corrections) -> None:
+    with local_copy(upload) as path:
+        found = ingest.preview(ingest.list_files(path, upload.name), corrections)
+    samples = found.samples.values()
+    upload.corrections = [sample.correction.as_json() for sample in samples]
+    upload.preview = {
+        "tables": list(map(_describe, samples)),
+        "skipped": [str(skipped) for skipped in found.skipped if not skipped.warning],
+        "warnings": [str(skipped) for skipped in found.skipped if skipped.warning],
+        "language": found.language(),
+    }
+
+
+def _describe(sample: Sample) -> dict[str, Any]:
     return {
-        "names": list(found.names),
-        "columns": found.columns.as_dict(),
-        "records": [_abridge(record) for record in found.records],
-        "skipped": [str(skipped) for skipped in found.skipped],
-        "language": found.language,
-        "ambiguous_date": found.ambiguous_date,
+        "names": list(sample.correction.names),
+        "columns": sample.columns.as_dict(),
+        "sources": sample.sources[:SHOWN],
+        "more_sources": len(sample.sources[SHOWN:]),
+        "records": list(map(_abridge, sample.records[:SHOWN])),
+        "ambiguous_date": sample.ambiguous_date,
     }
 
 
@@ -144,18 +165,19 @@ def _abridge(record: Record) -> dict[str, str]:
         "title": record.title,
         "text": record.text,
         "url": record.url,
-        "date": record.date,
+        "date": ingest.iso_date(record.date, record.date_precision),
     }
-    return {name: Truncator(str(part or "")[:200]).chars(160) for name, part in parts.items()}
+    return {name: Truncator((part or "")[: 2 * _CELL]).chars(_CELL) for name, part in parts.items()}
 
 
-def _earlier_corrections(collection: Collection, names: list[str]) -> dict[str, Any]:
-    loads = collection.jobs.filter(kind=Job.Kind.LOAD, stored=True).order_by("-pk")
-    for options in loads.values_list("options", flat=True):
-        for earlier_names, columns in options.get("corrections", ()):
-            if earlier_names == names:
-                return columns
-    return {}
+def _earlier_corrections(upload: Upload) -> Corrections:
+    """A file of the same name comes first, then those that wait beside it, then any other."""
+    files, beside = upload.collection.files, waiting(upload.collection).reverse()
+    namesake = files.filter(name=upload.name)
+    waiting_ones = [correction for other in beside for correction in corrections_of(other)]
+    loaded = [] if namesake.exists() else remembering.corrections_of(files.all())
+    alike = remembering.made(waiting_ones + loaded)
+    return Corrections(remembering.corrections_of(namesake), alike=alike)
 
 
 def _split(name: str) -> tuple[str, str]:

@@ -54,7 +54,7 @@ class Job(models.Model):
 
     # A load that resumes after this point need not read its files again.
     stored = models.BooleanField(default=False)
-    # A load's counts: added, updated, unchanged, skipped and warnings.
+    # A load's counts: added, updated, unchanged, skipped, warnings, removed and left_over.
     report = models.JSONField(default=dict, blank=True)
     # For staff only, like `options` and the notes: any of them may name a file.
     error = models.TextField(blank=True)
@@ -81,7 +81,9 @@ class Job(models.Model):
     @property
     def summary(self) -> str:
         outcomes = ("added", "updated", "unchanged", "skipped") if self.report else ()
-        return ", ".join(f"{self.report[outcome]:,} {outcome}" for outcome in outcomes)
+        rarer = [outcome for outcome in ("removed", "left_over") if self.report.get(outcome)]
+        counts = (f"{self.report[name]:,} {name.replace('_', ' ')}" for name in (*outcomes, *rarer))
+        return ", ".join(counts)
 
     @property
     def time_left(self) -> str:
@@ -125,8 +127,10 @@ class Upload(models.Model):
     size = models.BigIntegerField()
     created = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.ARRIVING)
-    # The admin's corrections, and what the first records look like with them.
-    columns = models.JSONField(default=dict, blank=True)
+    # Whether its load removes what an earlier file of its name had and it has not.
+    replaces = models.BooleanField(default=False)
+    # The admin's corrections for each of its tables, and what the first records look like.
+    corrections = models.JSONField(default=list, blank=True)
     preview = models.JSONField(default=dict, blank=True)
 
     class Meta:

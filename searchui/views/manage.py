@@ -17,7 +17,7 @@ from searchui.accounts import access
 from searchui.jobs import queue
 from searchui.loading import collections
 from searchui.models.jobs import Job
-from searchui.views import manage_documents, manage_uploads
+from searchui.views import manage_documents, manage_folders, manage_uploads
 from searchui.views.manage_forms import NewCollectionForm, SettingsForm
 
 NOTES_A_PAGE = 200
@@ -112,6 +112,7 @@ urlpatterns = [
     path("c/<name>/progress/", progress, name="progress"),
     path("c/<name>/manage/", manage_uploads.overview, name="manage"),
     path("c/<name>/manage/upload/", manage_uploads.upload, name="upload"),
+    path("c/<name>/manage/follow/", manage_folders.follow, name="follow"),
     path("c/<name>/manage/settings/", settings, name="manage-settings"),
     path("c/<name>/manage/rebuild/", rebuild, name="rebuild"),
     path("c/<name>/manage/delete/", delete_collection, name="delete-collection"),

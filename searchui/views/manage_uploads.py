@@ -10,11 +10,12 @@ from django.views.decorators.http import require_POST
 
 from searchui.accounts import access
 from searchui.errors import UserError
+from searchui.ingest import Correction
 from searchui.jobs import queue
-from searchui.loading import collections, uploads
+from searchui.loading import collections, forecasts, uploads
 from searchui.models import Collection
 from searchui.models.jobs import Job, Upload
-from searchui.views.manage_forms import ColumnsForm, LoadForm
+from searchui.views.upload_forms import LoadForm, column_forms
 
 JOBS_SHOWN = 20
 
@@ -60,7 +61,7 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
 
     form = _load_form(collection, shown, request.POST, bound=True)
     for each in shown:
-        if each.preview["ambiguous_date"]:
+        if any(table["ambiguous_date"] for table in each.preview["tables"]):
             form.add_error(None, f"{each.name}: say what its dates mean before you load it.")
     if not form.is_valid():
         return _page(request, collection, form)
@@ -70,39 +71,43 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _apply_corrections(shown: list[Upload], data: Any) -> None:
-    for form in _column_forms(shown, data):
-        if form.is_corrected():
-            columns = form.columns()
-            for each in form.uploads:
-                uploads.correct(each, columns)
-
-
-def _column_forms(waiting: list[Upload], data: Any = None) -> list[ColumnsForm]:
-    alike: dict[tuple[str, ...], list[Upload]] = {}
-    for each in waiting:
-        alike.setdefault(tuple(each.preview["names"]), []).append(each)
-    return [ColumnsForm(group, data) for group in alike.values()]
+    corrections: dict[Upload, list[Correction]] = {}
+    for form in column_forms(shown, data):
+        if correction := form.correction():
+            for table in form.tables:
+                corrections.setdefault(table.upload, []).append(correction)
+    for each, made in corrections.items():
+        uploads.correct(each, made)
 
 
 def _load_form(
     collection: Collection, waiting: list[Upload], data: Any = None, bound: bool = False
 ) -> LoadForm:
-    guesses = Counter(each.preview["language"] for each in waiting if each.preview["records"])
+    guesses = Counter(each.preview["language"] for each in waiting if each.preview["tables"])
     undecided = not collection.size and collection.language == Collection().language
     guess = guesses.most_common(1)[0][0] if guesses and undecided else None
     initial = {"language": guess or collection.language, **(data.dict() if data else {})}
-    earlier_names = {each: uploads.names_to_update(each) for each in waiting}
-    return LoadForm(earlier_names, data if bound else None, initial=initial)
+    until = forecasts.deadline()
+    earlier = {
+        each: {
+            name: forecasts.forecast(each, name, until) for name in uploads.names_to_update(each)
+        }
+        for each in waiting
+    }
+    return LoadForm(earlier, data if bound else None, initial=initial)
 
 
 def _page(request: HttpRequest, collection: Collection, form: LoadForm) -> HttpResponse:
     # An index that caught up by itself is no news.
     jobs = collection.jobs.exclude(kind=Job.Kind.INDEX, state=Job.State.DONE)
+    waiting = list(uploads.waiting(collection))
     context = {
         "collection": collection,
         "job": queue.active_job(collection),
         "jobs": jobs.order_by("-pk")[:JOBS_SHOWN],
-        "tables": _column_forms(list(uploads.waiting(collection))),
+        "uploads": waiting,
+        "tables": column_forms(waiting),
+        "folders": collection.folders.all(),
         "form": form,
         "limits": {
             "bytes": uploads.MAX_BYTES,

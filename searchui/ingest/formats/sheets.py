@@ -28,8 +28,8 @@ def read(source: Source) -> Iterator[Row | Skipped]:
     notes: dict[str, list[tuple[str, Cells]]] = {}
     has_table = False
     with closing(_rows(source)) as rows:
-        for (index, name), group in groupby(rows, itemgetter(0)):
-            table = f"{source.name}/{clean(name)}" if index else source.name
+        for (_, name), group in groupby(rows, itemgetter(0)):
+            table = f"{source.name}/{clean(name)}"
             grid = ((f"row {number}", cells) for _, number, cells in group)
             top = list(islice(grid, _NOTE_ROWS))
             if not top[0][1]:  # whoever loads the file may not know what it would publish

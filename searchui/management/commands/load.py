@@ -1,19 +1,23 @@
 import uuid
+import zlib
 from argparse import ArgumentParser, BooleanOptionalAction
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, get_args
-from urllib.parse import quote
 
-from searchui import ingest
 from searchui.derived import indexing
 from searchui.errors import UserError
-from searchui.ingest import Columns, FieldType
+from searchui.ingest import FieldType
 from searchui.jobs import queue
-from searchui.loading import collections
+from searchui.loading import collections, following
+from searchui.loading.files import LoadOptions
+from searchui.loading.remembering import encode
 from searchui.management import base
+from searchui.management.columns import columns_from, first_look
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
 from searchui.models.jobs import Job
+from searchui.operations.locks import exclusive
 
 WARNINGS_SHOWN = 20
 
@@ -27,13 +31,18 @@ class Command(base.Command):
         add("--public", action="store_true", help="let anyone read the collection")
         add("--no-terms", action="store_true", help="do not build the term tree")
         add("--model", help="an embedding model: a Hugging Face name or a folder")
-        add(
-            "--global-ids",
-            action=BooleanOptionalAction,
-            help="let a record replace the one with its id from any other file",
-        )
+        on_or_off: dict[str, Any] = {"action": BooleanOptionalAction}
+        add("--global-ids", help="let a record replace its namesake from any file", **on_or_off)
 
-        add = parser.add_argument_group("columns", "Each is guessed. '' means none.").add_argument
+        add = parser.add_argument_group("folders").add_argument
+        add("--sync", action="store_true", help="also remove what the paths no longer hold")
+        add("--exclude", metavar="GLOB", action="append", help="leave out; may be repeated")
+        add("--follow", help="sync now, and have the worker do so after each change", **on_or_off)
+        add("--base-url", metavar="URL", help="where the folder is published; results link there")
+        add("--downloads", help="let readers download the documents' files", **on_or_off)
+
+        about = "Each is guessed, and a correction is kept with its file. '' means none."
+        add = parser.add_argument_group("columns", about).add_argument
         for role in ("id", "title", "url", "date"):
             add(f"--{role}", metavar="COLUMN", help=f"the column that holds the {role}")
         add("--text", metavar="COLUMN", action="append", help="a column of text; may be repeated")
@@ -42,25 +51,42 @@ class Command(base.Command):
         order: dict[str, Any] = {"dest": "day_first", "action": "store_const"}
         add("--day-first", const=True, help="01/02/2024 is in February", **order)
         add("--month-first", const=False, help="01/02/2024 is in January", **order)
+        add("--guess", action="store_true", help="forget the corrections kept with these files")
 
     def handle(self, name: str, paths: list[Path], **options: Any) -> None:
-        for path in paths:
-            path.stat()  # a mistyped path stops the load before anything is created
-        columns, settings = _columns(options), _settings(options)
-        collection = Collection.objects.filter(name=name).first() if name.isprintable() else None
+        collection = _find(name)
+        how = LoadOptions(columns_from(options), options["guess"], _syncs(options))
+        followed = collection.folders.filter(location__in=_encoded(paths)) if collection else None
+        if options["follow"] is False and followed is not None:
+            followed.delete()  # first, since a folder that has gone is a good reason to
+        if options["exclude"] is None:
+            options["exclude"] = [glob for folder in followed or () for glob in folder.exclude]
+        _check(paths, options)
+        # A first load that fails takes the collection away again, so others wait for its end.
+        is_first = collection is None or not collection.version
+        lock = f"load-{zlib.crc32(name.lower().encode(errors='replace')):08x}"
+        with exclusive(lock) if is_first else nullcontext():
+            self.load_into(name, paths, how, options)
+
+    def load_into(
+        self, name: str, paths: list[Path], how: LoadOptions, options: dict[str, Any]
+    ) -> None:
+        collection, settings, exclude = _find(name), _settings(options), options["exclude"]
         is_new = collection is None
-        preview = _preview(paths, columns)
-        if preview and preview.names:
-            self.warn(_described(preview.columns))
+        preview = first_look(collection, paths, exclude, how, self.warn)
         if collection is None:
-            settings.setdefault("language", preview.language if preview else "en")
+            settings.setdefault("language", preview.language() if preview else "en")
             collection = collections.create(name, **settings)
         elif settings:
             collections.update(collection, **settings)
 
+        states = {p.resolve(): following.state(p, exclude) for p in paths if options["follow"]}
         work = {
-            "paths": [quote(bytes(path.resolve())) for path in paths],  # they may not be UTF-8
-            "columns": columns.as_dict(),
+            "paths": _encoded(paths),
+            "exclude": exclude,
+            "sync": how.sync,
+            "columns": how.given.as_dict(),
+            "guess": how.guess,
             "terms": not options["no_terms"],
             "run": uuid.uuid4().hex,  # finds the job again, however it ends
         }
@@ -75,6 +101,9 @@ class Command(base.Command):
                 collections.delete(collection)
             raise
         self.report(collection, work)
+        for path, state in states.items():
+            following.follow(collection, path, exclude, state)
+            self.warn(f"While a worker runs, it keeps {collection.name} in step with {path}.")
 
     def load(self, collection: Collection, work: dict[str, Any]) -> None:
         with ProgressBar() as progress:
@@ -106,36 +135,38 @@ class Command(base.Command):
         self.stderr.write(line, style_func=str)
 
 
-def _preview(paths: list[Path], columns: Columns) -> ingest.Preview | None:
-    previews = (ingest.preview(path, columns) for path in paths)
-    return next((preview for preview in previews if preview.records), None)
+def _find(name: str) -> Collection | None:
+    return Collection.objects.filter(name=name).first() if name.isprintable() else None
 
 
-def _described(columns: Columns) -> str:
-    """Give the first table's columns as the options that would correct them."""
-    roles = [("id", columns.id), ("title", columns.title)]
-    roles += [("text", name) for name in columns.text or ("",)]
-    roles += [("url", columns.url), ("date", columns.date)]
-    return "Columns: " + " ".join(f"--{role} {name or ''!r}" for role, name in roles)
+def _encoded(paths: list[Path]) -> list[str]:
+    return [encode(path.resolve()) for path in paths]
+
+
+def _syncs(options: dict[str, Any]) -> bool:
+    return bool(options["sync"] or options["follow"])
+
+
+def _check(paths: list[Path], options: dict[str, Any]) -> None:
+    """A mistyped path or glob stops the load before anything is created or removed."""
+    following.check_globs(options["exclude"])
+    for path in paths:
+        try:
+            path.stat()
+        except OSError as error:
+            if _syncs(options):
+                raise UserError(f"{path}: {error.strerror}. Nothing was removed.") from error
+            raise
+        if options["follow"]:
+            following.check(path.resolve(), options["exclude"])
 
 
 def _settings(options: dict[str, Any]) -> dict[str, Any]:
     """Return the collection's settings that were given. The others stay as they are."""
-    given = {name: options[name] for name in ("language", "model", "global_ids")}
+    given = {
+        name: options[name] for name in ("language", "model", "global_ids", "base_url", "downloads")
+    }
     if given["model"] and Path(given["model"]).is_dir():  # the worker starts somewhere else
         given["model"] = str(Path(given["model"]).resolve())
     given["access"] = Collection.Access.PUBLIC if options["public"] else None
     return {name: value for name, value in given.items() if value is not None}
-
-
-def _columns(options: dict[str, Any]) -> Columns:
-    types = {}
-    for pair in options["type"]:
-        column, _, kind = pair.rpartition("=")
-        if not column or kind not in get_args(FieldType):
-            kinds = ", ".join(get_args(FieldType))
-            raise UserError(f"--type takes COLUMN=TYPE, where the type is one of {kinds}.")
-        types[column] = kind
-    text = options["text"] and tuple(filter(None, options["text"]))
-    roles = {role: options[role] for role in ("id", "title", "url", "date", "day_first")}
-    return Columns(text=text, types=types, **roles)

@@ -14,6 +14,7 @@ from django.db.models import F
 from searchui.derived import stages
 from searchui.errors import UserError
 from searchui.jobs import queue
+from searchui.loading import following
 from searchui.management import base
 from searchui.management.terminal import STOP_SIGNALS
 from searchui.models import Collection
@@ -51,6 +52,7 @@ class Command(base.Command):
 
     def work(self) -> None:
         ready, last_problem, housekeeper = False, "", Housekeeper()
+        folders = following.Watch()
         while not self.stopping:
             try:
                 if not ready:
@@ -58,6 +60,7 @@ class Command(base.Command):
                     queue_repairs()
                     ready, last_problem = True, ""
                 housekeeper.do_what_is_due(time.monotonic())
+                folders.look()
                 if not queue.run_next(self.on_step):
                     time.sleep(queue.POLL_SECONDS)
             except (*queue.OUTAGES, OSError, UserError) as error:

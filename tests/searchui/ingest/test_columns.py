@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from searchui.ingest import Columns, guess_language, iso_date, limits, preview
+from searchui.ingest import Columns, guess_language, iso_date, limits, list_files, preview
 from tests.corpus import json_lines
 from tests.searchui.ingest.files import xlsx, zipped
 
@@ -27,12 +27,12 @@ def test_unfamiliar_names_are_guessed_from_their_values(write):
         for n in range(1, 6)
     ]
     header = "review_id,user_id,author,product,verdict,page,when,stars"
-    seen = preview(write("a.csv", "\n".join([header, *rows])))
+    [seen] = preview(list_files(write("a.csv", "\n".join([header, *rows])))).samples.values()
     types = {"user_id": "keyword", "author": "keyword", "stars": "number"}
     assert seen.columns == Columns(
         "review_id", "product", ("verdict",), "page", "when", None, types
     )
-    assert (seen.names, len(seen.records)) == (header.split(","), 5)
+    assert (",".join(seen.correction.names), len(seen.records)) == (header, 5)
     assert Columns.from_dict(json.loads(json.dumps(seen.columns.as_dict()))) == seen.columns
 
 
@@ -120,7 +120,7 @@ def test_an_unsettled_date_is_asked_about(outcome, records, write, others):
     _, (skip,) = outcome("a.jsonl", content)
     assert skip.place == "line 1"
     assert "01/02/2024 in the column “date” may be 1 February or 2 January" in skip.reason
-    seen = preview(write("a.jsonl", content))
+    [seen] = preview(list_files(write("a.jsonl", content))).samples.values()
     assert (seen.ambiguous_date, len(seen.records)) == (skip.reason, 1 + len(others))
     assert records("a.jsonl", content, day_first=True)[0].date == FIRST_OF_FEBRUARY
     assert records("a.jsonl", content, day_first=False)[0].date == datetime.date(2024, 1, 2)
@@ -231,6 +231,7 @@ def test_a_stray_byte_spoils_only_its_line(outcome):
         ({"date": "03/2021"}, "2021-03"),
         ({"date": "2021-01-01"}, "2021-01-01"),
         ({"date": "2021-01-01", "date_precision": "year"}, "2021"),
+        ({"date": "2021-05-06", "date_precision": "year"}, "2021-05-06"),
     ],
 )
 def test_a_date_keeps_its_precision(records, values, known):

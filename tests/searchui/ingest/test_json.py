@@ -102,7 +102,7 @@ keys = texts | st.sampled_from(["id", "title", "text", "url", "date", "tags", "f
 @given(st.lists(st.dictionaries(keys, values, max_size=5), min_size=1, max_size=4))
 def test_every_row_is_accounted_for_and_can_be_stored(outcome, rows):
     found, skipped = outcome("a.jsonl", json_lines(rows))
-    assert len(found) + len(skipped) == len(rows)
+    assert len(found) + sum(not skip.warning for skip in skipped) == len(rows)
     for r in found:
         assert r.fields.keys() == r.field_types.keys()
         stored = json.dumps([r.id, r.title, r.text, r.fields], ensure_ascii=False, allow_nan=False)

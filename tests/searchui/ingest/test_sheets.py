@@ -29,7 +29,7 @@ def test_each_sheet_is_a_table_with_its_own_columns(records):
         "Two": [["Headline", "Body", "id"], ["Flood", "The river rose", 1, "no header"]],
     }
     first, second = records("a.xlsx", xlsx(book))
-    assert (first.source, first.title) == ("a.xlsx", "Kettle")
+    assert (first.source, first.title) == ("a.xlsx/One", "Kettle")
     assert (second.source, second.title) == ("a.xlsx/Two", "Flood")
     assert second.fields == {"Column 4": "no header"}
 

@@ -7,7 +7,7 @@ import tempfile
 
 import pytest
 
-from searchui.ingest import Skipped, limits, read, size_of
+from searchui.ingest import Columns, Skipped, limits, list_files, read, read_file
 from tests.corpus import json_lines
 from tests.searchui.ingest.files import tarred, word, zipped
 
@@ -117,12 +117,40 @@ def test_progress_adds_up_and_can_cancel(write, tmp_path):
     write("a.jsonl.gz", gzip.compress(rows.encode(), 1))
     write("b.png", "skipped")
     steps = []
-    assert len(list(read(tmp_path, on_bytes=steps.append))) == 10_001
-    assert sum(steps) == size_of(tmp_path)
-    assert max(steps) < size_of(tmp_path) / 2
+    listing = list_files(tmp_path)
+
+    def read_all(on_bytes):
+        files = (read_file(file, listing, Columns(), on_bytes=on_bytes) for file in listing.files)
+        return [item for items in files for item in items]
+
+    assert len(read_all(steps.append)) == 10_001
+    assert sum(steps) == listing.size
+    assert max(steps) < listing.size / 2
 
     def cancel(size):
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        list(read(tmp_path, on_bytes=cancel))
+        read_all(cancel)
+
+
+@pytest.mark.parametrize(
+    ("glob", "left"),
+    [
+        ("*.md", {"a.txt", "old/a.txt"}),
+        ("old", {"a.txt"}),
+        ("./a.txt", {"old/a.txt", "new/old/b.md"}),
+        ("old/*", {"a.txt", "new/old/b.md"}),
+        ("**/b.md", {"a.txt", "old/a.txt"}),
+    ],
+)
+@pytest.mark.parametrize("packed", [False, True])
+def test_globs_leave_files_out(write, tmp_path, glob, left, packed):
+    files = dict.fromkeys(["a.txt", "old/a.txt", "new/old/b.md"], "Words")
+    for name, content in files.items():
+        write(f"folder/{name}", content)
+    listing = list_files(
+        write("a.zip", zipped(files)) if packed else tmp_path / "folder", "x", [glob]
+    )
+    found = [item for file in listing.files for item in read_file(file, listing, Columns())]
+    assert {record.source for record in found} == {f"x/{name}" for name in left}

@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import call_command
 
 from searchui.loading import collections, storing
 
@@ -18,3 +19,20 @@ def admin(client, staff):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(storing, "BATCH", 25)
+
+
+@pytest.fixture
+def run(db, capsys):
+    """Run `load docs`, and return what it printed."""
+
+    def run(*arguments):
+        call_command("load", "docs", *map(str, arguments), "--no-terms")
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (path := tmp_path / "secret-root").mkdir()
+    return path

@@ -1,4 +1,5 @@
 from searchui.jobs import queue
+from searchui.models import Document
 from searchui.sources.protocol import Question
 from searchui.sources.stored import StoredSource
 
@@ -22,3 +23,16 @@ def stored(collection, word=""):
 
 def contents(collection):
     return list(collection.documents.order_by("key").values_list("record_id", "text"))
+
+
+def fill(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def addresses():
+    """Return each document's key by its text."""
+    rows = list(Document.objects.values_list("text", "key"))
+    assert len(dict(rows)) == len(rows), "A document is there twice."
+    return dict(rows)

@@ -4,6 +4,7 @@ import pytest
 
 from searchui.ingest import Record, limits
 from searchui.loading import storing
+from tests.searchui.api.calls import client_of, refusal, send
 
 
 def record(source, value, kind, name="year"):
@@ -46,3 +47,20 @@ def test_the_number_of_fields_is_limited(docs):
     records = [record(f"s{n}", 1, "number", f"f{n}") for n in range(limits.COLUMNS + 1)]
     report = storing.store(docs, records)
     assert (report.added, report.skipped) == (limits.COLUMNS, 1)
+
+
+def test_a_field_goes_with_the_last_document_that_has_it(docs):
+    storing.store(docs, [record(source, 1, "number", name) for source, name in ("ax", "bx", "cy")])
+    storing.store(docs, [record("a", 1, "number", "z")])
+    assert docs.field_types.keys() == set("xyz")
+    storing.store(docs, [record("b", 1, "number", "z")])
+    storing.delete_documents(docs, [3])
+    docs.refresh_from_db()
+    assert docs.field_types == {"z": "number"}
+
+
+def test_the_api_stores_none_of_a_batch_that_has_too_many_fields(docs, staff, monkeypatch):
+    monkeypatch.setattr(limits, "COLUMNS", 4)
+    batch = [{"text": "An otter", f"f{n}": 1} for n in range(5)]
+    response = send(client_of(staff), "/api/collections/docs/documents", {"documents": batch})
+    assert (refusal(response), docs.documents.count()) == ((400, "documents.4"), 0)

@@ -17,15 +17,6 @@ from tests.searchui.loading.helpers import contents, found
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        call_command("load", "docs", *map(str, arguments), "--no-terms")
-        return capsys.readouterr()
-
-    return run
-
-
 def test_a_load_creates_a_private_collection_and_reports(run, tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", records(5))
     path.write_text(path.read_text() + "{broken\n")
@@ -146,8 +137,10 @@ def test_the_columns_are_shown_and_rows_that_may_be_there_twice_are_counted(run,
     path.write_text("Ref,Title,Text\n7,Otter,It swims.\n8,Heron,It wades.\n")
     assert "--id 'Ref' --title 'Title' --text 'Text' --url ''" in run(path).err
     assert "Warning" not in run(path, "--id", "").err
-    path.write_text(path.read_text().replace("wades", "flies"))
-    assert "match none of its rows, and stay: 1." in run(path, "--id", "").err
+    path.write_text(path.read_text().replace("Heron,It wades", "Mole,Digging is all"))
+    output, errors = run(path)
+    assert "1 added, 0 updated, 1 unchanged, 0 skipped, 1 left over." in output
+    assert "left over from an earlier load: 1." in errors
 
 
 def test_a_name_that_differs_only_in_case_is_refused(docs, tmp_path):

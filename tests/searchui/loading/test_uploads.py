@@ -26,12 +26,13 @@ def send(client, name, content):
 
 
 def submit(client, button="load", **changes):
-    """Post the review form as a browser would. A change may leave out a field's prefix."""
+    """Post the review form. A change names "title", or "1-title" in one table."""
     context = client.get(PAGE).context
-    data = {button: "", "upload": [u.pk for t in context["tables"] for u in t.uploads]}
+    data = {button: "", "upload": [upload.pk for upload in context["uploads"]]}
     for form in (*context["tables"], context["form"]):
         for field in form:
             value = changes.get(field.name.rstrip("0123456789"), field.value())
+            value = changes.get(field.html_name.partition("-")[2], value)
             if value is not None:
                 data[field.html_name] = value
     return client.post(PAGE, data)
