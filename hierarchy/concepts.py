@@ -13,7 +13,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import scipy.linalg
-from numba import njit
+
+from clustering.text.kernels import exact_kernel
 
 _ROWS = 256  # of S(k) at a time, so that they stay in the processor's cache
 _TIE = 4e-6  # similarities within this share of each other count as equal
@@ -94,7 +95,7 @@ def nearest_concepts(coordinates: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     return np.column_stack(np.divmod(np.unique(term * len(ranks) + concept), len(ranks)))
 
 
-@njit(cache=True, nogil=True)
+@exact_kernel
 def coverages(coordinates: np.ndarray, ranks: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """Return the coverage of each (term, concept), or 0 if it is no link (Definitions 3 and 4)."""
     found = np.zeros(len(pairs), np.float32)
@@ -149,7 +150,7 @@ def _block(coordinates: np.ndarray, low: int, high: int) -> tuple[int, np.ndarra
     return low, block, np.einsum("ij,ij->i", block, block) / 4
 
 
-@njit(cache=True, nogil=True)  # no fastmath, which assumes that there are no infinities
+@exact_kernel
 def _nearest(
     before: np.ndarray,
     own: np.ndarray,

@@ -105,6 +105,16 @@ def data_folder() -> Path:
     return folder
 
 
+def keep_caches_writable(folder: Path) -> None:
+    """Where the install or the home is read-only, put compiled code and models in `folder`."""
+    if not os.access(Path(__file__).parent, os.W_OK):
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(folder / "compiled"))
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+    nearest = next(filter(os.path.exists, [usual, *usual.parents]))
+    if not (os.access(nearest, os.W_OK) or os.access(usual / "huggingface", os.R_OK)):
+        os.environ.setdefault("HF_HOME", str(folder / "models"))
+
+
 def stored_secret_key(folder: Path) -> str:
     """Return the folder's key, making it on first use."""
     path = folder / "secret-key"

@@ -16,6 +16,7 @@ from searchui import environment
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 DATA_DIR = environment.data_folder()
+environment.keep_caches_writable(DATA_DIR)
 DEBUG = bool(environment.number("TERMGROVE_DEBUG", 0))
 RATE_LIMIT = environment.number("TERMGROVE_RATE_LIMIT", 1200)
 THREADS_A_PROCESS = 6

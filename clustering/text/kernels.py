@@ -11,6 +11,8 @@ import numpy as np
 from numba import njit
 from numba.extending import is_jitted
 
+from clustering.text.compiled import cache_for
+
 _CONSTANTS = (int, float, tuple, np.generic, np.dtype)
 
 
@@ -23,14 +25,22 @@ def keep_freed_memory() -> None:
     np.empty(31 << 20, np.uint8)
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], *, fastmath: bool = True) -> Any:
     """Compile a function on first use, and keep the result on disk."""
     # Numba notices changes only in a kernel's own file, not in the kernels and constants that it
     # takes from others. It names its cache after the function, so the name carries those.
     imported = repr([*_compiled_in(function)])
     function.__qualname__ += f"_{zlib.crc32(imported.encode()):08x}"
     # NumPy's error model never raises, which lets the compiler drop most reference counting.
-    return njit(cache=True, nogil=True, error_model="numpy", fastmath=True)(function)
+    compiled = njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    if is_jitted(compiled):  # unless NUMBA_DISABLE_JIT is set
+        compiled._cache = cache_for(function)
+    return compiled
+
+
+def exact_kernel(function: Callable[..., Any]) -> Any:
+    """Compile without fastmath, which reorders sums and assumes that there are no infinities."""
+    return kernel(function, fastmath=False)
 
 
 def _compiled_in(function: Callable[..., Any]) -> Iterator[object]:

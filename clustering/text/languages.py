@@ -9,6 +9,7 @@ from functools import cache, cached_property
 import Stemmer
 
 from clustering.text import english
+from clustering.text.compiled import kept_numbers
 from clustering.text.folding import fold, fold_all
 from clustering.text.tokens import NO_LIMIT, Tokens, scan
 
@@ -119,14 +120,20 @@ class Language:
     @cached_property
     def rarities(self) -> dict[str, float]:
         """-log10(frequency) - 2 of each folded word; an absent one has MAX_RARITY."""
+        return kept_numbers(f"rarities-{self.code}", self._work_out_rarities)
+
+    @cached_property
+    def frequencies(self) -> dict[str, float]:
+        """Words used once in a million or more, commonest first. Empty for some languages."""
+        return kept_numbers(f"frequencies-{self.code}", self._read_frequencies)
+
+    def _work_out_rarities(self) -> dict[str, float]:
         return {
             fold(word): min(max(-math.log10(frequency) - 2, 0.1), MAX_RARITY)
             for word, frequency in reversed(self.frequencies.items())
         }
 
-    @cached_property
-    def frequencies(self) -> dict[str, float]:
-        """Words used once in a million or more, commonest first. Empty for some languages."""
+    def _read_frequencies(self) -> dict[str, float]:
         import wordfreq
 
         code = _WORDFREQ_CODES.get(self.code, self.code)

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import stopwordsiso
 
+from clustering.text.compiled import Arrays, kept
 from clustering.text.folding import fold, fold_all
 from clustering.text.grammar import grammar_of
 from clustering.text.hashing import KeyTable
@@ -48,35 +49,8 @@ class Lexicon:
 
     def __init__(self, language: Language) -> None:
         self.language = language
-        classes = usual_classes(language)
-        hollow = _hollow_words(language)
-        vague = hollow | _with_plurals(grammar_of(language).vague.split())
-        foreign = _foreign_stop_words(language)
-        forms = [*dict.fromkeys([*language.frequencies, *language.rarities, *classes])]
-        forms += foreign.keys() - forms
-        folded = fold_all(forms)
-        rarities, plurals = language.rarities, plural_nouns(language)
-        default = (NOUN, NOUN) if language.code in TAGGERS else (UNKNOWN, UNKNOWN)
-        quoted = set().union(*(get_language(code).stop_words for code in _QUOTED))
-        for word in quoted - language.stop_words:
-            if _is_rare(word, language):
-                classes[word] = FUNCTION, FUNCTION
-
-        self.forms = KeyTable(hash_words(forms))
-        stems = hash_words(language.stems(folded)).tolist()
-        rows = [
-            (
-                stem,
-                round(rarities.get(word, MAX_RARITY) * RARITY_STEPS),
-                word in language.stop_words,
-                *classes.get(word, default),
-                VAGUE * (word in vague) | PLURAL * (word in plurals) | HOLLOW * (word in hollow),
-                *foreign.get(word, (0, 0)),
-            )
-            for word, stem in zip(folded, stems, strict=True)
-        ]
-        unknown = (0, round(MAX_RARITY * RARITY_STEPS), False, *default, 0, 0, 0)
-        self.meanings = np.array([*rows, unknown], MEANING)
+        tables = kept(f"lexicon-{language.code}", lambda: _tabulate(language))
+        self.forms, self.meanings = KeyTable(tables["forms"]), tables["meanings"].view(MEANING)
 
     def describe(self, tokens: Tokens) -> np.ndarray:
         """Return the MEANING of each form."""
@@ -92,6 +66,37 @@ class Lexicon:
 
 
 lexicon_of = cache(Lexicon)
+
+
+def _tabulate(language: Language) -> Arrays:
+    classes = usual_classes(language)
+    hollow = _hollow_words(language)
+    vague = hollow | _with_plurals(grammar_of(language).vague.split())
+    foreign = _foreign_stop_words(language)
+    forms = [*dict.fromkeys([*language.frequencies, *language.rarities, *classes])]
+    forms += foreign.keys() - forms
+    folded = fold_all(forms)
+    rarities, plurals = language.rarities, plural_nouns(language)
+    default = (NOUN, NOUN) if language.code in TAGGERS else (UNKNOWN, UNKNOWN)
+    quoted = set().union(*(get_language(code).stop_words for code in _QUOTED))
+    for word in quoted - language.stop_words:
+        if _is_rare(word, language):
+            classes[word] = FUNCTION, FUNCTION
+
+    stems = hash_words(language.stems(folded)).tolist()
+    rows = [
+        (
+            stem,
+            round(rarities.get(word, MAX_RARITY) * RARITY_STEPS),
+            word in language.stop_words,
+            *classes.get(word, default),
+            VAGUE * (word in vague) | PLURAL * (word in plurals) | HOLLOW * (word in hollow),
+            *foreign.get(word, (0, 0)),
+        )
+        for word, stem in zip(folded, stems, strict=True)
+    ]
+    unknown = (0, round(MAX_RARITY * RARITY_STEPS), False, *default, 0, 0, 0)
+    return {"forms": hash_words(forms), "meanings": np.array([*rows, unknown], MEANING)}
 
 
 def _hollow_words(language: Language) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from django.urls import reverse
+from django.urls import reverse_lazy
 
 from clustering import Options
 from hierarchy.panel import TermPanel
@@ -73,7 +73,6 @@ class StoredResults(ResultList):
         titles = highlighter.mark([row.title for row in rows])
         snippets = highlighter.snippets([row.text for row in rows])
         scores = dict(zip(self.keys, self.scores, strict=True))
-        pages = reverse("document", args=[self._collection.name, 0]).removesuffix("0/")
         return [
             Result(
                 key=row.key,
@@ -85,7 +84,8 @@ class StoredResults(ResultList):
                 date_precision=row.date_precision,
                 fields=json.loads(row.fields),
                 score=scores[row.key],
-                address=f"{pages}{row.key}/",
+                # Lazily, or a command would import every view.
+                address=reverse_lazy("document", args=[self._collection.name, row.key]),
             )
             for row, title, snippet in zip(rows, titles, snippets, strict=True)
         ]

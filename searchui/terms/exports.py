@@ -6,7 +6,6 @@ from itertools import compress
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-import networkx as nx
 import numpy as np
 
 from hierarchy.links import ADDED
@@ -55,6 +54,8 @@ def to_skos(tree: Tree, address: Address) -> bytes:
 
 def to_graphml(tree: Tree, address: Address) -> bytes:
     """Return a directed graph whose edges run from a term to its broader term."""
+    import networkx as nx  # it takes a quarter of a second, and only this needs it
+
     graph, names = nx.DiGraph(), tree.hierarchy.names
     for term in _terms(tree):
         documents = int(tree.hierarchy.documents[term])

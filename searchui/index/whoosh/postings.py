@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from clustering.text.kernels import exact_kernel
 from searchui.index.stream import Stream
 
 _NONE = np.empty(0, np.int32)
@@ -71,7 +71,7 @@ class Postings(NamedTuple):
         return owners[runs[:-1]], np.diff(runs)
 
 
-@njit(cache=True, nogil=True)
+@exact_kernel
 def _followed_by(beginnings: np.ndarray, places: np.ndarray, offset: int) -> np.ndarray:
     """Keep the beginnings that have one of `places` at `offset`. Both rise."""
     kept = np.empty(len(beginnings), np.int32)
@@ -148,7 +148,7 @@ def _build(
     return Postings(terms, bounds, documents, np.diff(runs), term_runs, places, starts)
 
 
-@njit(cache=True, nogil=True)
+@exact_kernel
 def _grouped(places: np.ndarray, rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Order places by their rows with a counting sort. Also return how many each row has."""
     counts = np.zeros(size, np.int32)

@@ -122,7 +122,8 @@ def test_a_stop_is_clean(tmp_path, whole_group):
             process.send_signal(signal.SIGTERM)
         assert site.server.wait(60) == 0
     wait_for(lambda: not any(map(is_alive, family)))
-    assert len(site.log.read_text().splitlines()) == 2  # its address, and the link for the admin
+    said = [line for line in site.log.read_text().splitlines() if "compiling" not in line]
+    assert len(said) == 2  # its address, and the link for the admin
 
 
 def is_alive(process):
