@@ -42,7 +42,7 @@ def _categories(basis: Answer, found: ResultList, keys: list[int]) -> list[Categ
             for number, option in enumerate(options):
                 fits = (own.argmax(axis=1) == number) & (own[:, number] > fringes[columns[option]])
                 joining = rows[fits][np.argsort(-own[fits, number], kind="stable")]
-                members[option] += [newcomers[row] for row in joining]
+                members[option].extend(newcomers[row] for row in joining)
                 admit(joining, option.clusters)
 
         admit(np.arange(len(newcomers)), tuple(tops))

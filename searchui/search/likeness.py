@@ -40,7 +40,7 @@ def closeness(
     for vectors in found.evidence(leads, Options()).get("vectors", ()):
         centred = vectors.values - vectors.values.mean(axis=0)
         spaces.append(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + _TINY))
-    cosines = sum(_cosines(points, belongs) for points in spaces) / len(spaces)
+    cosines = np.mean([_cosines(points, belongs) for points in spaces], axis=0)
 
     inside = (cosines[column > 0, number] for number, column in enumerate(belongs.T))
     fringes = np.array([np.quantile(own, FRINGE) if len(own) else np.inf for own in inside])

@@ -101,14 +101,23 @@ def test_the_trail_leads_back_to_the_choice_with_the_view_and_filters(client, me
     assert ids_at(client, back) == ids_of("music") & of_2020
 
 
-def test_digging_in_does_not_bring_back_what_was_left_out(client, mercury):
-    answer = ask(mercury, limit=80)
-    for category in answer.categories:
-        [typical] = answer.found.read([answer.keys[category.documents[0]]])
-        page = client.get(PAGE, {"q": "mercury", "limit": 80, "not": category.labels[0]})
-        further = ids_at(client, link(page, 'id="dig"')) - ids_at(client, link(page, "view-map"))
-        assert further
-        assert typical.fields["subject"] not in {SUBJECTS[id_] for id_ in further}
+def test_digging_in_does_not_bring_back_what_was_left_out(client, load, mercury):
+    # Long enough to rank below the top 150, and with words of every subject.
+    borrowed = "A planet, a metal, a god, a telescope, an alloy and an altar. "
+    songs = [row for row in records() if row["id"] in ids_of("music")][:8]
+    texts = {
+        row["id"]: borrowed + row["text"] + row["text"].replace("Mercury", "it") * 3
+        for row in songs
+    }
+    load([{"id": f"late-{id_}", "text": text} for id_, text in texts.items()], "mercury")
+    categories = counted(client.get(PAGE, {"q": "mercury", "limit": 150}), "categories")
+    name = next(
+        name for name, address, _ in categories if ids_at(client, address) <= ids_of("music")
+    )
+    page = client.get(PAGE, {"q": "mercury", "limit": 150, "not": name})
+    further = ids_at(client, link(page, 'id="dig"')) - ids_at(client, link(page, "view-map"))
+    assert further
+    assert not any("music" in id_ for id_ in further)
 
 
 def test_an_export_has_the_snippets_of_the_page(client, load):
