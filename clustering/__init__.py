@@ -4,6 +4,7 @@ from clustering.category import Category
 from clustering.options import ALGORITHMS, GRANULARITIES, SIMILARITIES, Options, Vectors
 from clustering.pipeline import MAX_RESULTS, MAX_WORDS, cluster, shared_phrases, warm_up
 from clustering.text import Document
+from clustering.vocabulary.learning import Vocabulary, learn_vocabulary
 
 __all__ = [
     "ALGORITHMS",
@@ -15,7 +16,9 @@ __all__ = [
     "Document",
     "Options",
     "Vectors",
+    "Vocabulary",
     "cluster",
+    "learn_vocabulary",
     "shared_phrases",
     "warm_up",
 ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from statistics import median
 
 import numpy as np
 
@@ -12,12 +11,12 @@ from clustering.meaning.model_files import ModelError
 from clustering.options import Vectors
 from clustering.text import Document
 
-__all__ = ["DEFAULT_MODEL", "Model", "ModelError", "embed", "unit", "weight_for"]
+__all__ = ["DEFAULT_MODEL", "Model", "ModelError", "embed", "open_model", "unit"]
 
 DEFAULT_MODEL = minilm.NAME
-# The vectors' share of the similarity for texts of so many characters. Long texts on one subject
-# share enough words to need less help.
-WEIGHTS = {250: 0.7, 700: 0.2}
+# The vectors' share of the similarity, and the power of their cosines. The words keep enough to
+# tie names and jargon, which a model blurs.
+WEIGHT, POWER = 0.7, 4
 MAX_CHARACTERS = 8 * pytorch.MAX_TOKENS
 
 
@@ -72,14 +71,8 @@ class Model:
 
 
 def embed(documents: Sequence[Document], model: str) -> Vectors:
-    """Return the documents' vectors as `cluster` takes them. The model stays loaded."""
-    lengths = [len(document.whole()) for document in documents]
-    return Vectors(_opened(model).encode(documents), weight_for(lengths))
-
-
-def weight_for(lengths: Sequence[int]) -> float:
-    """Return the vectors' share of the similarity among texts of these lengths."""
-    return float(np.interp(median(lengths or [0]), list(WEIGHTS), list(WEIGHTS.values())))
+    """Return the documents' vectors as `cluster` takes them."""
+    return Vectors(open_model(model).encode(documents), WEIGHT, POWER)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -89,7 +82,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths, 1e-12)[:, None]
 
 
-_opened = lru_cache(1)(Model)
+open_model = lru_cache(2)(Model)  # it checks the files once
 
 
 def _readable(text: str) -> str:

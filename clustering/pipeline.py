@@ -1,26 +1,31 @@
 """Result list in, labelled categories out."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from clustering.category import Category
+from clustering.evidence import gather_evidence
+from clustering.graph.grain import grain_of
+from clustering.graph.recipes import recipe_of
 from clustering.graph.splitting import Splitter
 from clustering.graph.suffix_tree import suffix_tree
+from clustering.labels.by_meaning import MeaningLabeller
 from clustering.labels.choosing import Labeller
+from clustering.labels.naming import categories_of, name_groups
 from clustering.options import Options, Vectors
 from clustering.prepare.content import Content, select_content
 from clustering.prepare.word_rules import apply_word_rules
 from clustering.text import Analysis, Document, analyze, get_language
-from clustering.text.kernels import keep_freed_memory
 from clustering.text.lexicon import lexicon_of
 from clustering.text.segmentation import scan_words
+from clustering.vocabulary.learning import Vocabulary
 
 DEFAULTS = Options()
+MIN_RESULTS = 3  # distinct ones; fewer cannot be told apart
 MAX_RESULTS = 50_000
 MAX_WORDS = 1000  # of each result
-
-_Labelled = tuple[np.ndarray, list[int]]  # rows, and the places of their phrases
 
 
 def cluster(
@@ -31,34 +36,34 @@ def cluster(
     *,
     vectors: Sequence[Vectors] = (),
     model: str | None = None,
+    vocabulary: Vocabulary | None = None,
+    embeddings: np.ndarray | None = None,
 ) -> list[Category]:
     """Sort results into labelled categories, largest first. A result may be in none.
 
     An Analysis brings its own language. `vectors`, and those of the embedding `model`, join the
-    words in deciding which results are alike.
+    words in deciding which results are alike. A collection's results come with its `vocabulary`,
+    and with their `embeddings` by the model that it was learnt with, if any.
 
     >>> results = ["a cat that hunts", "the cat sleeps", "a car for hire", "the car stalls"]
     >>> sorted((c.labels[0], sorted(c.documents)) for c in cluster(results))
     [('car', [2, 3]), ('cat', [0, 1])]
     """
-    keep_freed_memory()
     analysis = _analysis(documents, language)
-    content = select_content(apply_word_rules(analysis, options), query)
-    if len(content) < 3:
+    content = _content(analysis, query, options, vocabulary)
+    if len(content) < MIN_RESULTS:
         return []
-    if model:
-        from clustering.embeddings import embed
+    evidence = gather_evidence(analysis, content, vectors, model, vocabulary, embeddings)
 
-        vectors = [*vectors, embed(analysis.documents, model)]
     tree = suffix_tree(content)
-    edges = suffix_tree(content, paper=True).edges if options.paper else tree.edges
-    splitter = Splitter(content, edges, _rows_of(vectors, content), options)
-    labeller = Labeller(content, tree, options)
+    splitter = Splitter(content, recipe_of(options).model(content, tree), evidence.vectors, options)
+    groups = splitter.categories(grain_of(content, from_collection=vocabulary is not None))
 
-    tops = _label(labeller, splitter.categories(), lenient=bool(vectors))[: options.max_clusters]
-    taken = [places[0] for _, places in tops]
-    parts = [_label(labeller, splitter.subcategories(rows), taken) for rows, _ in tops]
-    return _describe(labeller, tops, parts)
+    meaning = evidence.meaning and MeaningLabeller(content, *evidence.meaning, options)
+    name = partial(name_groups, Labeller(content, tree, options), meaning)
+    [named] = name([groups], lenient=bool(evidence.vectors))
+    tops = [each for each in named if each.labels][: options.max_clusters]
+    return categories_of(content, tops, name([splitter.subcategories(t.rows) for t in tops], tops))
 
 
 def shared_phrases(
@@ -67,9 +72,10 @@ def shared_phrases(
     category_positions: Sequence[int],
     query: str = "",
     options: Options = DEFAULTS,
+    vocabulary: Vocabulary | None = None,
 ) -> list[str]:
     """Return the phrases that one result shares with the rest of its category, best first."""
-    content = select_content(apply_word_rules(analysis, options), query)
+    content = _content(analysis, query, options, vocabulary)
     tree = suffix_tree(content)
     inside = np.isin(content.positions, content.originals[[position, *category_positions]])
     labeller = Labeller(content, tree, options)
@@ -103,48 +109,8 @@ def _analysis(documents: Sequence[Document | str] | Analysis, language: str) -> 
     return analyze(as_documents(documents), get_language(language), MAX_WORDS)
 
 
-def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:
-    """Check the caller's vectors, and return those of the content's rows."""
-    checked = []
-    for given, weight, power in vectors:
-        values = np.asarray(given, np.float32)
-        if values.ndim != 2 or len(values) != len(content.analysis):
-            raise ValueError("Vectors must have one row for each result.")
-        if not (0 <= weight <= 1 and np.isfinite(values).all()):
-            raise ValueError("Vectors must be finite, and their weight between 0 and 1.")
-        if weight:
-            checked.append(Vectors(values[content.positions], weight, power))
-    return checked
-
-
-def _label(
-    labeller: Labeller, groups: list[np.ndarray], taken: Sequence[int] = (), lenient: bool = False
-) -> list[_Labelled]:
-    """Drop the groups that no phrase describes. Those held by vectors need share no word."""
-    chosen = labeller.choose(groups, taken) if groups else []
-    if lenient and not all(chosen):
-        labels = [places[0] for places in chosen if places]
-        fallbacks = labeller.choose(groups, labels, lenient=True)
-        chosen = [places or fallback for places, fallback in zip(chosen, fallbacks, strict=True)]
-    return [(rows, places) for rows, places in zip(groups, chosen, strict=True) if places]
-
-
-def _describe(
-    labeller: Labeller, tops: list[_Labelled], parts: list[list[_Labelled]]
-) -> list[Category]:
-    places = [place for level in (tops, *parts) for _, chosen in level for place in chosen]
-    text = dict(zip(places, labeller.texts(places), strict=True))
-    positions, copies = labeller.content.positions, labeller.content.copies
-
-    def category(rows: np.ndarray, chosen: list[int], below: Sequence[_Labelled] = ()) -> Category:
-        documents = positions[rows].tolist()
-        documents += [copy for at in documents if at in copies for copy in copies[at]]
-        clusters = _largest_first([category(*part) for part in below]) if len(below) > 1 else []
-        labels = [text[place] for place in chosen]
-        return Category(tuple(labels), tuple(documents), tuple(clusters), float(len(rows)))
-
-    return _largest_first([category(*top, below) for top, below in zip(tops, parts, strict=True)])
-
-
-def _largest_first(categories: list[Category]) -> list[Category]:
-    return sorted(categories, key=lambda category: -len(category.documents))
+def _content(
+    analysis: Analysis, query: str, options: Options, vocabulary: Vocabulary | None
+) -> Content:
+    marked = vocabulary.mark(analysis) if vocabulary else analysis
+    return select_content(apply_word_rules(marked, options), query)

@@ -7,7 +7,7 @@ import numpy as np
 from clustering.text.hashing import MIX
 from clustering.text.kernels import add_row, kernel
 
-MAX_SWEEPS = 30
+MAX_SWEEPS = 30  # ten are nearly always enough
 ROUNDING = np.float32(1e-5)  # a gain under this share of a node's degree is none
 OWN_TIE = 0.2  # of a node's strongest tie
 
@@ -59,21 +59,22 @@ def shuffled(count: int) -> np.ndarray:
     return ((keys ^ keys >> np.uint64(31)) * MIX).argsort()
 
 
-def majorclust(graph: np.ndarray, *, centred: bool) -> np.ndarray:
+def majorclust(graph: np.ndarray, resolution: float) -> np.ndarray:
     """Return a cluster number for each node of a symmetric graph with a zero diagonal.
 
-    Textbook MajorClust ends in one cluster on a dense graph, as the largest attracts most. When
-    `centred`, only attraction beyond chance counts: Σ w − degree × cluster degree / total degree.
+    Textbook MajorClust ends in one cluster on a dense graph, as the largest attracts most. It has
+    the `resolution` 0. At 1 only attraction beyond chance counts, Σ w − degree × cluster degree /
+    total degree, so each move is a Louvain move (Blondel and others, 2008).
 
     >>> pairs = np.kron(np.eye(2), [[0, 1], [1, 0]]).astype(np.float32)
-    >>> majorclust(pairs, centred=True)
+    >>> majorclust(pairs, resolution=1)
     array([0, 0, 1, 1])
     """
-    return renumber(_sweep(graph, shuffled(len(graph)), centred))
+    return renumber(_sweep(graph, shuffled(len(graph)), float(resolution)))
 
 
 @kernel
-def _sweep(graph: np.ndarray, order: np.ndarray, centred: bool) -> np.ndarray:
+def _sweep(graph: np.ndarray, order: np.ndarray, resolution: float) -> np.ndarray:
     nodes, degree = len(graph), degrees(graph)
     attraction = graph.copy()  # of each cluster, for each node
     group, live, sizes = np.arange(nodes), np.arange(nodes), np.ones(nodes, np.int64)
@@ -85,7 +86,7 @@ def _sweep(graph: np.ndarray, order: np.ndarray, centred: bool) -> np.ndarray:
         moves = 0
         for node in order:
             old = best = group[node]
-            chance = np.float32(degree[node] / total * centred)
+            chance = np.float32(degree[node] / total * resolution)
             least = ROUNDING * degree[node]
             if not (least and restless[node]):
                 continue
@@ -111,7 +112,7 @@ def _sweep(graph: np.ndarray, order: np.ndarray, centred: bool) -> np.ndarray:
                 live[place] = live[living]
         if not moves:
             break
-        _find_restless(restless, attraction, live[:living], group, mass, degree, centred / total)
+        _find_restless(restless, attraction, live[:living], group, mass, degree, resolution / total)
     return group
 
 

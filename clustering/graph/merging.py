@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering.graph.majorclust import degrees, renumber
+from clustering.graph.settling import attraction_of
 from clustering.graph.similarity import directions
 from clustering.graph.suffix_tree import Edges
 from clustering.options import Vectors
@@ -14,18 +15,11 @@ from clustering.text.kernels import add_row, kernel
 # within. Modularity alone would sweep a small, distinct meaning into a larger one.
 LEAST_LIKENESS = 0.25
 # The chance that two results of one meaning show the same word when a rare one is drawn from each.
-SAME_MEANING = 0.003
+SAME_MEANING = 0.002
+# Where that chance is this high for most pairs of groups, the list has one meaning only.
+ONE_MEANING = 0.005
 # Vectors multiply that chance by exp(STEEPNESS × (NEAR − how far apart the groups are)).
 NEAR, STEEPNESS = 0.25, 5
-
-
-@kernel
-def attraction_of(graph: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Return the summed ties of each group with each node, shaped (groups, nodes)."""
-    attraction = np.zeros((groups.max() + 1, len(groups)), np.float32)
-    for node, group in enumerate(groups):
-        add_row(attraction[group], graph[node], 1.0)
-    return attraction
 
 
 @kernel
@@ -39,13 +33,19 @@ def ties_between(graph: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return ties
 
 
-def merge_attracted(graph: np.ndarray, groups: np.ndarray, most: int | None = None) -> np.ndarray:
-    """Merge groups that attract each other beyond chance, or else down to `most` groups."""
+def merge_attracted(graph: np.ndarray, groups: np.ndarray, resolution: float = 1) -> np.ndarray:
+    """Merge groups while that raises the modularity (Clauset, Newman and Moore, 2004)."""
     ties = ties_between(graph, groups)
     mass = degrees(ties)
-    if most:
-        return _merge(groups, ties, mass, 0.0, 0.0, most)
-    return _merge(groups, ties, mass, 1 / (float(mass.sum()) or 1), LEAST_LIKENESS, 1)
+    return _merge(groups, ties, mass, resolution / (float(mass.sum()) or 1), LEAST_LIKENESS, 1)
+
+
+def merge_down_to(share: float, graph: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Merge the groups that attract each other most until `share` of them are left, or two."""
+    if share >= 1:
+        return groups
+    ties, found = ties_between(graph, groups), (np.bincount(groups) > 1).sum()
+    return _merge(groups, ties, degrees(ties), 0.0, 0.0, max(2, int(found * share)))
 
 
 def merge_meanings(edges: Edges, vectors: Sequence[Vectors], groups: np.ndarray) -> np.ndarray:
@@ -54,9 +54,12 @@ def merge_meanings(edges: Edges, vectors: Sequence[Vectors], groups: np.ndarray)
     What counts as chance in a list is set by the list, so a meaning that dominates it falls into
     facets. Rarity in the language is a yardstick from outside.
     """
-    shares = _word_shares(edges.bounds, edges.edge, edges.rarity, edges.edges, groups)
+    shares = _word_shares(edges, groups)
     sizes = np.bincount(groups).astype(np.float32)
     ties = shares @ shares.T
+    pairs = np.triu(np.outer(sizes > 1, sizes > 1), 1)
+    if 2 * (ties > ONE_MEANING * np.outer(sizes, sizes))[pairs].sum() > pairs.sum():
+        return groups
     for each in vectors:
         ties *= np.exp(STEEPNESS * (NEAR - _apart(directions(each.values), groups)))
     return _merge(groups, ties, sizes, SAME_MEANING, 0.0, 1)
@@ -73,11 +76,10 @@ def _apart(units: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _word_shares(
-    bounds: np.ndarray, edge: np.ndarray, rarity: np.ndarray, edges: int, groups: np.ndarray
-) -> np.ndarray:
+def _word_shares(edges: Edges, groups: np.ndarray) -> np.ndarray:
     """Give each row's distinct words a weight of rarity^1.5, 1 in all; sum them by group."""
-    shares = np.zeros((groups.max() + 1, edges), np.float32)
+    bounds, edge, rarity = edges.bounds, edges.edge, edges.rarity
+    shares = np.zeros((groups.max() + 1, edges.edges), np.float32)
     for row, group in enumerate(groups):
         total = 1e-30
         for entry in range(bounds[row], bounds[row + 1]):

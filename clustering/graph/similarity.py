@@ -6,7 +6,9 @@ With E the edges of the pair's own tree, and m(e) = min(n⁺(e), n⁻(e)) / max(
     hybrid = λ · (ST in the paper's form, else STF) + (1 − λ) · cos
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,35 +17,54 @@ from clustering.options import Options, Vectors
 from clustering.text.kernels import kernel
 
 
-def similarities(edges: Edges, options: Options) -> np.ndarray:
+class Weighting(NamedTuple):
+    """How words and edges count."""
+
+    idf: Callable[[np.ndarray, int], np.ndarray]  # of a word's holders, and the number of rows
+    hybrid_tree: str  # the tree's similarity in the hybrid
+
+
+PAPER_WEIGHTING = Weighting(lambda holders, rows: np.log(rows / holders), "st")
+# The weights already hold the words' rarity. A word of one result is left out.
+DEFAULT_WEIGHTING = Weighting(
+    lambda holders, rows: np.sqrt(np.log((rows + 1) / holders)) * (holders > 1), "stf"
+)
+
+
+def similarities(
+    edges: Edges, options: Options, weighting: Weighting = DEFAULT_WEIGHTING
+) -> np.ndarray:
     """Return the (rows, rows) similarities, with a zero diagonal."""
-    holders = np.bincount(edges.edge, minlength=edges.edges)
-    name, rows = options.similarity, len(edges.size)
+    name, rows, holders = options.similarity, len(edges.size), _holders(edges)
     tree_share = {"hybrid": options.hybrid_lambda, "cos": 0.0}.get(name, 1.0)
-    unweighted = name == "st" or (name == "hybrid" and options.paper)
-    count = np.ones_like(edges.uses) if unweighted else edges.uses
+    tree = weighting.hybrid_tree if name == "hybrid" else name
+    if tree == "st":
+        edges = edges._replace(uses=np.ones_like(edges.uses))
     gain = np.ones(edges.edges, np.float32)
-    if name == "stfidf":
+    if tree == "stfidf":
         gain[:] = np.log(rows / np.maximum(holders, 1)) / np.log(max(rows, 2))
-    unit = unit_weights(edges.bounds, edges.edge, edges.weight, holders, options.paper)
-    return _pairs(
-        edges.bounds, edges.edge, count, unit, edges.size, holders, gain, float(tree_share)
-    )
+    unit = _unit_weights(edges, holders, _idf_table(weighting, rows))
+    return _pairs(edges, unit, holders, gain, float(tree_share))
+
+
+def _holders(edges: Edges) -> np.ndarray:
+    return np.bincount(edges.edge, minlength=edges.edges)
+
+
+def unit_weights(edges: Edges, weighting: Weighting = DEFAULT_WEIGHTING) -> np.ndarray:
+    """Return for each entry its weight times its idf, with each row scaled to length 1."""
+    return _unit_weights(edges, _holders(edges), _idf_table(weighting, len(edges.size)))
+
+
+@lru_cache(512)
+def _idf_table(weighting: Weighting, rows: int) -> np.ndarray:
+    """Return the idf for each number of holders."""
+    return weighting.idf(np.arange(rows + 1).clip(1), max(rows, 1)).astype(np.float32)
 
 
 @kernel
-def unit_weights(
-    bounds: np.ndarray, edge: np.ndarray, weight: np.ndarray, holders: np.ndarray, paper: bool
-) -> np.ndarray:
-    """Return each row's word weights times their idf, scaled to length 1.
-
-    The paper's idf is ln(n / df). Otherwise it is √ln((n + 1) / df), as the weights already hold
-    the words' rarity, and a word of one result is left out.
-    """
-    rows = len(bounds) - 1
-    idf = np.zeros(rows + 1, np.float32)
-    for held in range(1 if paper else 2, rows + 1):
-        idf[held] = np.log(rows / held) if paper else np.sqrt(np.log((rows + 1) / held))
+def _unit_weights(edges: Edges, holders: np.ndarray, idf: np.ndarray) -> np.ndarray:
+    bounds, edge, weight, rows = edges.bounds, edges.edge, edges.weight, len(edges.size)
     unit = np.empty(len(edge), np.float32)
     for row in range(rows):
         squares = 1e-30
@@ -58,16 +79,10 @@ def unit_weights(
 
 @kernel
 def _pairs(
-    bounds: np.ndarray,
-    edge: np.ndarray,
-    count: np.ndarray,
-    unit: np.ndarray,
-    size: np.ndarray,
-    holders: np.ndarray,
-    gain: np.ndarray,
-    tree_share: float,
+    edges: Edges, unit: np.ndarray, holders: np.ndarray, gain: np.ndarray, tree_share: float
 ) -> np.ndarray:
     """Compare each row with the earlier ones, through an inverted index that grows meanwhile."""
+    bounds, edge, count, size = edges.bounds, edges.edge, edges.uses, edges.size
     rows = len(size)
     first, end = np.zeros(len(holders) + 1, np.int64), np.empty(len(holders), np.int64)
     for path in range(len(holders)):
@@ -121,11 +136,8 @@ def blend(ties: np.ndarray, cosines: np.ndarray, vectors: Vectors) -> None:
         ties += sharp
 
 
-def similarity_graph(edges: Edges, vectors: Sequence[Vectors], options: Options) -> np.ndarray:
-    """Return the weights of the graph: the similarities, sharpened and joined by any vectors."""
-    graph = similarities(edges, options)
-    if not options.paper:
-        _sharpen(graph.ravel())
+def with_vectors(graph: np.ndarray, vectors: Sequence[Vectors]) -> np.ndarray:
+    """Blend each set of vectors into the graph, in place."""
     for each in vectors:
         unit = directions(each.values)
         cosines = unit @ unit.T.copy()
@@ -134,8 +146,17 @@ def similarity_graph(edges: Edges, vectors: Sequence[Vectors], options: Options)
     return graph
 
 
+def keep_nearest(graph: np.ndarray, count: int) -> np.ndarray:
+    """Return the graph of each node's `count` strongest ties. One that both keep counts twice."""
+    count = min(count, len(graph))
+    kept = graph * (graph >= np.partition(graph, -count, axis=1)[:, -count, None])
+    return kept + kept.T
+
+
 @kernel
-def _sharpen(weights: np.ndarray) -> None:
-    """Raise to the power 1.25, so that one strong tie outweighs several chance ones."""
+def sharpen(graph: np.ndarray) -> np.ndarray:
+    """Raise to the power 1.25, in place, so that one strong tie outweighs several chance ones."""
+    weights = graph.ravel()
     for at in range(len(weights)):
         weights[at] *= np.sqrt(np.sqrt(weights[at]))
+    return graph

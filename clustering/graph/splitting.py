@@ -7,17 +7,19 @@ from itertools import filterfalse, pairwise
 
 import numpy as np
 
-from clustering.graph.grouping import Grouping, Plan, group_rows, take
+from clustering.graph.grain import BROAD, Grain
+from clustering.graph.recipes import recipe_of
+from clustering.graph.sampling import partition, take
+from clustering.graph.settling import Partition
 from clustering.graph.suffix_tree import Edges
 from clustering.options import Options, Vectors
 from clustering.prepare.content import Content
 from clustering.prepare.copies import is_one_story
 
 LARGE = 10  # distinct results in a category that gets subcategories
-ONE_MEANING = 0.92  # a group with more of the grouped results gives way to its facets
 STEP = 1.6  # the ratio of the numbers of categories at neighbouring granularities
 PAIRS_BELOW = 150  # among more results, two that are alike are no category
-_FEW = 3
+_FEW = 3  # in a group of so few distinct results, one with many copies makes it a single story
 
 
 @dataclass(frozen=True)
@@ -29,15 +31,12 @@ class Splitter:
     vectors: Sequence[Vectors]
     options: Options
 
-    def categories(self) -> list[np.ndarray]:
+    def categories(self, grain: Grain) -> list[np.ndarray]:
         """Return the top level."""
         rows, ratio = np.arange(len(self.content)), STEP**self.options.granularity
-        searched = self.content.searched
-        plan = Plan(searched, nearest=searched and not self.content.snippets, share=ratio)
-        groups = self._listed(rows, group_rows(self.edges, self.vectors, self.options, plan))
-        if self.options.paper:
-            return self._split_largest(groups, len(groups) * ratio)
-        if groups and len(groups[0]) > ONE_MEANING * sum(map(len, groups)):
+        found = partition(self.edges, self.vectors, self.options, grain._replace(share=ratio))
+        groups, most = self._listed(rows, found), recipe_of(self.options).largest_share
+        if groups and len(groups[0]) > most * sum(map(len, groups)):
             whole = groups[:1] if len(groups[0]) < len(rows) else []
             groups = (self.facets(groups[0]) or whole) + groups[1:]
         return self._split_largest(groups, len(groups) * ratio)
@@ -49,8 +48,8 @@ class Splitter:
     def facets(self, rows: np.ndarray) -> list[np.ndarray]:
         """Group some rows as a list of their own, in which what they all share counts little."""
         rows = np.sort(rows)
-        grouping = group_rows(self.edges.take(rows), take(self.vectors, rows), self.options, Plan())
-        parts = self._listed(rows, grouping)
+        found = partition(self.edges.take(rows), take(self.vectors, rows), self.options, BROAD)
+        parts = self._listed(rows, found)
         return parts if len(parts) > 1 else []
 
     def _split_largest(self, groups: list[np.ndarray], wanted: float) -> list[np.ndarray]:
@@ -63,9 +62,9 @@ class Splitter:
             whole += [] if parts else [largest]
         return sorted(whole + groups, key=len, reverse=True)
 
-    def _listed(self, rows: np.ndarray, grouping: Grouping) -> list[np.ndarray]:
-        in_order = rows[np.lexsort((-grouping.fit, grouping.groups))]
-        ends = np.bincount(grouping.groups + 1).cumsum().tolist()
+    def _listed(self, rows: np.ndarray, found: Partition) -> list[np.ndarray]:
+        in_order = rows[np.lexsort((-found.fit, found.groups))]
+        ends = np.bincount(found.groups + 1).cumsum().tolist()
         least = max(self.options.min_size, 2 if len(rows) < PAIRS_BELOW else 3)
         groups = [in_order[start:end] for start, end in pairwise(ends) if end - start >= least]
         return sorted(filterfalse(self._one_story, groups), key=len, reverse=True)

@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.prepare.content import ASKED, Content
+from clustering.prepare.content import ASKED, Content, ContentWords
 from clustering.text.analysis import IN_TITLE
 from clustering.text.hashing import index_keys
 from clustering.text.kernels import kernel
-from clustering.text.lexicon import RARITY_STEPS
+from clustering.text.lexicon import HOLLOW, RARITY_STEPS
 
 PHRASE_WORDS = 4
 PAPER_SHARED_WORDS = 32  # only copies share longer runs, and copies count once
-RARITY_CAP = 3.5
+HOLLOW_RARITY = 0.5  # "review" and "page" are far commoner among results than in the language
+RARITY_CAP = 3.5  # a misspelling or a name is rarer still, and says no more
 
 
 class Edges(NamedTuple):
@@ -34,7 +35,7 @@ class Edges(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Edges":
         """Return some rows, with their edges numbered afresh."""
-        return Edges(*_take(*self, rows))
+        return _take(self, rows)
 
 
 @dataclass(frozen=True)
@@ -49,30 +50,39 @@ class SuffixTree:
     edges: Edges
 
 
-def suffix_tree(content: Content, paper: bool = False) -> SuffixTree:
+def suffix_tree(content: Content) -> SuffixTree:
     """Build the tree of all rows.
 
-    The paper's suffixes run to the end of the document. Otherwise they stop at punctuation or
-    after PHRASE_WORDS words, and a path of muted words alone is not counted.
+    Suffixes stop at punctuation or after PHRASE_WORDS words, and a path of muted words alone is
+    not counted.
     """
-    reach = _reach(content.bounds, content.opens, paper)
-    depth = PAPER_SHARED_WORDS if paper else PHRASE_WORDS
-    paths, edges = _number_paths(content.term, content.terms, reach, depth)
-    muted = np.zeros_like(content.muted) if paper else content.muted
-    words = content.analysis.words
-    counts = _count(paths, edges, reach, content.bounds, muted, words, content.at, paper)
-    return SuffixTree(paths, reach, Edges._make((*counts, edges)))
+    reach = _reach(content.bounds, content.opens, PHRASE_WORDS)
+    return _grow(content, reach, PHRASE_WORDS, content.muted)
+
+
+def paper_edges(content: Content) -> Edges:
+    """Count the paper's own tree: suffixes run to a row's end, and a word weighs its uses."""
+    nowhere = np.zeros_like(content.opens)
+    reach = _reach(content.bounds, nowhere, len(nowhere))
+    edges = _grow(content, reach, PAPER_SHARED_WORDS, nowhere).edges
+    return edges._replace(weight=edges.uses * (edges.weight > 0))
+
+
+def _grow(content: Content, reach: np.ndarray, depth: int, muted: np.ndarray) -> SuffixTree:
+    paths, count = _number_paths(content.term, content.terms, reach, depth)
+    words = content.words._replace(muted=muted)
+    return SuffixTree(paths, reach, _count(paths, count, reach, words))
 
 
 @kernel
-def _reach(bounds: np.ndarray, opens: np.ndarray, paper: bool) -> np.ndarray:
+def _reach(bounds: np.ndarray, opens: np.ndarray, longest: int) -> np.ndarray:
     """Return the length of the suffix at each word."""
     reach = np.empty(len(opens), np.int32)
     for row in range(len(bounds) - 1):
         length = 0
         for word in range(bounds[row + 1] - 1, bounds[row] - 1, -1):
-            reach[word] = length = length + 1 if paper else min(length + 1, PHRASE_WORDS)
-            length *= paper or not opens[word]
+            reach[word] = length = min(length + 1, longest)
+            length *= not opens[word]
     return reach
 
 
@@ -111,16 +121,8 @@ def _number_paths(
 
 
 @kernel
-def _count(
-    paths: np.ndarray,
-    edges: int,
-    reach: np.ndarray,
-    bounds: np.ndarray,
-    muted: np.ndarray,
-    words: np.ndarray,
-    at: np.ndarray,
-    paper: bool,
-) -> tuple[np.ndarray, ...]:
+def _count(paths: np.ndarray, edges: int, reach: np.ndarray, content: ContentWords) -> Edges:
+    words, bounds, at, muted = content.analysed, content.bounds, content.at, content.muted
     row_bounds, size = np.zeros(len(bounds), np.int64), np.zeros(len(bounds) - 1, np.float32)
     edge, count = np.empty(paths.size, np.int32), np.empty(paths.size, np.float32)
     weight, rarity = np.empty(paths.size, np.float32), np.empty(paths.size, np.float32)
@@ -151,27 +153,19 @@ def _count(
                     )
                     weight[entry] += 1 + beside + (words[at[word]].marks & IN_TITLE > 0)
                     rarity[entry] = words[at[word]].rarity / RARITY_STEPS
+                    rarity[entry] *= HOLLOW_RARITY if words[at[word]].marks & HOLLOW else 1.0
         for entry in range(row_bounds[row], entries):
-            if paper and weight[entry]:
-                weight[entry] = count[entry]
-            elif weight[entry]:
+            if weight[entry]:
                 often = 1 + np.log(weight[entry]) if weight[entry] > 1 else 1
                 weight[entry] = often * min(rarity[entry], RARITY_CAP)
         row_bounds[row + 1], size[row] = entries, own
-    return row_bounds, edge[:entries], count[:entries], weight[:entries], rarity[:entries], size
+    listed = edge[:entries], count[:entries], weight[:entries], rarity[:entries]
+    return Edges(row_bounds, *listed, size, edges)
 
 
 @kernel
-def _take(
-    bounds: np.ndarray,
-    edge: np.ndarray,
-    count: np.ndarray,
-    weight: np.ndarray,
-    rarity: np.ndarray,
-    size: np.ndarray,
-    edges: int,
-    rows: np.ndarray,
-) -> tuple:
+def _take(whole: Edges, rows: np.ndarray) -> Edges:
+    bounds, edge, count, weight, rarity, size, edges = whole
     new_bounds, new_size = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.float32)
     for place, row in enumerate(rows):
         new_bounds[place + 1] = new_bounds[place] + bounds[row + 1] - bounds[row]
@@ -188,4 +182,4 @@ def _take(
             new_edge[to], new_count[to] = number - 1, count[entry]
             new_weight[to], new_rarity[to] = weight[entry], rarity[entry]
             to += 1
-    return new_bounds, new_edge, new_count, new_weight, new_rarity, new_size, new_edges
+    return Edges(new_bounds, new_edge, new_count, new_weight, new_rarity, new_size, new_edges)

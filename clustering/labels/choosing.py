@@ -1,4 +1,4 @@
-"""Choose the phrases that are true of a group and not of its siblings."""
+"""Choose by their counts the phrases that are true of a group and not of its siblings."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,17 +10,19 @@ from clustering.labels.phrases import find_phrases
 from clustering.labels.scores import (
     EDGE_TALLY,
     TERM_TALLY,
-    WITNESSES,
+    Tallies,
     count_edges,
     count_everywhere,
     count_terms,
+    sample_of,
     score_edges,
+    scoring_for,
 )
 from clustering.labels.spelling import spell, usual_place
-from clustering.labels.word_weights import MUTED, weigh_words
+from clustering.labels.word_weights import NO_TERM, weigh_words
 from clustering.options import Options
 from clustering.prepare.content import Content
-from clustering.prepare.word_rules import stems_of
+from clustering.prepare.word_rules import banned_among
 from clustering.text.kernels import kernel
 
 PHRASES = 4  # the label and the further phrases
@@ -30,13 +32,16 @@ class Labeller:
     """Labels groups of the rows of one list. A phrase is known by its place in `phrases`."""
 
     def __init__(self, content: Content, tree: SuffixTree, options: Options) -> None:
-        self.content = content
-        self.phrases = find_phrases(content, tree)
-        self._uses = weigh_words(
-            content.analysis.words, content.bounds, content.at, content.term, content.muted
+        self.content, self.phrases = content, find_phrases(content, tree)
+        self._tallies = Tallies(
+            content.words,
+            weigh_words(content.words),
+            self.phrases,
+            np.zeros(content.terms + 1, TERM_TALLY),
+            np.zeros(self.phrases.edges, EDGE_TALLY),
+            np.empty(len(self.phrases.places), np.int32),
+            scoring_for(content.brevity),
         )
-        self._terms = np.zeros(content.terms + 1, TERM_TALLY)  # the last is for MUTED
-        self._edges = np.zeros(self.phrases.edges, EDGE_TALLY)
         self._level = 1  # above the number of any group so far
         if options.banned_labels or options.reject_label:
             self._ban(options)
@@ -49,23 +54,9 @@ class Labeller:
         Earlier groups choose first, and no label repeats another or those at the `taken` places.
         If `lenient`, the words of a single row will do.
         """
-        content, phrases = self.content, self.phrases
-        chosen = _choose(
-            np.concatenate(groups),
-            np.array([len(group) for group in groups], np.int64),
-            np.array(taken, np.int64),
-            content.bounds,
-            self._uses,
-            self._terms,
-            phrases.bounds,
-            phrases.places,
-            self._edges,
-            self._level,
-            content.analysis.words,
-            content.at,
-            content.brevity,
-            1 if lenient else 2,
-        )
+        rows, sizes = np.concatenate(groups), np.array([len(group) for group in groups], np.int64)
+        used, least_held = np.array(taken, np.int64), 1 if lenient else 2
+        chosen = _choose(self._tallies, rows, sizes, used, self._level, least_held)
         self._level += len(groups) + 1
         return [row[: row.index(-1)] for row in chosen.tolist()]
 
@@ -74,6 +65,11 @@ class Labeller:
         found, at = self.phrases.places.take(np.array(places, np.int64)), self.content.at
         first = found["word"]
         return spell(self.content.analysis, at[first], at[first + found["size"] - 1])
+
+    def terms(self, place: int) -> list[int]:
+        """Return the terms of a phrase."""
+        first, size, *_ = self.phrases.places[place].item()
+        return self.content.term[first : first + size].tolist()
 
     def keep_to(self, row: int, tree: SuffixTree) -> None:
         """Rule out all phrases but those that one row shares with others."""
@@ -86,52 +82,37 @@ class Labeller:
         places = self.phrases.places
         usable = np.flatnonzero(places["merit"])
         texts = self.texts(usable)
-        distinct = list(dict.fromkeys(texts))
-        banned = set(filter(options.reject_label, distinct)) if options.reject_label else set()
-        if options.banned_labels:
-            language = self.content.analysis.language
-            listed = {stems.tobytes() for stems in stems_of([*options.banned_labels], language)}
-            spellings = zip(distinct, stems_of(distinct, language), strict=True)
-            banned |= {text for text, stems in spellings if stems.tobytes() in listed}
+        banned = banned_among(texts, options, self.content.analysis.language)
         edges = places["edge"][usable[[text in banned for text in texts]]]
         places["merit"][np.isin(places["edge"], edges)] = 0
 
 
 @kernel
 def _choose(
+    tallies: Tallies,
     rows: np.ndarray,
     sizes: np.ndarray,
     taken: np.ndarray,
-    word_bounds: np.ndarray,
-    uses: np.ndarray,
-    terms: np.ndarray,
-    place_bounds: np.ndarray,
-    places: np.ndarray,
-    edges: np.ndarray,
     level: int,
-    words: np.ndarray,
-    at: np.ndarray,
-    brevity: float,
     least_held: int,
 ) -> np.ndarray:
     """`rows` holds the groups one after another. They are numbered on from `level`."""
-    witnesses, start = [], 0
+    content, uses, (_, places, _), terms, edges, earlier, _ = tallies
+    samples, start = [], 0
     for size in sizes:
-        seen = min(size, WITNESSES)
-        witnesses.append(rows[start + np.arange(seen) * size // seen])
-        count_everywhere(witnesses[-1], size / seen, level, word_bounds, uses, terms)
+        samples.append(sample_of(rows[start : start + size]))
+        count_everywhere(tallies, samples[-1], size / len(samples[-1]), level)
         start += size
     for place in taken:
         _use(places[place], uses, terms, True, 0)
 
-    earlier, room = np.empty(len(places), np.int32), np.empty(len(edges), np.int32)
-    scores = np.empty(len(edges), np.float32)
+    room, scores = np.empty(len(edges), np.int32), np.empty(len(edges), np.float32)
     chosen = np.full((len(sizes), PHRASES + 1), -1)
-    for index, own in enumerate(witnesses):
+    for index, own in enumerate(samples):
         group, scale = level + index + 1, sizes[index] / len(own)
-        count_terms(own, group, word_bounds, uses, terms, brevity)
-        found = count_edges(own, group, place_bounds, places, edges, earlier, room)
-        found = score_edges(found, scores, edges, places, uses, terms, scale, brevity, least_held)
+        count_terms(tallies, own, group)
+        found = count_edges(tallies, own, group, room)
+        found = score_edges(tallies, found, scores, scale, least_held)
         for rank in range(PHRASES):
             best, most = -1, 0.0
             for number, edge in enumerate(found):
@@ -141,7 +122,7 @@ def _choose(
                         best, most = place, scores[number]
             if best < 0:
                 break
-            chosen[index, rank] = usual_place(best, earlier, places, words, at)
+            chosen[index, rank] = usual_place(best, earlier, places, content.analysed, content.at)
             _use(places[best], uses, terms, rank == 0, group)
     return chosen
 
@@ -158,5 +139,5 @@ def _repeats(phrase: Any, uses: np.ndarray, terms: np.ndarray, group: int) -> bo
     """Tell whether one of the group's phrases has a word of this one."""
     said = False
     for word in range(phrase.word, phrase.word + phrase.size):
-        said |= uses[word].term != MUTED and terms[uses[word].term].said == group
+        said |= uses[word].term != NO_TERM and terms[uses[word].term].said == group
     return said

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clustering.graph.suffix_tree import SuffixTree
-from clustering.prepare.content import ASKED, EMPTY, Content
+from clustering.prepare.content import ASKED, EMPTY, Content, ContentWords
 from clustering.text import Gap
 from clustering.text.analysis import IN_TITLE
 from clustering.text.grammar import grammar_of
@@ -31,13 +31,13 @@ from clustering.text.word_classes import (
 # A plain noun has the merit 1. These multiply it.
 LONE = 0.7  # a phrase that stands only once
 LINKED = 0.85  # by "of" or "and"
-FILLER_WORD = 0.7
+FILLER_WORD = 0.7  # a word that adds nothing
 NAME_HEAD = 0.8  # a kind tells a reader more than a name
 UNSURE_HEAD = 0.4  # where no tagger says that it is a noun
 MODIFIER = 0.6  # "programming" before "language", in texts that have the whole often enough
 POOR = 0.3  # a vague noun, an adjective such as "Greek", the tail of a name, a pile of nouns
 CUT_NAME = 0.1  # "Elton" before "John"
-FEW_RESULTS = 300
+FEW_RESULTS = 300  # more have enough repeated phrases
 
 PHRASE = np.dtype(
     [("word", "i4"), ("size", "i4"), ("edge", "i4"), ("merit", "f4"), ("asked", "i4")]
@@ -56,39 +56,30 @@ class Phrases(NamedTuple):
     edges: int
 
 
+class _Style(NamedTuple):
+    head_last: bool  # "solar system", against "sistema solar"
+    lone: bool  # whether a phrase that stands only once is listed
+    modifier: float  # the merit of a phrase that stops short of its noun
+
+
 def find_phrases(content: Content, tree: SuffixTree) -> Phrases:
     """List every repeated phrase and, in a few snippets that a tagger can read, lone ones."""
     language = content.analysis.language
-    return Phrases(
-        *_list(
-            tree.paths,
-            tree.edges.edges,
-            tree.reach,
-            content.bounds,
-            content.analysis.words,
-            content.at,
-            content.muted,
-            grammar_of(language).head_last,
-            language.code in TAGGERS and content.snippets and len(content) <= FEW_RESULTS,
-            1.0 if content.snippets else MODIFIER,
-        )
+    style = _Style(
+        grammar_of(language).head_last,
+        language.code in TAGGERS and content.snippets and len(content) <= FEW_RESULTS,
+        1.0 if content.snippets else MODIFIER,
     )
+    return _list(tree.paths, tree.edges.edges, tree.reach, content.words, style)
 
 
 @kernel
 def _list(
-    paths: np.ndarray,
-    edges: int,
-    reach: np.ndarray,
-    bounds: np.ndarray,
-    words: np.ndarray,
-    at: np.ndarray,
-    muted: np.ndarray,
-    head_last: bool,
-    lone: bool,
-    modifier: float,
-) -> tuple[np.ndarray, np.ndarray, int]:
+    paths: np.ndarray, edges: int, reach: np.ndarray, content: ContentWords, style: _Style
+) -> Phrases:
     """A phrase that stands only once gets a new edge, and must end where its noun phrase does."""
+    words, bounds, at, _, muted = content
+    head_last, lone, modifier = style
     places, row_bounds, count = np.empty(paths.size, PHRASE), np.zeros(len(bounds), np.int64), 0
     uses = np.zeros(edges, np.int32)
     cuts_query = np.zeros(len(paths) + 1, np.bool_)  # a cut before the word: "Medal of | Honor"
@@ -131,7 +122,7 @@ def _list(
                 place.merit, place.asked = whole, asked
                 count += whole > 0
         row_bounds[row + 1] = count
-    return row_bounds, places[:count], edges
+    return Phrases(row_bounds, places[:count], edges)
 
 
 @kernel

@@ -5,32 +5,58 @@ and nothing if a label has it already. A phrase has the worth of its words, less
 the results hold it whole and the worse it reads.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from clustering.labels.word_weights import MUTED
+from clustering.labels.phrases import Phrases
+from clustering.labels.word_weights import NO_TERM
+from clustering.prepare.content import ContentWords
 from clustering.text.kernels import kernel
 
-WITNESSES = 64  # rows spread evenly over a larger group stand for it
-LEAST_MERIT = 0.15
+SAMPLE = 64  # rows spread evenly over a larger group stand for it
+LEAST_MERIT = 0.15  # under this a phrase does not read as a label
 CHANCE = 0.8  # one holder of a word proves little, so this much of one is taken off
 READABLE = 0.75  # the power of a phrase's merit
 TOGETHER = 0.1  # the power of the share of the results that hold all its words
 
+
+class Scoring(NamedTuple):
+    """The parameters that depend on how long the texts are."""
+
+    repeat_weight: float  # what a further use of a word in one result counts for
+    elsewhere_weight: float  # what a holder in another group counts against it
+    phrase_power: float  # of the share of the results that hold the phrase itself
+    pseudocount: float  # added to both sides of a share: a short text may lack a phrase by chance
+    length_power: float  # the worth is divided by the number of words to this power
+    query_gain: float  # of "King of France" over "France" for the query "king"
+
+
 # Snippets are too short to repeat a phrase often, so there its words speak for it. Longer texts
-# can show that it is usual. Each of these has a value for snippets, and one for very long texts.
-AGAIN = 0.0, 0.15  # what a further use of a word in one result counts for
-ELSEWHERE = 0.4, 1.0  # what a holder in another group counts against it
-REPEATED = 0.1, 0.42  # the power of the share of the results that hold the phrase itself
-DOUBT = 2.0, -0.9  # added to both sides of a share: a short text may well lack a phrase by chance
-WORDY = 0.0, 0.33  # the worth is divided by the number of words to this power
-WITH_QUERY = 0.2, 1.3  # the gain of "King of France" over "France" for the query "king"
+# can show that it is usual.
+SNIPPETS = Scoring(
+    repeat_weight=0.0,
+    elsewhere_weight=0.4,
+    phrase_power=0.1,
+    pseudocount=2.0,
+    length_power=0.0,
+    query_gain=0.2,
+)
+ARTICLES = Scoring(
+    repeat_weight=0.15,
+    elsewhere_weight=1.0,
+    phrase_power=0.42,
+    pseudocount=-0.9,
+    length_power=0.33,
+    query_gain=1.3,
+)
 
 # Tallies are never cleared. Each names the group that it counts, and a later group starts it anew.
 TERM_TALLY = np.dtype(
     [
-        ("holders", "u8"),  # a bit for each witness
+        ("holders", "u8"),  # a bit for each sampled row
         ("group", "i4"),
-        ("held", "i4"),  # witnesses that hold it
+        ("held", "i4"),  # sampled rows that hold it
         ("weight", "f4"),  # the sum of its weights in them
         ("row_weight", "f4"),  # its greatest weight in the latest of them
         # The rest are of the group and its siblings.
@@ -41,20 +67,39 @@ TERM_TALLY = np.dtype(
     ]
 )
 # `latest` is the edge's last place, from which `earlier` leads back. `merit` is the sum over
-# witnesses of its best merit in each.
+# sampled rows of its best merit in each.
 EDGE_TALLY = np.dtype([("group", "i4"), ("held", "i4"), ("latest", "i4"), ("merit", "f4")])
 
 
+class Tallies(NamedTuple):
+    """A list's words and phrases, and the counts of the group that is being labelled."""
+
+    content: ContentWords
+    uses: np.ndarray  # a USE for each word
+    phrases: Phrases
+    terms: np.ndarray  # a TERM_TALLY for each term, and a last one for NO_TERM
+    edges: np.ndarray  # an EDGE_TALLY for each edge
+    earlier: np.ndarray  # for each of the phrases' places
+    scoring: Scoring
+
+
+def scoring_for(brevity: float) -> Scoring:
+    """Return the parameters for texts between articles, at 0, and snippets, at 1."""
+    pairs = zip(SNIPPETS, ARTICLES, strict=True)
+    return Scoring(*(short * brevity + long * (1 - brevity) for short, long in pairs))
+
+
 @kernel
-def count_everywhere(
-    rows: np.ndarray,
-    scale: float,
-    level: int,
-    bounds: np.ndarray,
-    uses: np.ndarray,
-    terms: np.ndarray,
-) -> None:
+def sample_of(rows: np.ndarray) -> np.ndarray:
+    """Return at most SAMPLE rows, spread evenly."""
+    seen = min(len(rows), SAMPLE)
+    return rows[np.arange(seen) * len(rows) // max(seen, 1)]
+
+
+@kernel
+def count_everywhere(tallies: Tallies, rows: np.ndarray, scale: float, level: int) -> None:
     """Count each row `scale` times for each of its terms. Siblings count under one `level`."""
+    bounds, uses, terms = tallies.content.bounds, tallies.uses, tallies.terms
     for row in rows:
         for word in range(bounds[row], bounds[row + 1]):
             term = terms[uses[word].term]
@@ -65,16 +110,10 @@ def count_everywhere(
 
 
 @kernel
-def count_terms(
-    rows: np.ndarray,
-    group: int,
-    bounds: np.ndarray,
-    uses: np.ndarray,
-    terms: np.ndarray,
-    brevity: float,
-) -> None:
-    """Count the terms of one group's witnesses. Products stand for branches, which are slow."""
-    further = _between(AGAIN, brevity)
+def count_terms(tallies: Tallies, rows: np.ndarray, group: int) -> None:
+    """Count the terms of one group's sample. Products stand for branches, which are slow."""
+    bounds, uses, terms = tallies.content.bounds, tallies.uses, tallies.terms
+    further = tallies.scoring.repeat_weight
     for number, row in enumerate(rows):
         bit = np.uint64(1) << np.uint64(number)
         for word in range(bounds[row], bounds[row + 1]):
@@ -89,16 +128,9 @@ def count_terms(
 
 
 @kernel
-def count_edges(
-    rows: np.ndarray,
-    group: int,
-    bounds: np.ndarray,
-    places: np.ndarray,
-    edges: np.ndarray,
-    earlier: np.ndarray,
-    found: np.ndarray,
-) -> np.ndarray:
-    """Count the edges of one group's witnesses, and return them as the front of `found`."""
+def count_edges(tallies: Tallies, rows: np.ndarray, group: int, found: np.ndarray) -> np.ndarray:
+    """Count the edges of one group's sample, and return them as the front of `found`."""
+    (bounds, places, _), edges, earlier = tallies.phrases, tallies.edges, tallies.earlier
     count = 0
     for row in rows:
         for place in range(bounds[row], bounds[row + 1]):
@@ -120,17 +152,10 @@ def count_edges(
 
 @kernel
 def score_edges(
-    found: np.ndarray,
-    scores: np.ndarray,
-    edges: np.ndarray,
-    places: np.ndarray,
-    uses: np.ndarray,
-    terms: np.ndarray,
-    scale: float,
-    brevity: float,
-    least_held: int,
+    tallies: Tallies, found: np.ndarray, scores: np.ndarray, scale: float, least_held: int
 ) -> np.ndarray:
     """Return those of the `found` edges that can be labels, and fill `scores` with theirs."""
+    _, uses, (_, places, _), terms, edges, _, scoring = tallies
     count = 0
     for number in found:
         edge = edges[number]
@@ -139,35 +164,31 @@ def score_edges(
             continue
         together, widest, size, worth = ~np.uint64(0), 0, 0, 0.0
         for word in range(phrase.word, phrase.word + phrase.size):
-            if uses[word].term != MUTED:
+            if uses[word].term != NO_TERM:
                 term = terms[uses[word].term]
                 together, widest, size = together & term.holders, max(widest, term.held), size + 1
                 if term.held >= least_held and not term.labelled:
                     own = term.held * scale
-                    exclusive = own / (own + (term.everywhere - own) * _between(ELSEWHERE, brevity))
+                    exclusive = own / (own + (term.everywhere - own) * scoring.elsewhere_weight)
                     worth += term.weight * (1 - CHANCE / term.held) * exclusive
-        all_words = _bits(together)
+        all_words = count_bits(together)
         # A word alone is judged by all its uses: one that is mostly a verb is no label.
         merit = edge.merit / (widest if phrase.size == 1 else edge.held)
         if not worth or all_words < least_held or merit < LEAST_MERIT:
             continue
         if phrase.size > 1:
-            doubt = _between(DOUBT, brevity)
-            worth *= ((edge.held + doubt) / (widest + doubt)) ** _between(REPEATED, brevity)
+            doubt = scoring.pseudocount
+            worth *= ((edge.held + doubt) / (widest + doubt)) ** scoring.phrase_power
             worth *= ((all_words + doubt) / (widest + doubt)) ** TOGETHER
-            worth *= 1 + phrase.asked * _between(WITH_QUERY, brevity) * (edge.held - 1) / widest
-            worth /= size ** _between(WORDY, brevity)
+            worth *= 1 + phrase.asked * scoring.query_gain * (edge.held - 1) / widest
+            worth /= size**scoring.length_power
         found[count], scores[count], count = number, worth * merit**READABLE, count + 1
     return found[:count]
 
 
 @kernel
-def _between(pair: tuple[float, float], brevity: float) -> float:
-    return pair[0] * brevity + pair[1] * (1 - brevity)
-
-
-@kernel
-def _bits(mask: np.uint64) -> int:
+def count_bits(mask: np.uint64) -> int:
+    """Return the population count."""
     count = 0
     while mask:
         mask, count = mask & (mask - np.uint64(1)), count + 1

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.prepare.content import ASKED
+from clustering.prepare.content import ASKED, ContentWords
 from clustering.text import Gap
 from clustering.text.analysis import IN_TITLE
 from clustering.text.kernels import kernel
@@ -20,14 +20,13 @@ HOLLOW_WEIGHT = 0.1
 COMMON = 1.5  # words of lower rarity weigh less
 
 USE = np.dtype([("term", "i4"), ("weight", "f4")])
-MUTED = -1  # in place of a term
+NO_TERM = -1  # for a muted word
 
 
 @kernel
-def weigh_words(
-    words: np.ndarray, bounds: np.ndarray, at: np.ndarray, term: np.ndarray, muted: np.ndarray
-) -> np.ndarray:
+def weigh_words(content: ContentWords) -> np.ndarray:
     """Return the USE of each word of a Content."""
+    words, bounds, at, term, muted = content
     uses = np.empty(len(at), USE)
     for row in range(len(bounds) - 1):
         defines = 0.0
@@ -40,7 +39,7 @@ def weigh_words(
                 defines = 0.0
             telling = min(here.rarity / (RARITY_STEPS * COMMON), 1)
             telling *= HOLLOW_WEIGHT if here.marks & HOLLOW else 1.0
-            uses[word].term = MUTED if muted[word] else term[word]
+            uses[word].term = NO_TERM if muted[word] else term[word]
             uses[word].weight = telling * (1 + OPENING_WORDS / (OPENING_WORDS + offset) + defines)
     return uses
 

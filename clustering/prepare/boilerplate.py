@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustering.prepare.holders import count_holders
 from clustering.text import Gap
 from clustering.text.analysis import IN_TITLE
 from clustering.text.hashing import MIX, index_keys
@@ -9,8 +10,9 @@ from clustering.text.kernels import kernel
 from clustering.text.tokens import AFTER_DASH
 from clustering.text.word_classes import FUNCTION_WORDS
 
+# A stock sentence has so many words, and so many results repeat it. Less happens by chance.
 STOCK_WORDS, STOCK_HOLDERS = 4, 3
-FOOTER_SHARE = 0.25
+FOOTER_SHARE = 0.25  # of the results: an ending that so many have is no subject
 OWN_WORDS = 10  # before an ending; titles may well end alike
 
 # The roles of words.
@@ -25,14 +27,9 @@ def find_roles(words: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     sentence: one that several results have. A result made mostly of those is a copy and keeps them.
     But the more results have a sentence, the less text of their own shows it to be a footer.
     """
-    starts, keys, first = _sentences(words, bounds)
+    starts, keys, first = sentences(words, bounds)
     _, number, _ = index_keys(keys)
-    holders, last_holder = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int64)
-    results = len(bounds) - 1
-    for result in range(results):
-        for sentence in range(first[result], first[result + 1]):
-            holders[number[sentence]] += last_holder[number[sentence]] <= result
-            last_holder[number[sentence]] = result + 1
+    holders, results = count_holders(first, number, len(keys)), len(bounds) - 1
 
     roles, stock = np.empty(len(words), np.uint8), np.empty(len(keys), np.uint8)
     for result in range(results):
@@ -84,7 +81,7 @@ def _mark_endings(words: np.ndarray, bounds: np.ndarray, roles: np.ndarray) -> N
 
 
 @kernel
-def _sentences(words: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, ...]:
+def sentences(words: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, ...]:
     """Return each sentence's first word and hash, and each result's first sentence."""
     starts, keys = np.empty(len(words) + 1, np.int64), np.empty(len(words), np.uint64)
     first = np.zeros(len(bounds), np.int64)

@@ -6,10 +6,10 @@ from clustering.prepare.boilerplate import CONTENT
 from clustering.text.hashing import MIX, index_keys
 from clustering.text.kernels import kernel
 
-COPY_JACCARD = 0.6
+COPY_JACCARD = 0.6  # of word pairs: another headline or byline leaves this much
 STORY_EDGES = 14  # as many as a run of five words has
-STORY_SHARE = 0.3
-_WITNESSES = 8
+STORY_SHARE = 0.3  # of a row's edges: texts on one subject share far fewer
+_SAMPLE = 8
 _BINS, _BANDS = 64, 4
 _EMPTY = np.uint32(2**32 - 1)
 
@@ -63,17 +63,17 @@ def is_one_story(
 
     `holders` has a zero for each edge, before and after.
     """
-    witnesses = rows[:: (len(rows) + _WITNESSES - 1) // _WITNESSES]
-    for row in witnesses:
+    sample = rows[:: (len(rows) + _SAMPLE - 1) // _SAMPLE]
+    for row in sample:
         for entry in range(bounds[row], bounds[row + 1]):
             holders[edge[entry]] += 1
     copies = 0
-    for row in witnesses:
+    for row in sample:
         common = 0
         for entry in range(bounds[row], bounds[row + 1]):
-            common += 2 * holders[edge[entry]] > len(witnesses)
+            common += 2 * holders[edge[entry]] > len(sample)
         copies += common >= max(STORY_EDGES, STORY_SHARE * size[row])
-    for row in witnesses:
+    for row in sample:
         for entry in range(bounds[row], bounds[row + 1]):
             holders[edge[entry]] = 0
-    return 2 * copies > len(witnesses)
+    return 2 * copies > len(sample)

@@ -33,6 +33,17 @@ def apply_word_rules(analysis: Analysis, options: Options) -> Analysis:
     return _join_synonyms(analysis, options.synonyms) if options.synonyms else analysis
 
 
+def banned_among(labels: Sequence[str], options: Options, language: Language) -> set[str]:
+    """Return those of the labels that the options ban, in any case or inflection."""
+    distinct = list(dict.fromkeys(labels))
+    banned = set(filter(options.reject_label, distinct)) if options.reject_label else set()
+    if options.banned_labels:
+        listed = {stems.tobytes() for stems in stems_of([*options.banned_labels], language)}
+        spellings = zip(distinct, stems_of(distinct, language), strict=True)
+        banned |= {label for label, stems in spellings if stems.tobytes() in listed}
+    return banned
+
+
 def _rejected(analysis: Analysis, reject: Callable[[str], bool]) -> np.ndarray:
     form, first = number_distinct(form_keys(analysis.words))  # each is asked about once
     return np.array([reject(word.lower()) for word in analysis.written(first, first)], bool)[form]

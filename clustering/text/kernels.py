@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Callable, Iterator
 from enum import EnumType
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +12,7 @@ from numba.extending import is_jitted
 
 from clustering.text.compiled import cache_for
 
-_CONSTANTS = (int, float, tuple, np.generic, np.dtype)
-
-
-@cache
-def keep_freed_memory() -> None:
-    """Spare each call the page faults of taking its scratch arrays from the system again.
-
-    glibc keeps up to twice the largest block that was freed, if that is under 32 MB: mallopt(3).
-    """
-    np.empty(31 << 20, np.uint8)
+_CONSTANTS = (int, float, np.generic, np.dtype)
 
 
 def kernel(function: Callable[..., Any], *, fastmath: bool = True) -> Any:
@@ -46,12 +36,18 @@ def exact_kernel(function: Callable[..., Any]) -> Any:
 def _compiled_in(function: Callable[..., Any]) -> Iterator[object]:
     """Yield the state of the constants, and of other files' kernels, that a kernel can see."""
     for name, value in function.__globals__.items():
-        if isinstance(value, _CONSTANTS) and not name.startswith("__"):
+        if _is_constant(value) and not name.startswith("__"):
             yield value
         elif isinstance(value, EnumType):
             yield dict(value.__members__)
         elif is_jitted(value) and value.__module__ != function.__module__:
             yield value.py_func.__qualname__, Path(value.__code__.co_filename).stat().st_mtime
+
+
+def _is_constant(value: object) -> bool:
+    """A tuple of anything else may have an address in its repr, which differs in each process."""
+    is_tuple = isinstance(value, tuple) and all(map(_is_constant, value))
+    return is_tuple or isinstance(value, _CONSTANTS)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Nouns that say what kind of page a result is, or when it was written, and little of its subject.
 
-They tie results like any other word, and only make poor labels. A list by itself cannot show that.
-A collection can, and its own evidence then overrules this.
+They make poor labels and weak ties, but are not muted. A list by itself cannot show that. A
+collection can, and its own evidence then overrules this.
 """
 
 from clustering.text.languages import Language

@@ -78,8 +78,7 @@ class Sample:
     def ties(self) -> np.ndarray:
         """The similarity with each of `neighbours`: the hybrid, and the model's cosine."""
         index, edges = self.neighbours.index, self.tree.edges.take(self.rows)
-        holders = np.bincount(edges.edge, minlength=edges.edges)
-        weights = unit_weights(edges.bounds, edges.edge, edges.weight, holders, False)
+        weights = unit_weights(edges)
         ties = pair_similarities(edges, weights, index, Options.hybrid_lambda)
         if self.vectors is not None:
             ties *= HYBRID_WEIGHT

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from clustering.graph.similarity import directions
 
+STOP_LABEL = 0.015  # under this lie words such as "result", "approach" and "Re"
 _TERMS_AT_ONCE = 8192  # each takes a vector
 _PRIOR_HOLDERS = 5  # a few documents can be alike by chance, so their likeness is shrunk
 

@@ -6,7 +6,7 @@ import numpy as np
 from django.db import connection
 
 from clustering import Vectors
-from clustering.embeddings import unit, weight_for
+from clustering.embeddings import POWER, WEIGHT, unit
 from searchui.models import Collection, Document
 from searchui.models.embeddings import Embedder, Embedding
 from searchui.models.rows import sql_list
@@ -40,10 +40,10 @@ def vectors(collection: Collection, keys: Sequence[int]) -> Vectors | None:
         rows = cursor.fetchall()
     if len(rows) < MIN_COVERAGE * len(keys):
         return None
-    found, lengths, packed = zip(*rows, strict=True)
+    found, _, packed = zip(*rows, strict=True)
     stored, unknown = dict(zip(found, packed, strict=True)), bytes(len(packed[0]))
     values = np.frombuffer(b"".join([stored.get(key, unknown) for key in keys]), np.int8)
-    return Vectors(unit(values.reshape(len(keys), -1)), weight_for(lengths))
+    return Vectors(unit(values.reshape(len(keys), -1)), WEIGHT, POWER)
 
 
 def similar(collection: Collection, document: Document, n: int) -> list[int] | None:

@@ -32,13 +32,13 @@ def test_majorclust_finds_what_label_propagation_does(seed):
     graph = symmetric(weights * (planted == planted[:, None]) + noise(seed) / 20)
     twin = nx.community.asyn_lpa_communities(nx.from_numpy_array(graph), "weight", seed=seed)
 
-    assert parts(majorclust(graph, centred=False)) == sorted(map(sorted, twin)) == parts(planted)
+    assert parts(majorclust(graph, resolution=0)) == sorted(map(sorted, twin)) == parts(planted)
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_each_node_ends_where_it_is_attracted_most(seed):
     graph = noise(seed, density=0.15)
-    groups = majorclust(graph, centred=False)
+    groups = majorclust(graph, resolution=0)
     for node, group in enumerate(groups):
         attraction = np.bincount(groups, graph[node])
         assert attraction[group] == pytest.approx(attraction.max(), abs=1e-4)
@@ -47,7 +47,7 @@ def test_each_node_ends_where_it_is_attracted_most(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_move_raises_the_modularity_of_centred_majorclust(seed):
     graph = noise(seed)
-    network, groups = nx.from_numpy_array(graph.astype(float)), majorclust(graph, centred=True)
+    network, groups = nx.from_numpy_array(graph.astype(float)), majorclust(graph, resolution=1)
     reached = nx.community.modularity(network, parts(groups))
     for node, neighbour in network.to_directed().edges:
         moved = groups.copy()
@@ -58,8 +58,8 @@ def test_no_move_raises_the_modularity_of_centred_majorclust(seed):
 def test_centring_keeps_a_dense_graph_from_collapsing():
     planted = np.arange(40) < 30
     graph = symmetric(0.5 + 0.4 * (planted == planted[:, None]))
-    assert len(parts(majorclust(graph, centred=False))) == 1
-    assert parts(majorclust(graph, centred=True)) == parts(planted)
+    assert len(parts(majorclust(graph, resolution=0))) == 1
+    assert parts(majorclust(graph, resolution=1)) == parts(planted)
 
 
 def test_two_step_is_its_formula():

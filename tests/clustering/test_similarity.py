@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clustering import SIMILARITIES, Document, Options
+from clustering.graph.recipes import recipe_of
 from clustering.graph.similarity import similarities
 from clustering.graph.suffix_tree import suffix_tree
 from clustering.prepare.content import select_content
@@ -87,7 +88,8 @@ def test_matches_a_literal_suffix_tree(similarity, paper, written):
     content = select_content(analyze(documents, ENGLISH), "")
     kept = [written[position] for position in content.positions]
 
-    found = similarities(suffix_tree(content, paper).edges, options)
+    recipe = recipe_of(options)
+    found = similarities(recipe.model(content, suffix_tree(content)), options, recipe.weighting)
 
     assert (found == found.T).all()
     assert not found.diagonal().any()

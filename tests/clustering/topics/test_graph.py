@@ -28,8 +28,7 @@ def test_the_nearest_are_those_of_a_full_sort(points, count):
 def test_chosen_pairs_have_the_similarity_of_the_categories():
     edges = sample_of(texts(6)[0]).tree.edges
     others = np.random.default_rng(0).integers(len(edges.size), size=(len(edges.size), 30))
-    holders = np.bincount(edges.edge, minlength=edges.edges)
-    weights = unit_weights(edges.bounds, edges.edge, edges.weight, holders, False)
+    weights = unit_weights(edges)
     found = pair_similarities(edges, weights, others.astype(np.int32), Options.hybrid_lambda)
     found[others == np.arange(len(others))[:, None]] = 0
     expected = np.take_along_axis(similarities(edges, Options()), others, axis=1)

@@ -1,0 +1,57 @@
+"""What is known of a list beyond its own words: a caller's vectors, a model's, a collection's."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.embeddings import POWER, WEIGHT, open_model
+from clustering.options import Vectors
+from clustering.prepare.content import Content
+from clustering.text import Analysis
+from clustering.vocabulary.learning import Vocabulary
+from clustering.vocabulary.phrasebook import Phrasebook, collect_phrases
+
+
+class Evidence(NamedTuple):
+    """Vectors for the similarity, and for labels the model's own with its phrases. All by row."""
+
+    vectors: list[Vectors]
+    meaning: tuple[np.ndarray, Phrasebook] | None
+
+
+def gather_evidence(
+    analysis: Analysis,
+    content: Content,
+    vectors: Sequence[Vectors],
+    model: str | None,
+    vocabulary: Vocabulary | None,
+    embeddings: np.ndarray | None,
+) -> Evidence:
+    """Take the arguments of `cluster`. A model's vectors take the place of the concepts."""
+    book = vocabulary and vocabulary.phrasebook
+    if model:  # perhaps not the vocabulary's, so the list's own phrases are the labels
+        encoder = open_model(model)
+        embeddings = encoder.encode(analysis.documents)
+        book = collect_phrases(content, embeddings[content.positions], encoder.encode_phrases)
+    if embeddings is None:
+        concepts = [vocabulary.concept_vectors(analysis)] if vocabulary else []
+        return Evidence(_rows_of([*vectors, *concepts], content), None)
+    [(own, _, _)] = _rows_of([Vectors(embeddings, WEIGHT)], content)
+    smoothed = vocabulary.smooth(own) if vocabulary and not model else own
+    found = [*_rows_of(vectors, content), Vectors(smoothed, WEIGHT, POWER)]
+    return Evidence(found, (own, book) if book else None)
+
+
+def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:
+    """Check the caller's vectors, and return those of the content's rows."""
+    checked = []
+    for given, weight, power in vectors:
+        values = np.asarray(given, np.float32)
+        if values.ndim != 2 or len(values) != len(content.analysis):
+            raise ValueError("Vectors must have one row for each result.")
+        if not (0 <= weight <= 1 and np.isfinite(values).all()):
+            raise ValueError("Vectors must be finite, and their weight between 0 and 1.")
+        if weight:
+            checked.append(Vectors(values[content.positions], weight, power))
+    return checked

@@ -1,0 +1,113 @@
+"""Learn a Vocabulary from a collection, and bring it to bear on a list of its results."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from clustering.arrays import dump_arrays, load_arrays, pack_texts, unpack_texts
+from clustering.embeddings import unit
+from clustering.options import Vectors
+from clustering.prepare.content import select_content
+from clustering.prepare.word_rules import stems_of
+from clustering.text import Analysis, Language
+from clustering.text.hashing import KeyTable
+from clustering.text.lexicon import HOLLOW, MUTED, VAGUE
+from clustering.vocabulary.concepts import concept_weight, find_concepts
+from clustering.vocabulary.muting import judge_words
+from clustering.vocabulary.phrasebook import Phrasebook, collect_phrases
+from clustering.vocabulary.smoothing import fit_smoothing
+from clustering.vocabulary.word_vectors import WordVectors
+
+CONCEPT_POWER = 2  # concepts' cosines are more spread out than a model's
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """`words` are those of `muting.judge_words`. Without a model there is no `phrasebook`."""
+
+    words: np.ndarray
+    spellings: Sequence[str]
+    concepts: WordVectors
+    smoothing: np.ndarray | None = None
+    phrasebook: Phrasebook | None = None
+
+    @property
+    def muted(self) -> list[str]:
+        """The stop labels and the words of furniture, commonest first."""
+        return [self.spellings[row] for row in np.flatnonzero(self.words["muted"])]
+
+    def keeping(self, kept: Collection[str], language: Language) -> Self:
+        """Return the vocabulary in which these words, in all their forms, are telling."""
+        [stems] = stems_of(["\n".join(kept)], language)
+        words, book = self.words.copy(), self.phrasebook
+        words["muted"] &= ~np.isin(words["stem"], stems)
+        return replace(self, words=words, phrasebook=book and book.keeping(stems))
+
+    def mark(self, analysis: Analysis) -> Analysis:
+        """Return the analysis with the muted words marked, and the telling ones no weak labels."""
+        words, row = analysis.words.copy(), self._table.rows(analysis.words["stem"])
+        judged = np.flatnonzero(row >= 0)
+        marks, muted = words["marks"][judged], self.words["muted"][row[judged]]
+        words["marks"][judged] = np.where(muted, marks | MUTED, marks & ~np.uint16(HOLLOW | VAGUE))
+        return replace(analysis, words=words)
+
+    def concept_vectors(self, analysis: Analysis) -> Vectors:
+        """Place some documents among the collection's concepts."""
+        weight = concept_weight(self.concepts, analysis)
+        return Vectors(self.concepts.place(analysis), weight, CONCEPT_POWER)
+
+    def smooth(self, embeddings: np.ndarray) -> np.ndarray:
+        """Return the model's vectors of some documents as their neighbours would bend them."""
+        return embeddings if self.smoothing is None else embeddings @ self.smoothing
+
+    def dump(self) -> bytes:
+        """Return an .npz file for `load`."""
+        arrays = {
+            "words": self.words,
+            "spellings": pack_texts(self.spellings),
+            "stems": self.concepts.stems,
+            "coordinates": self.concepts.coordinates.astype("<f2"),
+        }
+        if book := self.phrasebook:
+            arrays |= {"phrases": pack_texts(book.texts), "entries": book.entries}
+            arrays |= {
+                "vectors": book.vectors.astype("<f2"),
+                "smoothing": np.asarray(self.smoothing),
+            }
+        return dump_arrays(arrays)
+
+    @classmethod
+    def load(cls, data: bytes) -> Self:
+        arrays, book = load_arrays(data), None
+        concepts = WordVectors(arrays["stems"], arrays["coordinates"].astype(np.float32))
+        if "phrases" in arrays:
+            vectors = arrays["vectors"].astype(np.float32)
+            book = Phrasebook(unpack_texts(arrays["phrases"]), arrays["entries"], vectors)
+        spellings = unpack_texts(arrays["spellings"])
+        return cls(arrays["words"], spellings, concepts, arrays.get("smoothing"), book)
+
+    @cached_property
+    def _table(self) -> KeyTable:
+        return KeyTable(self.words["stem"])
+
+
+def learn_vocabulary(
+    analysis: Analysis,
+    embeddings: np.ndarray | None = None,
+    encode: Callable[[Sequence[str]], np.ndarray] | None = None,
+) -> Vocabulary:
+    """Learn from a collection, or a sample in random order.
+
+    With a model, `embeddings` are its vectors of the documents, and `encode` embeds phrases.
+    """
+    concepts = find_concepts(analysis)
+    if embeddings is None or encode is None:
+        return Vocabulary(*judge_words(analysis, concepts.place(analysis)), concepts)
+    embeddings = unit(embeddings)
+    plain = Vocabulary(*judge_words(analysis, embeddings), concepts)
+    content = select_content(analysis, "")
+    book = collect_phrases(content, embeddings[content.positions], encode)
+    return replace(plain, smoothing=fit_smoothing(embeddings), phrasebook=book)

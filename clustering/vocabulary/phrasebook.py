@@ -1,0 +1,146 @@
+"""The phrases that a collection uses, from which labels are chosen by their meaning."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from clustering.graph.suffix_tree import PHRASE_WORDS, suffix_tree
+from clustering.labels.phrases import find_phrases
+from clustering.labels.spelling import spell, usual_place
+from clustering.prepare.content import Content
+from clustering.text.grammar import grammar_of
+from clustering.vocabulary.clauses import find_clauses
+from clustering.vocabulary.specificity import specificity
+
+MAX_PHRASES, MAX_CLAUSES = 10_000, 2000  # each costs a run of the model, and time in each search
+LEAST_MERIT = 0.35  # under this a phrase is mostly a verb, or a piece of a longer one
+CLAUSE_MERIT = 0.8
+
+ENTRY = np.dtype(
+    [
+        ("stems", "<u8", PHRASE_WORDS),  # of its words but for function words; the last repeats
+        ("holders", "<i4"),  # documents that have it
+        ("merit", "<f4"),  # how well it reads, as in labels.phrases
+        ("specificity", "<f4"),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    """Phrase i is written `texts[i]`, and has an ENTRY and a unit vector."""
+
+    texts: Sequence[str]
+    entries: np.ndarray
+    vectors: np.ndarray
+
+    def vectors_of(self, texts: Iterable[str]) -> list[np.ndarray]:
+        """Return the vectors of those of the phrases that it has."""
+        rows = (self._rows.get(text.lower()) for text in texts)
+        return [self.vectors[row] for row in rows if row is not None]
+
+    def keeping(self, stems: np.ndarray) -> Self:
+        """Return the book in which no phrase of these stems alone is a stop label."""
+        entries = self.entries.copy()
+        entries["specificity"][np.isin(entries["stems"], stems).all(axis=1)] = 1
+        return replace(self, entries=entries)
+
+    @cached_property
+    def words(self) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct stems, and each phrase's as rows of those, (phrases, PHRASE_WORDS)."""
+        stems, rows = np.unique(self.entries["stems"], return_inverse=True)
+        return stems, rows.reshape(-1, PHRASE_WORDS).astype(np.int32)
+
+    @cached_property
+    def priors(self) -> np.ndarray:
+        """How many words each phrase has, up to three."""
+        return np.array([min(len(text.split()), 3) for text in self.texts], np.float32)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {text.lower(): row for row, text in enumerate(self.texts)}
+
+
+class _Found(NamedTuple):
+    text: str
+    stems: Sequence[int]
+    rows: Sequence[int] | np.ndarray  # the distinct ones that have it
+    merit: float
+
+
+def collect_phrases(
+    content: Content, vectors: np.ndarray, encode: Callable[[Sequence[str]], np.ndarray]
+) -> Phrasebook:
+    """Gather the commonest noun phrases and clauses. `vectors` are those of the content's rows."""
+    by_text = {each.text.lower(): each for each in (*_clauses(content), *_noun_phrases(content))}
+    found = list(by_text.values())
+    entries = np.zeros(len(found), ENTRY)
+    for entry, (_, stems, rows, merit) in zip(entries, found, strict=True):
+        entry["stems"] = [*stems, *[stems[-1]] * PHRASE_WORDS][:PHRASE_WORDS]
+        entry["holders"], entry["merit"] = len(rows), merit
+    holders = np.concatenate([np.zeros(0, int), *(each.rows for each in found)])
+    bounds = np.concatenate([[0], entries["holders"].cumsum()])
+    held = csr_array(
+        (np.ones(len(holders), np.float32), holders, bounds), (len(found), len(content))
+    )
+    entries["specificity"] = specificity(held.T, vectors)
+    texts = [each.text for each in found]
+    return Phrasebook(texts, entries, encode(texts))
+
+
+def _noun_phrases(content: Content) -> list[_Found]:
+    phrases, words = find_phrases(content, suffix_tree(content)), content.analysis.words
+    places, edge = phrases.places, phrases.places["edge"]
+    row = np.repeat(np.arange(len(content)), np.diff(phrases.bounds))
+    held = csr_array((np.ones(len(row)), (edge, row)), (phrases.edges, len(content)))
+    holders, uses = np.diff(held.indptr), np.bincount(edge, minlength=phrases.edges)
+    # A word alone is judged by all its uses: one that is mostly a verb is no label.
+    uses[: content.terms] = np.bincount(content.term, minlength=content.terms)
+    merit = np.bincount(edge, places["merit"], phrases.edges) / uses.clip(1)
+    worth = holders * merit * (holders > 1) * (merit >= LEAST_MERIT)
+    kept = np.argsort(-worth, kind="stable")[: min(MAX_PHRASES, np.count_nonzero(worth))]
+
+    order = edge.argsort(kind="stable")  # chain each edge's places, as `usual_place` wants them
+    earlier, latest = np.full(len(edge), -1, np.int32), np.zeros(phrases.edges, np.int64)
+    earlier[order[1:]] = np.where(edge[order[1:]] == edge[order[:-1]], order[:-1], -1)
+    latest[edge[order]] = order
+    usual = places[[usual_place(at, earlier, places, words, content.at) for at in latest[kept]]]
+    first, end = usual["word"], usual["word"] + usual["size"]
+    texts = spell(content.analysis, content.at[first], content.at[end - 1])
+    stems, rows = words["stem"][content.at], np.split(held.indices, held.indptr[1:-1])
+    return [
+        _Found(text, stems[start:stop].tolist(), rows[number], merit[number])
+        for text, start, stop, number in zip(texts, first, end, kept, strict=True)
+    ]
+
+
+def _clauses(content: Content) -> list[_Found]:
+    analysis = content.analysis
+    row_of = np.full(len(analysis.words), -1)
+    row_of[content.at] = np.repeat(np.arange(len(content)), np.diff(content.bounds))
+    stems, rows = analysis.words["stem"].tolist(), row_of.tolist()
+    uses = defaultdict(list)
+    for places, negation in find_clauses(content):
+        uses[tuple(0 if at == negation else stems[at] for at in places)].append((places, negation))
+    not_ = grammar_of(analysis.language).negations.partition(" ")[0]
+
+    def written(places: list[int], negation: int | None) -> str:
+        texts = analysis.written(np.array(places), np.array(places))
+        pairs = zip(places, texts, strict=True)
+        return " ".join(
+            not_ if at == negation else t if t.isupper() else t.lower() for at, t in pairs
+        )
+
+    found = []
+    for same in sorted(uses.values(), key=len, reverse=True)[:MAX_CLAUSES]:
+        holders = sorted({rows[places[0]] for places, _ in same})
+        if len(holders) > 2:
+            [(text, _)] = Counter(written(*use) for use in same[:8]).most_common(1)
+            own = [stems[at] for at in same[0][0] if rows[at] >= 0]
+            found.append(_Found(text, own, holders, CLAUSE_MERIT))
+    return found
