@@ -10,6 +10,7 @@ COMMANDS = {
     "load": "Create or update a collection from files and folders.",
     "search": "Search a collection and print the categories and results.",
     "cluster": "Sort result lists of your own into categories.",
+    "topics": "Print the topics of a whole collection.",
     "terms": "Print a collection's broader and narrower terms.",
     "reindex": "Rebuild a collection's index from the database.",
     "backup": "Write everything stored to one zip file.",

@@ -16,7 +16,18 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 
 from searchui.accounts import access, throttle
-from searchui.api import auth, bodies, cluster, collections, documents, jobs, search, terms
+from searchui.api import (
+    auth,
+    bodies,
+    cluster,
+    collections,
+    documents,
+    jobs,
+    search,
+    terms,
+    topic_edits,
+    topics,
+)
 from searchui.api.errors import ApiError, error_response
 
 
@@ -61,7 +72,7 @@ api = Api(
     docs=Docs(),
     docs_decorator=lambda view: require_safe(throttle.throttled(view)),
 )
-for module in (search, terms, cluster, collections, documents, jobs):
+for module in (search, topics, topic_edits, terms, cluster, collections, documents, jobs):
     api.add_router("", module.router)
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, error_response)  # type: ignore[arg-type]

@@ -13,6 +13,7 @@ from searchui.jobs.progress import Progress
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.operations import scrubbing
+from searchui.topics import stage as topics
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +22,7 @@ STAGES = [
     indexing.STAGE,  # first, since a search can analyse for itself the few words that it needs
     words.STAGE,
     embedding.STAGE,
+    topics.STAGE,  # before the tree, since they are the first page
     term_tree.STAGE,
 ]
 

@@ -43,6 +43,14 @@ class Grouping:
     def of(cls, stored: TopicSet) -> Self:
         return cls(nodes_of(stored.nodes), from_bytes(stored.places, PLACE))
 
+    @classmethod
+    def empty(cls, nodes: Iterable[Sequence] = ((NEW, None, ["New"]),)) -> Self:
+        return cls(nodes_of(nodes), np.empty(0, PLACE))
+
+    @property
+    def has_topics(self) -> bool:
+        return bool((self.places["topic"] > NEW).any())
+
     def as_fields(self) -> dict[str, object]:
         return {"nodes": list(self.nodes.values()), "places": to_bytes(self.places)}
 
@@ -58,12 +66,33 @@ class Grouping:
         """Mark the places in a topic or below it."""
         return np.isin(self.places["topic"], self.branch(topic))
 
+    def places_of(self, keys: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Return the places of these documents in their order, without those that have none."""
+        return self.places[locate(self.places["key"], keys)[0]]
+
+    def with_places(self, added: np.ndarray) -> "Grouping":
+        """Return a grouping that has these places too, instead of any with the same keys."""
+        kept = self.places[~np.isin(self.places["key"], added["key"])]
+        return Grouping(self.nodes, in_key_order(kept, added))
+
+    def names_in_use(self) -> list[str]:
+        return [node.labels[0] for node in self.nodes.values() if node.labels]
+
     def adopt(self, topic: int, parent: int | None) -> None:
         self.nodes[topic] = self.nodes[topic]._replace(parent=parent)
 
 
 def nodes_of(rows: Iterable[Sequence]) -> dict[int, Node]:
     return {node.id: node for node in map(Node._make, rows)}
+
+
+def in_key_order(*parts: np.ndarray) -> np.ndarray:
+    places = np.concatenate([np.empty(0, PLACE), *parts])
+    return places[np.argsort(places["key"], kind="stable")]
+
+
+def points_of(places: np.ndarray) -> np.ndarray:
+    return np.column_stack([places["x"], places["y"]])
 
 
 def members(keys: Sequence[int] | np.ndarray, topics: int | np.ndarray) -> np.ndarray:
@@ -88,4 +117,4 @@ def to_bytes(array: np.ndarray) -> bytes:
 
 
 def from_bytes(data: bytes | memoryview, dtype: np.dtype) -> np.ndarray:
-    return np.load(io.BytesIO(data)) if data else np.empty(0, dtype)
+    return np.load(io.BytesIO(data)).astype(dtype, copy=False) if data else np.empty(0, dtype)

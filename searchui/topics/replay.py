@@ -5,11 +5,21 @@ Any step may have been undone, so one whose topic is missing does nothing.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from searchui.models.topics import TopicEdit
-from searchui.topics.grouping import LEVELS, MEMBER, Grouping, from_bytes, locate, nodes_of
+from searchui.topics.grouping import (
+    LEVELS,
+    MEMBER,
+    Grouping,
+    from_bytes,
+    locate,
+    nodes_of,
+    points_of,
+)
 
 
 @dataclass
@@ -22,7 +32,16 @@ class Edited(Grouping):
     successors: dict[int, int] = field(default_factory=dict)
     # The topics that stay in view while they are empty, so that staff can fill them.
     made: set[int] = field(default_factory=set)
-    moved: set[int] = field(default_factory=set)  # keys
+    # The keys of the documents that staff have moved, or that are in a topic which they made.
+    chosen: set[int] = field(default_factory=set)
+
+    @classmethod
+    def over(cls, found: Grouping) -> Self:
+        return cls(dict(found.nodes), found.places.copy())
+
+    def take(self, edit: TopicEdit) -> None:
+        if edit.action == TopicEdit.Action.MAKE or edit.topic in self.nodes:
+            _STEPS[edit.action](self, edit)
 
     def absorb(self, topic: int, other: int) -> None:
         """Give `topic` the documents and subtopics of `other`, which ends."""
@@ -44,10 +63,9 @@ class Edited(Grouping):
 
 
 def replay(found: Grouping, edits: Iterable[TopicEdit]) -> Edited:
-    edited = Edited(dict(found.nodes), found.places.copy())
+    edited = Edited.over(found)
     for edit in edits:
-        if edit.action == TopicEdit.Action.MAKE or edit.topic in edited.nodes:
-            _STEPS[edit.action](edited, edit)
+        edited.take(edit)
     return edited
 
 
@@ -64,7 +82,7 @@ def _merge(edited: Edited, edit: TopicEdit) -> None:
 
 
 def _split(edited: Edited, edit: TopicEdit) -> None:
-    """Set the parts beside the topic, which is left with little or nothing."""
+    """Set the parts beside the topic, which keeps only what is in none of them."""
     parent, inside = edited.nodes[edit.topic].parent, edited.holds(edit.topic)
     parts = nodes_of(edit.nodes)
     edited.nodes |= parts
@@ -72,6 +90,12 @@ def _split(edited: Edited, edit: TopicEdit) -> None:
     for part in [*parts, *set(edit.others).intersection(edited.branch(edit.topic))]:
         edited.adopt(part, parent)
     edited.send(edit, inside)
+    # Later documents, and those that the split did not sample, follow their nearest on the map.
+    places = edited.places
+    sent, rest = places[np.isin(places["topic"], list(parts))], edited.holds(edit.topic)
+    if len(sent) and rest.any():
+        nearest = KDTree(points_of(sent)).query(points_of(places[rest]))[1]
+        places["topic"][rest] = sent["topic"][nearest]
 
 
 def _lift(edited: Edited, edit: TopicEdit) -> None:
@@ -83,14 +107,14 @@ def _hide(edited: Edited, edit: TopicEdit) -> None:
 
 
 def _move(edited: Edited, edit: TopicEdit) -> None:
-    edited.moved.update(edited.send(edit).tolist())
+    edited.chosen.update(edited.send(edit).tolist())
 
 
 def _make(edited: Edited, edit: TopicEdit) -> None:
     edited.nodes |= nodes_of(edit.nodes)
     edited.made.add(edit.topic)
     _rename(edited, edit)
-    edited.send(edit)
+    _move(edited, edit)
 
 
 _STEPS: dict[str, Callable[[Edited, TopicEdit], None]] = {

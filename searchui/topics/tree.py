@@ -8,8 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from searchui.errors import UserError
-from searchui.topics.grouping import NEW, NOWHERE, locate
+from searchui.topics.grouping import NEW, NOWHERE, locate, points_of
 from searchui.topics.replay import Edited
+
+HUES = 25  # the colours in static/topics.css
 
 Keys = Sequence[int] | np.ndarray
 
@@ -21,6 +23,7 @@ class Topic:
     size: int  # with its subtopics' documents
     parent: "Topic | None" = field(default=None, repr=False)
     children: list["Topic"] = field(default_factory=list)  # largest first
+    hue: int | str = "new"  # sets it apart from its parent and its siblings
 
     @property
     def name(self) -> str:
@@ -34,6 +37,10 @@ class Topic:
     def path(self) -> list["Topic"]:
         """The topics from the top down to this one."""
         return [*(self.parent.path if self.parent else ()), self]
+
+    @property
+    def top(self) -> "Topic":
+        return self.path[0]
 
     @property
     def is_new(self) -> bool:
@@ -98,17 +105,25 @@ class Topics:
     def rows_in(self, *topics: Topic) -> np.ndarray:
         return np.flatnonzero(self.among(topics) != NOWHERE)
 
-    def counts(self, keys: Keys) -> dict[int, int]:
-        """Count these documents in each topic that has any, with those of its subtopics."""
+    def counts(self, keys: Keys, total: int | None = None) -> dict[int, int]:
+        """Count these documents in each topic that has any, with those of its subtopics.
+
+        If they are an even sample of `total` documents, the counts are estimates for all.
+        """
         counts: dict[int, int] = defaultdict(int)
         for home, count in _tally(self.homes_of(keys)).items():
             for topic in self.by_id[home].path:
                 counts[topic.id] += count
-        return dict(counts)
+        weight = total / len(keys) if total and len(keys) else 1
+        return {id_: round(count * weight) for id_, count in counts.items()}
 
     def typical_first(self, rows: np.ndarray) -> np.ndarray:
         """Order rows so that each finest topic's most typical come early, the largest's first."""
         return rows[np.argsort(self._turns[rows], kind="stable")]
+
+    @cached_property
+    def typical_order(self) -> np.ndarray:
+        return self.typical_first(np.arange(len(self.keys)))
 
     @cached_property
     def _turns(self) -> np.ndarray:
@@ -120,7 +135,7 @@ class Topics:
         return turns
 
 
-def as_seen(edited: Edited) -> Topics:
+def as_seen(edited: Edited, banned: Sequence[str] = ()) -> Topics:
     """Leave out the hidden topics and the empty ones, and count the rest."""
     places = edited.places
     own, below = _tally(places["topic"]), defaultdict(list)
@@ -131,7 +146,8 @@ def as_seen(edited: Edited) -> Topics:
         topics = []
         for node in below[parent.id if parent else None]:
             if node.id not in edited.hidden:
-                topic = Topic(node.id, labels_of(edited, node.id), own.get(node.id, 0), parent)
+                labels = labels_of(edited, node.id, banned)
+                topic = Topic(node.id, labels, own.get(node.id, 0), parent)
                 topic.children = grown(topic)
                 topic.size += sum(child.size for child in topic.children)
                 if topic.size or node.id in edited.made:
@@ -139,18 +155,30 @@ def as_seen(edited: Edited) -> Topics:
         return sorted(topics, key=lambda topic: (topic.is_new, -topic.size, topic.id))
 
     top = grown(None)
+    _colour(top, None)
     seen = [topic.id for first in top for topic in first.branch()]
     homes = np.where(np.isin(places["topic"], seen), places["topic"], NOWHERE)
-    points = np.column_stack([places["x"], places["y"]])
-    return Topics(top, places["key"].copy(), homes, places["fit"].copy(), points, edited.successors)
+    keys, fits = places["key"].copy(), places["fit"].copy()
+    return Topics(top, keys, homes, fits, points_of(places), edited.successors)
 
 
-def labels_of(edited: Edited, topic: int) -> list[str]:
+def labels_of(edited: Edited, topic: int, banned: Sequence[str] = ()) -> list[str]:
     """Return a topic's labels, led by the name that staff gave it."""
-    labels = list(edited.nodes[topic].labels)
-    if name := edited.names.get(topic):
-        return [name, *(label for label in labels if label.casefold() != name.casefold())]
-    return labels or [f"Topic {topic}"]
+    given = [edited.names[topic]] if topic in edited.names else []
+    unwanted = {label.casefold() for label in (*given, *banned)}
+    found = [label for label in edited.nodes[topic].labels if label.casefold() not in unwanted]
+    return given + found or [f"Topic {topic}"]
+
+
+def _colour(siblings: list[Topic], parent: Topic | None) -> None:
+    """A colour follows from the id, so that it stays as the sizes change."""
+    taken = {parent.hue} if parent else set()
+    for topic in sorted(siblings, key=lambda topic: topic.id):
+        if not topic.is_new:
+            hues = [(topic.id + step) % HUES for step in range(HUES)]
+            topic.hue = next((hue for hue in hues if hue not in taken), hues[0])
+            taken.add(topic.hue)
+        _colour(topic.children, topic)
 
 
 def _tally(homes: np.ndarray) -> dict[int, int]:

@@ -37,7 +37,8 @@ def test_a_hidden_collection_answers_exactly_as_a_missing_one(client, as_reader,
 def test_only_staff_change_anything_or_see_jobs(client, as_reader, load):
     load([{"id": "1", "text": "public"}])
     for method, path, for_staff in CALLS:
-        assert for_staff == ((method != "GET" and path != "/api/cluster") or "/jobs" in path)
+        is_private = "/jobs" in path or "/topic-" in path
+        assert for_staff == ((method != "GET" and path != "/api/cluster") or is_private)
         if for_staff:
             assert refusal(call(client, method, path, "docs")) == (401, "Authorization")
             assert refusal(call(as_reader, method, path, "docs")) == (403, "Authorization")

@@ -1,0 +1,80 @@
+"""Give later documents their places among the topics that there are. No other document moves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.topics import MAX_SAMPLE, gather, name_topics
+from clustering.topics.assigning import MIN_ALIKE, typicality
+from searchui.derived.words import lead_of
+from searchui.jobs.progress import Progress
+from searchui.models import Collection
+from searchui.models.documents import LEAD_LENGTH
+from searchui.models.rows import read_rows
+from searchui.topics.finding import beside
+from searchui.topics.grouping import NEW, Grouping, in_key_order, locate
+from searchui.topics.sampling import BATCH, digests_of, draw, representatives
+
+# Offers are sought among this many of the latest documents, beside three times as many others.
+# Were they a larger share, any subject would have more ties among them than to the rest.
+MOST_CANDIDATES = 2500
+OTHERS_A_CANDIDATE = 3
+
+
+class Offer(NamedTuple):
+    """New documents that are alike."""
+
+    labels: list[str]
+    keys: np.ndarray
+    fits: np.ndarray
+
+
+def unplaced(collection: Collection, grouping: Grouping, since: int) -> np.ndarray:
+    """Return the keys of the documents that have come, or got another text, after a version."""
+    written = collection.documents.filter(version__gt=since).values_list("key", flat=True)
+    keys = np.sort(np.fromiter(written.iterator(10_000), np.int64))
+    _, known = locate(grouping.places["key"], keys)
+    rewritten, changed = keys[known], [keys[~known]]
+    for start in range(0, len(rewritten), BATCH):
+        wanted = rewritten[start : start + BATCH].tolist()
+        read = read_rows(collection, wanted, "title", text_length=LEAD_LENGTH)
+        places = grouping.places_of([row.key for row in read])
+        digests = digests_of([lead_of(row.title, row.text) for row in read])
+        changed.append(places["key"][places["digest"] != digests])
+    return np.sort(np.concatenate(changed))
+
+
+def extend(
+    collection: Collection, known: np.ndarray, keys: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """Return the places of the documents `keys`, beside the `known` places."""
+    drawn = draw(collection, known["key"][representatives(known["topic"], MAX_SAMPLE)])
+    theirs = known[locate(known["key"], drawn.keys)[0]]
+    return in_key_order(*beside(drawn, theirs, keys, progress, strict=True))
+
+
+def find_offers(collection: Collection, grouping: Grouping, latest: np.ndarray) -> list[Offer]:
+    """Find new subjects: among the documents that fit nowhere, and among the `latest`.
+
+    A new subject may lie so near an old one that each of its documents, taken alone, fits there.
+    """
+    keys, homes = grouping.places["key"], grouping.places["topic"]
+    loose, is_latest = homes == NEW, np.isin(keys, latest) & ~grouping.holds(NEW)
+    most = min(MOST_CANDIDATES, np.count_nonzero(~loose & ~is_latest) // OTHERS_A_CANDIDATE)
+    if np.count_nonzero(loose | is_latest) <= most:
+        loose = loose | is_latest
+    candidates = keys[loose][-MOST_CANDIDATES:]
+    if len(candidates) < MIN_ALIKE or not np.isin(latest, candidates).any():
+        return []
+    others = representatives(homes[~loose], MOST_CANDIDATES * OTHERS_A_CANDIDATE)
+    drawn = draw(collection, np.concatenate([candidates, keys[~loose][others]]))
+    sample = drawn.sample
+    groups = gather(sample, np.flatnonzero(np.isin(drawn.keys, candidates)))
+    if not groups:
+        return []
+    leaves = np.full(len(sample), -1)
+    for number, group in enumerate(groups):
+        leaves[group] = number
+    fits = typicality(sample, leaves, sample.points, leaves)
+    named = zip(name_topics(sample, groups, grouping.names_in_use()), groups, strict=True)
+    return [Offer(list(labels), drawn.keys[group], fits[group]) for labels, group in named]

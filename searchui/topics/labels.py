@@ -1,0 +1,55 @@
+"""Keep deleted text out of the topics' labels."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from clustering.topics import MAX_SAMPLE, name_topics
+from searchui.derived import indexing
+from searchui.errors import Unavailable
+from searchui.index.engine import NoIndexError
+from searchui.index.planning import plan
+from searchui.index.syntax import quote
+from searchui.models import Collection
+from searchui.topics.grouping import NEW, Grouping, Node
+from searchui.topics.sampling import draw, representatives
+
+# A broad topic's name may join several phrases.
+_JOINTS = re.compile(r", | and | & ")
+
+
+def scrubbed(collection: Collection, nodes: Sequence[Node]) -> list[Node]:
+    """Drop each label that no document holds any more. A topic that loses its name loses all."""
+    pieces = {label: _JOINTS.split(label) for node in nodes for label in node.labels}
+    held = _held(collection, sorted({piece for parts in pieces.values() for piece in parts}))
+
+    def scrub(node: Node) -> Node:
+        labels = [label for label in node.labels if held.issuperset(pieces[label])]
+        return node._replace(labels=labels if labels[:1] == list(node.labels[:1]) else [])
+
+    return [node if node.id == NEW else scrub(node) for node in nodes]
+
+
+def names_for(collection: Collection, grouping: Grouping, ids: list[int]) -> dict[int, list[str]]:
+    """Return labels for those of the topics that have documents."""
+    ids = [id_ for id_ in ids if id_ in grouping.nodes and grouping.holds(id_).any()]
+    if not ids:
+        return {}
+    rows = representatives(grouping.places["topic"], MAX_SAMPLE)
+    drawn = draw(collection, grouping.places["key"][rows])
+    homes = grouping.places_of(drawn.keys)["topic"]
+    groups = [np.flatnonzero(np.isin(homes, grouping.branch(id_))) for id_ in ids]
+    named = name_topics(drawn.sample, groups, grouping.names_in_use())
+    return dict(zip(ids, map(list, named), strict=True))
+
+
+def _held(collection: Collection, phrases: list[str]) -> set[str]:
+    """Return the phrases that some document has. An index that is behind vouches for none."""
+    with suppress(NoIndexError, Unavailable):
+        reader, profile = indexing.engine_of(collection).reader(), indexing.profile_of(collection)
+        if reader.stamp.version >= collection.version and reader.stamp.analyzer == profile.analyzer:
+            counts = reader.counts([plan(quote(each), profile, reader).strict for each in phrases])
+            return {phrase for phrase, count in zip(phrases, counts, strict=True) if count}
+    return set()
