@@ -38,7 +38,7 @@ def _categories(basis: Answer, found: ResultList, keys: list[int]) -> list[Categ
         columns = {category: column for column, category in enumerate(members)}
 
         def admit(rows: np.ndarray, options: tuple[Category, ...]) -> None:
-            own = cosines[np.ix_(rows, [columns[option] for option in options])]
+            own = cosines[rows][:, [columns[option] for option in options]]
             for number, option in enumerate(options):
                 fits = (own.argmax(axis=1) == number) & (own[:, number] > fringes[columns[option]])
                 joining = rows[fits][np.argsort(-own[fits, number], kind="stable")]
