@@ -1,5 +1,6 @@
 """List the files in a folder, without opening any."""
 
+import hashlib
 import os
 import re
 import stat
@@ -84,6 +85,11 @@ class Listing:
     @cached_property
     def excluded(self) -> GitIgnoreSpec | None:
         return compile_globs(self.exclude)
+
+    def digest(self) -> str:
+        """Return what changes with any file's name, size or times."""
+        entries = [each[1:] if isinstance(each, OnDisk) else each for each in self.entries]
+        return hashlib.sha256(ascii(entries).encode()).hexdigest()
 
     def excludes(self, name: str) -> bool:
         below = name[len(self.name) + 1 :]

@@ -1,39 +1,22 @@
 """Load what some paths hold: read the files that changed, and account for what they had before."""
 
-import hashlib
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
 
 from searchui import ingest
-from searchui.ingest import Columns, Correction, Corrections, Listing, Record, Skipped
+from searchui.ingest import Corrections, Listing, Record, Skipped
 from searchui.ingest.table import EMPTY_ROW, Table
 from searchui.ingest.walking import OnDisk
 from searchui.loading import holdings, remembering, storing
 from searchui.loading.changes import enclosing
+from searchui.loading.options import LoadOptions
 from searchui.loading.reloading import Reloading
 from searchui.loading.remembering import Reading
 from searchui.loading.writing import Rehearsal, Writer
 
 _STAY = "They stay until a load with --sync, or an upload that replaces the file."
-
-
-@dataclass(frozen=True)
-class LoadOptions:
-    given: Columns = field(default_factory=Columns)  # goes over the corrections kept with a file
-    guess: bool = False  # forget those
-    sync: bool = False  # remove what is left over
-    # An upload's corrections. It lies in a temporary file, so it is never taken for unchanged.
-    uploaded: Sequence[Correction] | None = None
-
-    @property
-    def digest(self) -> str:
-        """Return "" for options that ask for no other reading than the last."""
-        if self.given == Columns() and not self.guess:
-            return ""
-        return hashlib.sha256(ascii([self.given, self.guess]).encode()).hexdigest()[:16]
 
 
 class FileLoad:
@@ -58,7 +41,8 @@ class FileLoad:
         self._unread: set[str] = set()
         self._doubtful: set[str] = set()
 
-    def run(self) -> None:
+    def run(self) -> bool:
+        """Say whether the collection now has nothing from these paths that they do not hold."""
         unchanged = self._pass_unchanged()
         earlier = {
             pk: name
@@ -77,6 +61,7 @@ class FileLoad:
         if not isinstance(self._writer, Rehearsal):
             self._memory.forget(self._memory.names - self._files.keys() - unsettled)
         self._on_batch()
+        return not staying
 
     def _file_of(self, source: str) -> str:
         return next((name for name in enclosing(source) if name in self._files), source)
@@ -115,8 +100,8 @@ class FileLoad:
         kept = [] if options.guess else [*(options.uploaded or ()), *reading.kept]
         alike = self._memory.alike if reading.is_new and not options.guess else ()
         tables: list[Table] = []  # the one being read
-        if options.uploaded is None:
-            time.sleep(remembering.unsettled_for(file))
+        if options.uploaded is None and (seconds := remembering.unsettled_for(file)):
+            time.sleep(seconds)
 
         def on_table(table: Table | None) -> None:
             if tables:

@@ -1,6 +1,5 @@
 """Folders on the server that the worker keeps collections in step with."""
 
-import hashlib
 import os
 import time
 from pathlib import Path
@@ -46,8 +45,7 @@ def follow(collection: Collection, path: Path, exclude: list[str], seen: str = "
 
 def state(location: str | Path, exclude: list[str]) -> str:
     """Return a digest that changes with any file in the folder."""
-    entries = ingest.list_files(location, exclude=exclude).entries
-    return hashlib.sha256(ascii(entries).encode()).hexdigest()
+    return ingest.list_files(location, exclude=exclude).digest()
 
 
 def sync_if_changed(folder: FollowedFolder) -> None:

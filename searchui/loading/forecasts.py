@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from searchui import ingest
 from searchui.loading import uploads
-from searchui.loading.files import FileLoad, LoadOptions
+from searchui.loading.files import FileLoad
+from searchui.loading.options import LoadOptions
 from searchui.loading.remembering import Memory
 from searchui.loading.report import Report
 from searchui.loading.writing import Rehearsal

@@ -9,11 +9,12 @@ from django.db import transaction
 from searchui import ingest
 from searchui.derived import indexing, stages
 from searchui.errors import UserError
-from searchui.ingest import Columns, Listing
+from searchui.ingest import Listing
 from searchui.jobs import queue
 from searchui.jobs.progress import Progress, no_progress
-from searchui.loading import demo, remembering, storing, uploads
-from searchui.loading.files import FileLoad, LoadOptions
+from searchui.loading import demo, remembering, standstill, storing, uploads
+from searchui.loading.files import FileLoad
+from searchui.loading.options import LoadOptions
 from searchui.loading.report import Report
 from searchui.loading.writing import Writer
 from searchui.models import Collection
@@ -57,38 +58,38 @@ class _Load:
     def run(self) -> None:
         job, options = self._job, self._job.options
         self._advance(0)
-        exclude, sync = options.get("exclude", []), options.get("sync", False)
-        paths = dict.fromkeys(options.get("paths", ()))
-        listings = [remembering.list_path(self._collection, path, exclude) for path in paths]
+        listings, how = (
+            remembering.list_paths(self._collection, options),
+            LoadOptions.of_job(options),
+        )
         waiting = list(job.uploads.all())
         self._bytes = sum(each.size for each in (*listings, *waiting))
         job.notes.all().delete()
 
         if job.kind == Job.Kind.DEMO:
             storing.store(self._collection, demo.records(), self._save_report, report=self._report)
-        if listings:
-            given = Columns.from_dict(options.get("columns", {}))
-            self._load(listings, LoadOptions(given, options.get("guess", False), sync))
+        if listings and self._load(listings, how):
+            standstill.record(job, self._collection, listings)
         loaded = []
         for upload in waiting:
             before = self._report.loaded
             with uploads.local_copy(upload) as path:
-                how = LoadOptions(sync=upload.replaces, uploaded=uploads.corrections_of(upload))
-                self._load([ingest.list_files(path, upload.name)], how)
+                own = LoadOptions(sync=upload.replaces, uploaded=uploads.corrections_of(upload))
+                self._load([ingest.list_files(path, upload.name)], own)
             if self._report.loaded > before:  # the others stay, to be corrected
                 loaded.append(upload.pk)
 
         if not self._report.loaded:
             reason = job.notes.first() or "There are no documents in what was given."
-            removal = ", and nothing was removed" if sync else ""
+            removal = ", and nothing was removed" if how.sync else ""
             raise UserError(f"Nothing could be loaded{removal}. {reason}")
         with transaction.atomic():
             Job.objects.filter(pk=job.pk).update(stored=True)
             job.uploads.filter(pk__in=loaded).update(job=None, state=Upload.State.SPENT)
 
-    def _load(self, listings: list[Listing], options: LoadOptions) -> None:
+    def _load(self, listings: list[Listing], options: LoadOptions) -> bool:
         writer = Writer(self._collection, self._report)
-        FileLoad(writer, listings, options, self._advance, self._save_report).run()
+        return FileLoad(writer, listings, options, self._advance, self._save_report).run()
 
     def _advance(self, size: int) -> None:
         self._bytes_read += size

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from django.db import transaction
@@ -19,8 +19,8 @@ from searchui.ingest.failures import UNREADABLE
 from searchui.ingest.table import Table
 from searchui.ingest.walking import OnDisk, format_by_name, list_files, spelling
 from searchui.loading.changes import enclosing
-from searchui.loading.writing import SOURCE_BYTES
 from searchui.models import Collection
+from searchui.models.documents import SOURCE_BYTES
 from searchui.models.files import LoadedFile
 
 SKIPS_KEPT = 20
@@ -39,15 +39,16 @@ def decode(encoded: str) -> str:
     return unquote(encoded, errors="surrogateescape")
 
 
-def list_path(collection: Collection, encoded: str, exclude: list[str]) -> Listing:
-    """List a path. Within a folder that was loaded before, its files keep their places in that."""
-    listing = list_files(decode(encoded), exclude=exclude)
-    roots = {decode(root) for root in collection.files.values_list("root", flat=True).distinct()}
-    around = [folder for folder in enclosing(listing.location) if folder and folder in roots]
-    if around:
-        listing.root = around[-1]
-        listing.root_name = spelling(listing.root)
-    return listing
+def list_paths(collection: Collection, work: Mapping[str, Any]) -> list[Listing]:
+    """List a load job's paths. Files keep their places in any folder that was loaded before."""
+    paths, exclude = dict.fromkeys(work.get("paths", ())), work.get("exclude", ())
+    listings = [list_files(decode(path), exclude=exclude) for path in paths]
+    known = collection.files.exclude(root="").values_list("root", flat=True).distinct()
+    roots = set(map(decode, known))
+    for listing in listings:
+        if around := [folder for folder in enclosing(listing.location) if folder in roots]:
+            listing.root, listing.root_name = around[-1], spelling(around[-1])
+    return listings
 
 
 def unsettled_for(file: OnDisk) -> float:

@@ -14,9 +14,8 @@ from searchui.loading.drafts import Draft, Forerunner
 from searchui.loading.identity import Identities
 from searchui.loading.report import Report
 from searchui.models import Collection, Document, Source
+from searchui.models.documents import SOURCE_BYTES
 from searchui.operations import stores
-
-SOURCE_BYTES = 2500  # PostgreSQL cannot index much more
 
 _COLUMNS = (
     *("source_id", "record_id", "digest", "row_hash", "version", "analyzer", "words"),

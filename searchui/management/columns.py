@@ -13,7 +13,7 @@ from searchui.ingest import Columns, Corrections, FieldType, Preview
 from searchui.ingest.previews import lacking_column
 from searchui.ingest.walking import spelling
 from searchui.loading import remembering
-from searchui.loading.files import LoadOptions
+from searchui.loading.options import LoadOptions
 from searchui.models import Collection
 from searchui.models.files import LoadedFile
 from searchui.models.jobs import Note

@@ -7,6 +7,7 @@ from searchui.models.collections import Collection
 
 # Categories are formed from a document's title and this many characters of its text.
 LEAD_LENGTH = 1200
+SOURCE_BYTES = 2500  # of a name; PostgreSQL cannot index much more
 
 
 class Source(models.Model):

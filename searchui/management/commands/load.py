@@ -5,12 +5,11 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, get_args
 
-from searchui.derived import indexing
 from searchui.errors import UserError
 from searchui.ingest import FieldType
 from searchui.jobs import queue
-from searchui.loading import collections, following
-from searchui.loading.files import LoadOptions
+from searchui.loading import following, standstill
+from searchui.loading.options import LoadOptions
 from searchui.loading.remembering import encode
 from searchui.management import base
 from searchui.management.columns import columns_from, first_look
@@ -54,58 +53,74 @@ class Command(base.Command):
         add("--guess", action="store_true", help="forget the corrections kept with these files")
 
     def handle(self, name: str, paths: list[Path], **options: Any) -> None:
-        collection = _find(name)
-        how = LoadOptions(columns_from(options), options["guess"], _syncs(options))
-        followed = collection.folders.filter(location__in=_encoded(paths)) if collection else None
+        collection, encoded = _find(name), [encode(path.resolve()) for path in paths]
+        followed = collection.folders.filter(location__in=encoded) if collection else None
         if options["follow"] is False and followed is not None:
             followed.delete()  # first, since a folder that has gone is a good reason to
-        if options["exclude"] is None:
-            options["exclude"] = [glob for folder in followed or () for glob in folder.exclude]
-        _check(paths, options)
-        # A first load that fails takes the collection away again, so others wait for its end.
-        is_first = collection is None or not collection.version
-        lock = f"load-{zlib.crc32(name.lower().encode(errors='replace')):08x}"
-        with exclusive(lock) if is_first else nullcontext():
-            self.load_into(name, paths, how, options)
+        work = {
+            "paths": encoded,
+            "exclude": options["exclude"]
+            or [g for folder in followed or () for g in folder.exclude],
+            "sync": bool(options["sync"] or options["follow"]),
+            "columns": columns_from(options).as_dict(),
+            "guess": options["guess"],
+            "terms": not options["no_terms"],
+            "run": uuid.uuid4().hex,  # finds the job again, however it ends
+        }
+        _check(paths, work)
+        to_follow = [path.resolve() for path in paths if options["follow"]]
+        for path in to_follow:
+            following.check(path, work["exclude"])
+        states = {path: following.state(path, work["exclude"]) for path in to_follow}
+
+        settings = _settings(options)
+        is_set = all(getattr(collection, key, None) == value for key, value in settings.items())
+        if collection and is_set and (job := standstill.repeated_job(collection, work)):
+            loaded = sum(job.report[outcome] for outcome in ("added", "updated", "unchanged"))
+            job.report |= {"added": 0, "updated": 0, "unchanged": loaded, "removed": 0}
+            self.report(collection, job, warnings=False)
+        else:
+            # A first load that fails takes the collection away again, so others wait for its end.
+            is_first = collection is None or not collection.version
+            lock = f"load-{zlib.crc32(name.lower().encode(errors='replace')):08x}"
+            with exclusive(lock) if is_first else nullcontext():
+                collection = self.load_into(name, paths, settings, work)
+        for path, state in states.items():
+            following.follow(collection, path, work["exclude"], state)
+            self.warn(f"While a worker runs, it keeps {collection.name} in step with {path}.")
 
     def load_into(
-        self, name: str, paths: list[Path], how: LoadOptions, options: dict[str, Any]
-    ) -> None:
-        collection, settings, exclude = _find(name), _settings(options), options["exclude"]
+        self, name: str, paths: list[Path], settings: dict[str, Any], work: dict[str, Any]
+    ) -> Collection:
+        from searchui.loading import collections  # slow to import, and a standstill needs none
+
+        collection = _find(name)
         is_new = collection is None
-        preview = first_look(collection, paths, exclude, how, self.warn)
+        preview = first_look(
+            collection, paths, work["exclude"], LoadOptions.of_job(work), self.warn
+        )
         if collection is None:
             settings.setdefault("language", preview.language() if preview else "en")
             collection = collections.create(name, **settings)
         elif settings:
             collections.update(collection, **settings)
-
-        states = {p.resolve(): following.state(p, exclude) for p in paths if options["follow"]}
-        work = {
-            "paths": _encoded(paths),
-            "exclude": exclude,
-            "sync": how.sync,
-            "columns": how.given.as_dict(),
-            "guess": how.guess,
-            "terms": not options["no_terms"],
-            "run": uuid.uuid4().hex,  # finds the job again, however it ends
-        }
+        jobs = collection.jobs.filter(options__run=work["run"])
         try:
             self.load(collection, work)
         except (OSError, *queue.OUTAGES) as error:
             advice = "What was stored is safe. Run the command again to finish."
             raise UserError(f"{queue.describe(error)}\n{advice}") from error
         except (UserError, KeyboardInterrupt):
-            self.report(collection, work)
+            self.report(collection, jobs.first())
             if is_new and Collection.objects.filter(pk=collection.pk, version=0).exists():
                 collections.delete(collection)
             raise
-        self.report(collection, work)
-        for path, state in states.items():
-            following.follow(collection, path, exclude, state)
-            self.warn(f"While a worker runs, it keeps {collection.name} in step with {path}.")
+        self.report(collection, jobs.first())
+        return collection
 
     def load(self, collection: Collection, work: dict[str, Any]) -> None:
+        from searchui.derived import indexing  # likewise
+
         with ProgressBar() as progress:
             try:
                 queue.run_now(collection, Job.Kind.LOAD, progress, **work)
@@ -114,15 +129,14 @@ class Command(base.Command):
                 indexing.sync(collection, progress)
                 raise
 
-    def report(self, collection: Collection, work: dict[str, Any]) -> None:
-        job = collection.jobs.filter(options__run=work["run"]).first()
+    def report(self, collection: Collection, job: Job | None, warnings: bool = True) -> None:
         if job is None or not job.report:
             return
         for note in job.notes.filter(skipped=True).iterator():
             self.warn(f"Skipped {note}")
-        for note in job.notes.filter(skipped=False)[:WARNINGS_SHOWN]:
+        for note in job.notes.filter(skipped=False)[: WARNINGS_SHOWN if warnings else 0]:
             self.warn(f"Warning: {note}")
-        if (more := job.report["warnings"] - WARNINGS_SHOWN) > 0:
+        if warnings and (more := job.report["warnings"] - WARNINGS_SHOWN) > 0:
             self.warn(f"The collection's Manage page lists {more:,} more warnings.")
         collection.refresh_from_db()
         if collection.size:
@@ -139,26 +153,16 @@ def _find(name: str) -> Collection | None:
     return Collection.objects.filter(name=name).first() if name.isprintable() else None
 
 
-def _encoded(paths: list[Path]) -> list[str]:
-    return [encode(path.resolve()) for path in paths]
-
-
-def _syncs(options: dict[str, Any]) -> bool:
-    return bool(options["sync"] or options["follow"])
-
-
-def _check(paths: list[Path], options: dict[str, Any]) -> None:
+def _check(paths: list[Path], work: dict[str, Any]) -> None:
     """A mistyped path or glob stops the load before anything is created or removed."""
-    following.check_globs(options["exclude"])
+    following.check_globs(work["exclude"])
     for path in paths:
         try:
             path.stat()
         except OSError as error:
-            if _syncs(options):
+            if work["sync"]:
                 raise UserError(f"{path}: {error.strerror}. Nothing was removed.") from error
             raise
-        if options["follow"]:
-            following.check(path.resolve(), options["exclude"])
 
 
 def _settings(options: dict[str, Any]) -> dict[str, Any]:

@@ -147,6 +147,8 @@ def test_unchanged_files_are_not_read_again(run, folder, before, opened):
     output, errors = run(folder, "--sync")
     assert (opened, "7 unchanged, 1 skipped" in output, "photo.png" in errors) == ([], True, True)
 
+    assert Collection.objects.get().jobs.filter(kind="load").count() == 2  # it took no job
+
     times = (folder / "otter.txt").stat()
     fill(folder, {"otter.txt": OTTER.upper()})
     os.utime(folder / "otter.txt", ns=(times.st_atime_ns, times.st_mtime_ns))
