@@ -2,11 +2,15 @@
 
 import csv
 import io
+import re
 
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
 from tests.corpus import records
+from tests.running import wait_for
+from tests.searchui.ingest.files import xlsx
+from tests.searchui.loading.test_reloading import STAFF, TICKETS
 
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();
@@ -92,3 +96,47 @@ def test_a_file_can_be_loaded_without_javascript(admin_page, browser, site):
         expect(page.locator(".sample")).to_contain_text("They swim.")
         page.get_by_role("button", name="Load", exact=True).click()
         expect(page.get_by_role("heading", name="Loading documents")).to_be_visible()
+
+
+def upload(page, name, content):
+    page.goto(page.url.partition("/manage/")[0] + "/manage/")
+    page.set_input_files("#files", {"name": name, "mimeType": "", "buffer": content})
+    expect(page.locator("#review")).to_be_visible()
+
+
+def load(page, report):
+    page.get_by_role("button", name="Load", exact=True).click()
+    expect(page.locator("#report")).to_have_text(report, timeout=120_000)
+
+
+def test_each_sheet_is_corrected_alone_and_a_reload_is_foretold(admin_page):
+    page = admin_page
+    create(page, "sheets")
+    upload(page, "a.xlsx", xlsx({"Tickets": TICKETS, "Staff": STAFF}))
+    tickets = page.locator("section", has=page.get_by_role("heading", name="a.xlsx/Tickets"))
+    tickets.get_by_role("checkbox", name="Problem").check()
+    expect(tickets.locator(".sample")).to_contain_text("The printer jams")
+    expect(page.locator(".sample").nth(1)).to_contain_text("She looks after the network.")
+    assert_accessible(page)
+    load(page, "3 added, 0 updated, 0 unchanged, 0 skipped.")
+
+    upload(page, "a.xlsx", xlsx({"Staff": STAFF, "Tickets": TICKETS[:2]}))
+    replace = page.get_by_role("radio", name="Replace")
+    expect(replace).to_have_accessible_name(re.compile("0 changed, 2 unchanged; remove 1 left"))
+    page.get_by_role("button", name="Back to the guesses").click()
+    expect(replace).to_have_accessible_name(re.compile("1 changed, 1 unchanged; remove 1 left"))
+    replace.check()
+    load(page, "0 added, 1 updated, 1 unchanged, 0 skipped, 1 removed.")
+
+
+def test_a_superuser_has_a_folder_followed(admin_page, tmp_path):
+    page = admin_page
+    (tmp_path / "otter.txt").write_text("An otter swims.")
+    create(page, "followed")
+    page.get_by_text("Follow a folder").click()
+    page.get_by_label("Full path").fill(str(tmp_path))
+    assert_accessible(page)
+    page.get_by_role("button", name="Follow", exact=True).click()
+    wait_for(lambda: page.request.get("/api/collections/followed").json()["size"] == 1)
+    page.get_by_role("button", name="Stop following").click()
+    expect(page.get_by_role("status")).to_contain_text("no longer followed")

@@ -2,12 +2,17 @@ import datetime
 import io
 import os
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 from django.db.models.signals import post_save
 
 from searchui.errors import UserError
+from searchui.loading import collections
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
 from searchui.models.jobs import Job
@@ -146,3 +151,24 @@ def test_the_columns_are_shown_and_rows_that_may_be_there_twice_are_counted(run,
 def test_a_name_that_differs_only_in_case_is_refused(docs, tmp_path):
     with pytest.raises(UserError, match="already a collection 'docs'"):
         call_command("load", "DOCS", str(tmp_path))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_loads_that_start_together_share_a_new_collection(tmp_path, monkeypatch):
+    both, create = threading.Barrier(2), collections.create
+
+    def together(*arguments, **settings):
+        with suppress(threading.BrokenBarrierError):
+            both.wait(0.5)  # if the other load also means to create it, let it come this far
+        return create(*arguments, **settings)
+
+    def load(name):
+        path = write_jsonl(tmp_path / f"{name}.jsonl", [{"id": name, "text": "An otter"}])
+        with closing(connection):
+            call_command("load", "docs", str(path), "--no-terms")
+
+    monkeypatch.setattr(collections, "create", together)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)  # only the main thread may
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(load, "ab"))
+    assert Collection.objects.get().size == 2
