@@ -31,7 +31,9 @@ class Command(base.Command):
         if options["processes"] < 1 or port < 1:
             raise UserError("--port and --processes must be 1 or more.")
         address = server.free_address(host, port)
+        server.restart_for(address)
         stores.check_settings()
+        server.prepare()
         if not options["no_demo"] and not Collection.objects.exists() and not links.has_admin():
             demo.offer()
         self.stdout.write(f"Termgrove is at {links.link(reverse('home'), host, port)}")

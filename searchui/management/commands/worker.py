@@ -1,8 +1,11 @@
 import logging
+import math
 import os
 import signal
+import sys
 import threading
 import time
+from argparse import SUPPRESS, ArgumentParser
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -20,11 +23,13 @@ from searchui.management.terminal import STOP_SIGNALS
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.operations import scrubbing
+from searchui.operations.server import RETIRED
 
 logger = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 2
 STOP_SECONDS = 5
+RETIRE_AFTER_SECONDS = 3
 LOOK_SECONDS = 10
 TIDY_SECONDS = 3600
 
@@ -32,12 +37,17 @@ TIDY_SECONDS = 3600
 class Command(base.Command):
     needs_database = False  # it waits for one that is down
 
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        # For `serve`, which replaces a worker that has done some jobs and is idle.
+        parser.add_argument("--retire", action="store_true", help=SUPPRESS)
+        parser.add_argument("--no-repairs", dest="repair", action="store_false", help=SUPPRESS)
+
     def handle(self, **options: Any) -> None:
         self.stopping = False
         for number in STOP_SIGNALS:
             signal.signal(number, self.stop)
         with suppress(KeyboardInterrupt):
-            self.work()
+            self.work(options["retire"], options["repair"])
 
     def stop(self, *_: object) -> None:
         """Stop at the job's next step. If that is long in coming, the job survives an exit too."""
@@ -50,18 +60,24 @@ class Command(base.Command):
         if self.stopping:
             raise KeyboardInterrupt  # which puts the job back in the queue
 
-    def work(self) -> None:
+    def work(self, retire: bool, repair: bool) -> None:
         ready, last_problem, housekeeper = False, "", Housekeeper()
+        retire_at = math.inf
         folders = following.Watch()
         while not self.stopping:
             try:
                 if not ready:
                     base.prepare_database()
-                    queue_repairs()
+                    if repair or last_problem:
+                        queue_repairs()
                     ready, last_problem = True, ""
                 housekeeper.do_what_is_due(time.monotonic())
                 folders.look()
-                if not queue.run_next(self.on_step):
+                if queue.run_next(self.on_step):
+                    retire_at = time.monotonic() + RETIRE_AFTER_SECONDS
+                elif retire and time.monotonic() > retire_at:
+                    sys.exit(RETIRED)
+                else:
                     time.sleep(queue.POLL_SECONDS)
             except (*queue.OUTAGES, OSError, UserError) as error:
                 if (problem := queue.describe(error)) != last_problem:
