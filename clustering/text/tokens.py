@@ -101,10 +101,17 @@ class Tokens:
 
     def forms(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
         """Return the forms, each as it was first written."""
-        joined, words = self._joined, self.first[rows]
-        origins = self._origins_of(words)
-        starts, ends = (origins + self.start[words]).tolist(), (origins + self.end[words]).tolist()
+        return self.written(self.first[rows], self.first[rows])
+
+    def written(self, firsts: np.ndarray, lasts: np.ndarray) -> list[str]:
+        """Return the text from each word of `firsts` through the matching word of `lasts`."""
+        joined, origins = self._joined, self._origins_of(firsts)
+        starts, ends = (origins + self.start[firsts]).tolist(), (origins + self.end[lasts]).tolist()
         return [joined[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    def offsets(self, words: np.ndarray) -> np.ndarray:
+        """Return where some words start in `codes`."""
+        return self._origins_of(words) + self.start[words]
 
     def codes_at(self, words: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Return the code point at an offset in the text of each of some words."""

@@ -64,6 +64,8 @@ class Result(BaseModel):
     title: str
     url: str
     snippet: str = Field(description="Plain text.")
+    heading: str = Field(description="That of the snippet's passage, or empty.")
+    page: int | None = Field(description="That of the snippet's passage, if the text has pages.")
     score: float
     date: datetime.date | None
     date_precision: DatePrecision

@@ -51,7 +51,7 @@ def find_aliases(tokens: Tokens, compounds: Compounds, language: Language) -> Al
 def _mixed_forms(tokens: Tokens) -> np.ndarray:
     """Return the forms that have a digit at just one end, or an apostrophe after one letter."""
     words = tokens.first
-    start, end = tokens.start[words], tokens.end[words] - 1
-    second, last = tokens.codes_at(words, np.minimum(start + 1, end)), tokens.codes_at(words, end)
+    starts, rests = tokens.offsets(words), tokens.end[words] - tokens.start[words] - 1
+    second, last = tokens.codes[starts + (rests > 0)], tokens.codes[starts + rests]
     is_mixed = (tokens.shape[words] & NUMERIC > 0) != ((last >= ord("0")) & (last <= ord("9")))
     return np.flatnonzero(is_mixed | (second == ord("'")) | (second == ord("’")))

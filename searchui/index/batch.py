@@ -23,8 +23,10 @@ from searchui.index.fields import (
     title_term,
     value_term,
 )
+from searchui.index.kept import KeptPassages, keep_passages
 from searchui.index.stream import Stream
 from searchui.index.words import read_words
+from searchui.ingest.origins import ORIGIN_TYPES
 
 NO_DATE = 0
 # The name in the id of a document that is a whole file, as in "peps/pep-0008.rst".
@@ -50,6 +52,7 @@ class Batch:
     keys: np.ndarray  # (documents,) distinct
     days: np.ndarray  # (documents,) the date's ordinal, or NO_DATE
     streams: Mapping[Field, Stream]  # a row for each document
+    passages: KeptPassages
 
 
 def spread(keys: np.ndarray) -> np.ndarray:
@@ -68,9 +71,11 @@ def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     ends = Stream([SEPARATOR], np.zeros(len(values), np.intp), np.arange(len(values) + 1))
     value_words = words.part(2 * size, len(texts)).extended(ends)
 
-    # An id is searched only by name or whole, or "1945" would find the 1945th row.
+    # These are searched only by name or whole, or "1945" would find the 1945th row, and "html"
+    # every page of a folder.
+    apart = {"id", *ORIGIN_TYPES}
     value_owners = np.array([row for row, _, _ in values], np.intp)
-    content_owners = np.where([name == "id" for _, name, _ in values], -1, value_owners)
+    content_owners = np.where([name in apart for _, name, _ in values], -1, value_owners)
     contents = np.r_[:size, :size, content_owners]
     joined = (
         read.compounds.regroup(np.r_[:size, :size, value_owners], size)
@@ -90,7 +95,8 @@ def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     }
     keys = np.array([entry.key for entry in entries], np.int64)
     days = np.array([entry.date.toordinal() if entry.date else NO_DATE for entry in entries])
-    return Batch(keys, days.astype(np.int32), streams)
+    passages = keep_passages(texts[size : 2 * size], read, size)
+    return Batch(keys, days.astype(np.int32), streams, passages)
 
 
 def _values(entries: Sequence[Entry]) -> Iterator[Value]:

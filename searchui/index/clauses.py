@@ -37,14 +37,20 @@ def has_value(field: str) -> Query:
     return Fixed(phrase_in(field, (SEPARATOR,)))
 
 
-def closeness(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
-    """Reward documents that have the words in the order typed.
+def neighbours(words: Sequence[Word], profile: Profile) -> Iterator[Stems]:
+    """Yield the stretches from each word to the next, with any stop words between.
 
     Stop words count only here, which is what tells "vitamin A" from "vitamin".
     """
     content = [at for at, word in enumerate(words) if word.form not in profile.stop_words]
     for first, last in pairwise(sorted({0, *content, len(words) - 1})):
-        yield phrase_in(None, stems_of(words[first : last + 1]), PAIR_WEIGHT if content else 1)
+        yield stems_of(words[first : last + 1])
+
+
+def closeness(words: Sequence[Word], profile: Profile) -> Iterator[Query]:
+    """Reward documents that have the words in the order typed."""
+    weight = 1 if profile.stop_words.issuperset(word.form for word in words) else PAIR_WEIGHT
+    return (phrase_in(None, stems, weight) for stems in neighbours(words, profile))
 
 
 def whole_query_bonuses(words: Sequence[Word], profile: Profile, reader: Reader) -> Iterator[Query]:

@@ -4,13 +4,13 @@ People leave such marks out, so a compound is known by its parts and by its soli
 """
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from clustering.text import Gap, Language, Tokens
-from clustering.text.tokens import NUMERIC, UNSPACED
+from clustering.text.kernels import kernel
+from clustering.text.tokens import NUMERIC, UNSPACED, Spans
 
 # Marks that end a word for the analyzer, though they may stand inside one: zero-width
 # characters, Hebrew's hyphen and signs of abbreviation, and Catalan's dot.
@@ -18,7 +18,11 @@ _INNER_MARKS = "\u200b\u200e\u200f\ufeff־׳״·"
 _JOINING_MARKS = "-‐‑–－.．_＿/／@＠&＆:"
 # An apostrophe ties only digits: an elided article, as in "l'eau", is a word apart.
 _THOUSANDS_MARKS = ",\xa0\u2009\u202f'’"
-_LINKS = frozenset(_INNER_MARKS + _JOINING_MARKS)
+_HIDDEN_SPACE = 0x200B
+_LINK, _GROUPING = 1, 2
+_ROLES = np.zeros(2**16, np.uint8)  # of each code point
+_ROLES[list(map(ord, _INNER_MARKS + _JOINING_MARKS))] = _LINK
+_ROLES[list(map(ord, _THOUSANDS_MARKS))] = _GROUPING
 _MARK = re.compile(f"[{re.escape(_INNER_MARKS + _JOINING_MARKS + _THOUSANDS_MARKS)}]")
 _BETWEEN_DIGITS = re.compile(rf"{_MARK.pattern}(?<=\d.)(?=\d)")
 _THOUSANDS = re.compile(r"(?!0)\d{1,3}(?:\D\d{3})+")
@@ -36,40 +40,42 @@ class Compounds(NamedTuple):
     written: list[str]
 
 
-def links(texts: Sequence[str], tokens: Tokens) -> np.ndarray:
+def links(tokens: Tokens) -> np.ndarray:
     """Return the words that a single mark ties to the word before."""
-    # Most words follow a plain space, and are ruled out without a look at the text.
-    may_link = tokens.gap != Gap.SPACE.value
-    is_number = tokens.shape & NUMERIC > 0
-    may_link[1:] |= is_number[1:] & is_number[:-1]
-    for row in [row for row, text in enumerate(texts) if "\u200b" in text]:
-        words = slice(*tokens.bounds[row : row + 2])
-        may_link[words] |= tokens.shape[words] & UNSPACED == 0
-    rows = np.flatnonzero(may_link & (tokens.gap != Gap.STOP.value))
-    rows = rows[tokens.start[rows] - tokens.end[rows - 1] == 1]
-    starts = tokens.start[rows]
-    groups = is_number[rows] & is_number[rows - 1] & (tokens.end[rows] - starts == 3)
-    marks = zip(_cut(texts, tokens, rows, starts - 1, starts), groups.tolist(), strict=True)
-    return rows[[mark in _LINKS or (group and mark in _THOUSANDS_MARKS) for mark, group in marks]]
+    return _links(tokens.spans, tokens.codes, tokens.origins, _ROLES)
 
 
-def find_compounds(texts: Sequence[str], tokens: Tokens) -> Compounds:
-    """Return the runs of linked words, in order."""
-    later = links(texts, tokens)
+@kernel
+def _links(spans: Spans, codes: np.ndarray, origins: np.ndarray, roles: np.ndarray) -> np.ndarray:
+    bounds, start, end, gap, shape = spans
+    linked, count = np.empty(len(start), np.intp), 0
+    for text in range(len(bounds) - 1):
+        for word in range(bounds[text] + 1, bounds[text + 1]):
+            mark = codes[origins[text] + start[word] - 1]
+            role = roles[min(mark, len(roles) - 1)]
+            if role and start[word] - end[word - 1] == 1 and gap[word] != Gap.STOP:
+                if role == _GROUPING:
+                    is_link = (
+                        shape[word] & shape[word - 1] & NUMERIC > 0 and end[word] - start[word] == 3
+                    )
+                else:  # Khmer parts its words so
+                    is_link = not (mark == _HIDDEN_SPACE and shape[word] & UNSPACED)
+                if is_link:
+                    linked[count] = word
+                    count += 1
+    return linked[:count]
+
+
+def find_compounds(tokens: Tokens, openers: np.ndarray | None = None) -> Compounds:
+    """Return the runs of linked words, in order. A mask of forms keeps to those that they open."""
+    later = links(tokens)
     breaks = np.ones(len(later) + 1, bool)
     breaks[1:-1] = later[1:] > later[:-1] + 1
     firsts, lasts = later[breaks[:-1]] - 1, later[breaks[1:]]
-    written = _cut(texts, tokens, firsts, tokens.start[firsts], tokens.end[lasts])
-    return Compounds(firsts, lasts, written)
-
-
-def _cut(
-    texts: Sequence[str], tokens: Tokens, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray
-) -> list[str]:
-    """Cut a stretch from the text of each of some words."""
-    owners = tokens.bounds[1:].searchsorted(rows, "right")
-    places = zip(owners.tolist(), starts.tolist(), ends.tolist(), strict=True)
-    return [texts[owner][start:end] for owner, start, end in places]
+    if openers is not None:
+        wanted = openers[tokens.form[firsts]]
+        firsts, lasts = firsts[wanted], lasts[wanted]
+    return Compounds(firsts, lasts, tokens.written(firsts, lasts))
 
 
 def solid(compound: str, language: Language) -> str:

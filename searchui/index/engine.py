@@ -7,6 +7,8 @@ from typing import NamedTuple, Protocol
 
 from searchui.index.batch import Batch
 from searchui.index.fields import Field
+from searchui.index.outline import Passage
+from searchui.index.passages import Targets
 from searchui.index.tree import Query
 
 
@@ -73,6 +75,9 @@ class Reader(Protocol):
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         """Return how many documents hold each term."""
+
+    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
+        """Return what `passages.read_best` would, for the documents whose passages are kept."""
 
 
 class Writer(Protocol):

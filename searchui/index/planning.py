@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeGuard
 
 from searchui.errors import UserError
-from searchui.index.clauses import closeness, has_value, phrase_in, whole_query_bonuses
+from searchui.index.clauses import closeness, has_value, neighbours, phrase_in, whole_query_bonuses
 from searchui.index.engine import Reader
 from searchui.index.exactness import same_word, typed_forms
 from searchui.index.fields import ORDERED_KINDS, Field, forms_and_stems
+from searchui.index.passages import Targets
 from searchui.index.profile import Profile, Stems, Word, stems_of
 from searchui.index.ranges import value_range
 from searchui.index.syntax import Group, Node, Not, Text, parse
@@ -25,6 +26,9 @@ MIN_PREFIX_LENGTH = 2
 MAX_EXPANSIONS = 500
 # A prefix matches every word that starts with it, and the commonest of them rank the matches.
 RANKED_EXPANSIONS = 12
+# A passage is chosen by so many words and phrases at most. Those that are not the query's own
+# words, such as two of them in a row, count for less.
+MAX_TARGETS, LESSER_WEIGHT = 100, 0.5
 # Not the stars of "2*3", "**kwargs" or a list's bullets.
 _WILDCARD = re.compile(r"[^\s*]\*(?![*\d])|(?<!\*)\*[^\W\d]")
 
@@ -37,11 +41,21 @@ class Plan:
     words: tuple[Word, ...]  # those asked for, with their places in the query
     highlights: tuple[Stems, ...]
 
+    def targets(self, profile: Profile, others: Sequence[Stems] = ()) -> Targets:
+        """Return what the best passage of a match has. `others` are phrases that it may have."""
+        lesser = [*(neighbours(self.words, profile) if self.words else ()), *filter(None, others)]
+        weights = dict.fromkeys(self.highlights, 1.0)
+        weights |= {stems: LESSER_WEIGHT for stems in lesser if stems not in weights}
+        return dict(islice(weights.items(), MAX_TARGETS))
+
+
+NO_QUERY = Plan("", EVERYTHING, None, (), ())
+
 
 def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str] = ()) -> Plan:
     """Plan a query. `alternatives` are phrases that may stand in for its words."""
     if text.strip() in ("", "*"):
-        return Plan(text, EVERYTHING, None, (), ())
+        return replace(NO_QUERY, text=text)
     planner, parts = _Planner(profile, reader), parse(text, profile.kinds).parts
     queries = planner.sequence(parts, wanted=True)
     words = tuple(sorted(planner.words, key=lambda word: word.start))

@@ -79,7 +79,7 @@ class Profile:
         tokens = self.language.scan([text])
         forms, stems = forms_and_stems(tokens.forms(), self.language)
         starts, ends = tokens.start.tolist(), tokens.end.tolist()
-        linked = () if text.isalpha() else set(links([text], tokens).tolist())
+        linked = () if text.isalpha() else set(links(tokens).tolist())
         has_stops = len(starts) > 1 and tokens.gap[1:].max() == Gap.STOP
         breaks = set(sentence_breaks(tokens).tolist()) if has_stops else ()
         words = []

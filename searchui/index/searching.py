@@ -6,12 +6,15 @@ from datetime import date
 
 import numpy as np
 
+from clustering.text import Language
 from searchui.errors import UserError
 from searchui.index.corrections import correct
 from searchui.index.engine import Hits, Order, Reader
 from searchui.index.facets import Facet, Filters, count_dates, filter_queries, find_facets
 from searchui.index.likeness import in_common, resembling
-from searchui.index.planning import Plan, plan
+from searchui.index.outline import Passage
+from searchui.index.passages import Targets
+from searchui.index.planning import MAX_TARGETS, Plan, plan
 from searchui.index.profile import Profile
 from searchui.index.ranges import order_of
 from searchui.index.snippets import Highlighter
@@ -36,6 +39,7 @@ class Matches:
     keys: list[int]
     scores: list[float]
     full_matches: int  # how many of the total have every word; they come first
+    targets: Targets  # of a match's best passage
     _asked: Plan
     _unfiltered: Query
     _profile: Profile
@@ -50,6 +54,19 @@ class Matches:
     def words(self) -> list[str]:
         """Those asked for, as typed."""
         return [self._asked.text[word.start : word.end] for word in self._asked.words]
+
+    @property
+    def language(self) -> Language:
+        return self._profile.language
+
+    @property
+    def version(self) -> int:
+        """That of the collection when it was last indexed."""
+        return self._reader.stamp.version
+
+    def kept_passages(self, keys: Sequence[int]) -> dict[int, Passage]:
+        """Return the best passage of each of these documents whose passages the index keeps."""
+        return self._reader.passages(keys, self.targets)
 
     def highlighter(self, phrases: Sequence[str] = ()) -> Highlighter:
         """Return what marks the query's words, and `phrases`."""
@@ -71,6 +88,11 @@ class Matches:
         """Count the filtered matches by their dates, as finely as their span calls for."""
         active = filter_queries(filters, self._profile).values()
         return count_dates(All((self._unfiltered, *active)), self._reader)
+
+    def every(self, filters: Filters, limit: int) -> list[int]:
+        """Return the keys of the filtered matches, or of `limit` that are spread over them."""
+        active = filter_queries(filters, self._profile).values()
+        return self._reader.search(All((self._unfiltered, *active)), limit, Order.SPREAD).keys
 
     def narrow(self, keys: Sequence[int], filters: Filters, sort: str) -> list[int]:
         """Return those of the keys that pass the filters, sorted by a date or number if asked."""
@@ -131,7 +153,9 @@ def search(
         hits = _followed_by(full, reader.search(rest, limit, order), limit)
 
     unfiltered = All((query, *within))
-    return Matches(*hits, full.total, asked, unfiltered, profile, reader, texts_of)
+    others = [*map(profile.stems, refinements), *map(profile.stems, alternatives[:MAX_TARGETS])]
+    targets = asked.targets(profile, others)
+    return Matches(*hits, full.total, targets, asked, unfiltered, profile, reader, texts_of)
 
 
 def _with_feedback(

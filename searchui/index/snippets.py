@@ -1,20 +1,20 @@
 """Mark a query's words in texts, and cut snippets around them."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from typing import NamedTuple
 
 from clustering.text import Language
-from searchui.index.matches import Match, Scout, find_matches
+from searchui.index.matches import STRETCH, Match, find_matches
+from searchui.index.outline import Passage
 from searchui.index.profile import Stems
 
 SNIPPET_LENGTH = 240
 # A snippet starts with its sentence if that is no further than this before the first match.
 LEAD_IN = 90
-# Matches are looked for in this many characters of a text.
-REACH = 500_000
 ELLIPSIS = "…"
-_GUESSED_TARGETS = 8
 _SLACK = 30  # about a word
+_MATCHES_IN_VIEW = 40  # more than a snippet has room for
+_BEFORE, _AFTER = (f"{ELLIPSIS} ", ""), (f" {ELLIPSIS}", "")
 
 Pieces = list[tuple[str, str]]
 
@@ -22,9 +22,22 @@ Pieces = list[tuple[str, str]]
 class Marked(tuple[tuple[str, str], ...]):
     """A text as (piece, kind) pairs, where the kind is "", "match" or "phrase"."""
 
+    __slots__ = ()
+
     @property
     def text(self) -> str:
-        return "".join(piece for piece, _ in self)
+        return "".join([piece for piece, _ in self])
+
+
+NO_TEXT = Marked()
+
+
+class Excerpt(NamedTuple):
+    """What a result shows of its document."""
+
+    title: Marked
+    heading: Marked
+    snippet: Marked
 
 
 class Highlighter:
@@ -37,83 +50,75 @@ class Highlighter:
         kinds = dict.fromkeys(phrases, "phrase") | dict.fromkeys(matches, "match")
         kinds.pop((), None)
         self._targets, self._kinds = list(kinds), list(kinds.values())
+        # A phrase never takes the place of one of the query's words in a snippet.
+        self._worths = [len(kinds) if kind == "match" else 1 for kind in self._kinds]
 
     def mark(self, texts: Sequence[str]) -> list[Marked]:
         """Return the texts whole."""
-        found = find_matches([text[:REACH] for text in texts], self._targets, self._language)
-        return [
-            Marked(self._pieces(text, matches, 0, len(text)))
-            for text, matches in zip(texts, found, strict=True)
-        ]
+        return list(map(self._whole, texts, self.find(texts)))
 
     def snippets(self, texts: Sequence[str]) -> list[Marked]:
-        """Cut each text where it shows the most of the query, and if it can, of the phrases."""
-        snippets = self._best_cuts(texts)
-        wanted = [t for t, kind in zip(self._targets, self._kinds, strict=True) if kind == "match"]
-        if 0 < len(wanted) < len(self._targets):
-            shown = self._count(snippets, wanted)
-            short = [row for row, count in enumerate(shown) if count < len(wanted)]
-            plain = Highlighter(self._language, wanted).snippets([texts[row] for row in short])
-            marked = self.mark([snippet.text for snippet in plain])
-            for row, count, snippet in zip(short, self._count(plain, wanted), marked, strict=True):
-                if count > shown[row]:
-                    snippets[row] = snippet
-        return snippets
+        """Cut each text at the first place that shows the most of what was asked for."""
+        texts = [text[:STRETCH] for text in texts]
+        return list(map(self._snippet, texts, self.find(texts)))
 
-    def _count(self, snippets: Sequence[Marked], targets: Sequence[Stems]) -> list[int]:
-        """Return how many of the targets each snippet shows."""
-        found = find_matches([snippet.text for snippet in snippets], targets, self._language)
-        return [len({target for _, _, target, _ in matches}) for matches in found]
+    def excerpts(self, titles: Sequence[str], passages: Sequence[Passage]) -> list[Excerpt]:
+        """Mark each title and its passage's heading, and cut a snippet from the passage."""
+        texts = [*titles, *(each.heading for each in passages), *(each.text for each in passages)]
+        found, size, excerpts = self.find(texts), len(titles), []
+        for title, passage, in_title, in_heading, in_text in zip(
+            titles, passages, found, found[size:], found[2 * size :], strict=False
+        ):
+            heading = self._whole(passage.heading, in_heading)
+            snippet = self._snippet(
+                passage.text, in_text, follows=passage.start > 0 and not heading
+            )
+            if in_heading and not in_text:
+                snippet = Marked((*heading, (": ", ""), *snippet)) if snippet else heading
+            excerpts.append(Excerpt(self._whole(title, in_title), heading, snippet))
+        return excerpts
 
-    def _best_cuts(self, texts: Sequence[str]) -> list[Marked]:
-        """Cut each text at the first place that shows the most targets."""
-        guesses = list(map(self._guess, texts))
-        stretches = [text[start:end] for text, (start, end) in zip(texts, guesses, strict=True)]
-        found = find_matches(stretches, self._targets, self._language)
-        snippets = {}
-        for row, (offset, end) in enumerate(guesses):
-            stretch, matches = stretches[row], found[row]
-            start = _best_start(stretch, matches, is_opening=not offset)
-            fits = end >= len(texts[row]) or start + SNIPPET_LENGTH + _SLACK <= len(stretch)
-            if matches and fits:
-                snippets[row] = self._cut(stretch, matches, start, offset)
+    def find(self, texts: Sequence[str]) -> list[list[Match]]:
+        return find_matches(texts, self._targets, self._language)
 
-        # Where the guess was wrong, every word has to be read.
-        missed = [row for row in range(len(texts)) if row not in snippets]
-        found = find_matches([texts[row][:REACH] for row in missed], self._targets, self._language)
-        for row, matches in zip(missed, found, strict=True):
-            start = _best_start(texts[row], matches, is_opening=True)
-            snippets[row] = self._cut(texts[row], matches, start, 0)
-        return [snippets[row] for row in range(len(texts))]
+    def best_start(self, text: str, matches: Sequence[Match]) -> int:
+        """Return where a snippet should begin. The opening does if it shows as much as any."""
+        if not matches or matches[-1].end < SNIPPET_LENGTH - _SLACK:
+            return 0
+        best, most, possible = 0, 0, {match.target for match in matches}
+        for at, match in enumerate(matches):
+            if not at and match.end < SNIPPET_LENGTH - _SLACK:
+                start = 0
+            elif match.start - match.sentence <= LEAD_IN:
+                start = match.sentence
+            else:
+                start = match.start - LEAD_IN // 2
+                start = text.find(" ", start, match.start) + 1 or start
+            if len(possible) == 1:
+                return start
+            reach, following = start + SNIPPET_LENGTH - _SLACK, matches[at : at + _MATCHES_IN_VIEW]
+            shown = {match.target, *(other.target for other in following if other.end <= reach)}
+            if shown == possible:
+                return start
+            if (worth := sum(self._worths[target] for target in shown)) > most:
+                best, most = start, worth
+        return best
 
-    @cached_property
-    def _scouts(self) -> list[Scout]:
-        return [Scout(target, self._language) for target in self._targets[:_GUESSED_TARGETS]]
+    def _whole(self, text: str, matches: list[Match]) -> Marked:
+        if not matches:
+            return Marked(((text, ""),)) if text else NO_TEXT
+        return Marked(self._pieces(text, matches, 0, len(text)))
 
-    def _guess(self, text: str) -> tuple[int, int]:
-        """Return the stretch in which the most targets make their first appearance."""
-        hits = [hit for scout in self._scouts if (hit := scout.find(text, REACH)) is not None]
-        if not hits:
-            return 0, 0
-        if hits[1:]:
-            # Of two words far apart, the later is likely the rarer, and has the other near again.
-            near = ([other for other in hits if 0 <= other - hit < SNIPPET_LENGTH] for hit in hits)
-            hits = max(near, key=lambda group: (len(group), min(group)))
-        first = min(hits)
-        if max(hits) < SNIPPET_LENGTH - 2 * _SLACK:  # the opening will do
-            return 0, SNIPPET_LENGTH + _SLACK
-        start = text.rfind(" ", 0, first - LEAD_IN) + 1 if first > SNIPPET_LENGTH else 0
-        return start, max(hits) + SNIPPET_LENGTH + _SLACK
-
-    def _cut(self, text: str, matches: list[Match], start: int, offset: int) -> Marked:
+    def _snippet(self, text: str, matches: list[Match], follows: bool = False) -> Marked:
+        start = self.best_start(text, matches)
         end = start + SNIPPET_LENGTH
         if end < len(text) and (space := text.rfind(" ", end - _SLACK, end + 1)) > 0:
             end = space
         pieces = self._pieces(text[:end].replace("\n", " "), matches, start, end)
-        if start or offset:
-            pieces.insert(0, (f"{ELLIPSIS} ", ""))
+        if start or follows:
+            pieces.insert(0, _BEFORE)
         if end < len(text):
-            pieces.append((f" {ELLIPSIS}", ""))
+            pieces.append(_AFTER)
         return Marked(pieces)
 
     def _pieces(self, text: str, matches: list[Match], start: int, end: int) -> Pieces:
@@ -129,26 +134,3 @@ class Highlighter:
         if rest := text[at:end]:
             pieces.append((rest, ""))
         return pieces
-
-
-def _best_start(text: str, matches: list[Match], is_opening: bool) -> int:
-    if is_opening and matches and matches[-1][1] < SNIPPET_LENGTH - _SLACK:
-        return 0
-    best, most, possible = 0, 0, len({match[2] for match in matches})
-    for at, (first, last, target, sentence) in enumerate(matches):
-        if is_opening and not at and last < SNIPPET_LENGTH - _SLACK:
-            start = 0
-        elif first - sentence <= LEAD_IN:
-            start = sentence
-        else:
-            start = first - LEAD_IN // 2
-            start = text.find(" ", start, first) + 1 or start
-        if possible == 1:
-            return start
-        reach = start + SNIPPET_LENGTH - _SLACK
-        shown = len({target, *(match[2] for match in matches[at : at + 40] if match[1] <= reach)})
-        if shown > most:
-            best, most = start, shown
-        if most == possible:
-            break
-    return best

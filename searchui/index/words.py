@@ -33,7 +33,7 @@ class Words:
 
 def read_words(texts: Sequence[str], language: Language) -> Words:
     tokens = language.scan(texts)
-    compounds = find_compounds(texts, tokens)
+    compounds = find_compounds(tokens)
     aliases = find_aliases(tokens, compounds, language)
     spelt = forms_and_stems(tokens.forms(), language)
     forms, stems = (Stream(terms, tokens.form, tokens.bounds) for terms in spelt)

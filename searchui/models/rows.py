@@ -17,15 +17,24 @@ def sql_list(numbers: Iterable[int]) -> str:
 
 
 def read_rows(
-    collection: Collection, keys: Sequence[int], *columns: str, text_length: int
+    collection: Collection,
+    keys: Sequence[int],
+    *columns: str,
+    text_length: int,
+    textless: Iterable[int] = (),
 ) -> list[Any]:
     """Return a named tuple for each key, in order, without documents that have been deleted.
 
-    Each has `key`, the `columns`, and as `text` the first `text_length` characters.
+    Each has `key`, the `columns`, and as `text` the first `text_length` characters. The
+    `textless` get none, since the database reads all of a text to give a part.
     """
+    text = f"substr(text, 1, {text_length:d})"
+    if textless:
+        text = f"""CASE WHEN "key" IN ({sql_list(textless)}) THEN '' ELSE {text} END"""
+    selected = ", ".join(['"key"', *columns, text])
     with connection.cursor() as cursor:
         cursor.execute(
-            f'SELECT "key", {", ".join(columns)}, substr(text, 1, {text_length:d}) '
+            f"SELECT {selected} "
             f'FROM {Document._meta.db_table} WHERE collection_id = %s AND "key" IN '
             f"({sql_list(keys)})",
             [collection.pk],

@@ -10,7 +10,7 @@ from clustering.text import Analysis
 from hierarchy.panel import TermPanel
 from searchui.errors import UserError
 from searchui.index.facets import Facet, Filters
-from searchui.index.snippets import Marked
+from searchui.index.snippets import NO_TEXT, Marked
 from searchui.ingest.dates import Period
 
 DEFAULT_LIMIT = 200
@@ -52,6 +52,8 @@ class Result:
     score: float
     address: str = ""  # of its page on this site, if it has one
     date_precision: str = "day"
+    heading: Marked = NO_TEXT  # of the snippet's passage
+    page: int = 0  # likewise, if the text has pages
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -60,6 +62,8 @@ class Result:
             "title": self.title.text,
             "url": self.url,
             "snippet": self.snippet.text,
+            "heading": self.heading.text,
+            "page": self.page or None,
             "score": self.score,
             "date": self.date and self.date.isoformat(),
             "date_precision": self.date and self.date_precision,
@@ -73,6 +77,7 @@ class Leads(NamedTuple):
     keys: list[int]
     dates: list[Period | None]
     analysis: Analysis
+    far: frozenset[int] = frozenset()  # keys whose row is a passage far from their opening
 
 
 class Evidence(TypedDict):

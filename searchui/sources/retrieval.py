@@ -10,12 +10,12 @@ from django.db import DatabaseError
 
 from searchui.derived import indexing
 from searchui.derived.indexing import engine_of, profile_of
-from searchui.errors import Unavailable
+from searchui.errors import Unavailable, UserError
 from searchui.index import completions
 from searchui.index.engine import NoIndexError, Reader
 from searchui.index.likeness import resembling
-from searchui.index.planning import plan
-from searchui.index.profile import Profile, Stems
+from searchui.index.planning import NO_QUERY, Plan, plan
+from searchui.index.profile import Profile
 from searchui.index.snippets import Highlighter, Marked
 from searchui.jobs import queue
 from searchui.models import Collection, Document
@@ -55,14 +55,18 @@ def similar(collection: Collection, document: Document, n: int) -> list[int]:
     return [key for key in reader.search(query, n + 1).keys if key != document.key][:n]
 
 
-def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:
-    profile = profile_of(collection)
-    matches: Sequence[Stems] = ()
+def read_query(collection: Collection, text: str) -> tuple[Plan, Profile]:
+    """Plan a query in order to mark its words. One that cannot be run marks none."""
     if text:
-        with suppress(Unavailable):  # the texts can still be shown, without the query's marks
+        with suppress(UserError):
             reader, profile = open_index(collection)
-            matches = plan(text, profile, reader).highlights
-    return Highlighter(profile.language, matches, map(profile.stems, phrases))
+            return plan(text, profile, reader), profile
+    return NO_QUERY, profile_of(collection)
+
+
+def _highlighter(collection: Collection, text: str, phrases: Sequence[str]) -> Highlighter:
+    asked, profile = read_query(collection, text)
+    return Highlighter(profile.language, asked.highlights, map(profile.stems, phrases))
 
 
 def open_index(collection: Collection) -> tuple[Reader, Profile]:

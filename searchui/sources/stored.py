@@ -16,17 +16,17 @@ from searchui.derived.indexing import profile_of
 from searchui.index.facets import Facet, Filters, field_kinds
 from searchui.index.fields import ORDERED_KINDS
 from searchui.index.likeness import SAMPLE_LENGTH
+from searchui.index.outline import Passage
 from searchui.index.searching import Matches, search
 from searchui.index.syntax import quote
 from searchui.models import Collection
+from searchui.models.documents import LEAD_LENGTH
 from searchui.models.rows import read_rows
 from searchui.sources.evidence import evidence_of
 from searchui.sources.leads import read_leads
+from searchui.sources.passages import BestPassages
 from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultList, ResultSource
 from searchui.sources.retrieval import open_index
-
-# A snippet is cut from this much of a text, so that a page of books is as quick as any other.
-SNIPPET_REACH = 100_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class StoredResults(ResultList):
     ) -> None:
         self._collection, self._question = collection, question
         self._matches, self._narrower = matches, narrower
+        self._passages = BestPassages(collection, matches)
         self.total, self.keys, self.scores = matches.total, matches.keys, matches.scores
         self.words, self.partial = matches.words, matches.partial
         self.stamp = collection.uid, collection.version, collection.revision
@@ -64,21 +65,25 @@ class StoredResults(ResultList):
         self.ranged = {name: kind for name, kind in kinds.items() if kind in ORDERED_KINDS}
 
     def leads(self, keys: Sequence[int]) -> Leads:
-        return read_leads(self._collection, keys)
+        return read_leads(self._collection, keys, self._passages)
 
     def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
-        columns = "record_id", "title", "url", "date", "date_precision", "fields"
-        rows = read_rows(self._collection, keys, *columns, text_length=SNIPPET_REACH)
+        columns = "record_id", "title", "url", "date", "date_precision", "fields", "version"
+        kept = self._passages.kept(keys)
+        rows = read_rows(self._collection, keys, *columns, text_length=LEAD_LENGTH, textless=kept)
+        best = self._passages.of(rows)
+        passages = [best.get(row.key) or Passage(0, len(row.text), "", 0, row.text) for row in rows]
         highlighter = self._matches.highlighter([*phrases, *self._narrower])
-        titles = highlighter.mark([row.title for row in rows])
-        snippets = highlighter.snippets([row.text for row in rows])
+        excerpts = highlighter.excerpts([row.title for row in rows], passages)
         scores = dict(zip(self.keys, self.scores, strict=True))
         return [
             Result(
                 key=row.key,
                 id=row.record_id,
-                title=title,
-                snippet=snippet,
+                title=excerpt.title,
+                snippet=excerpt.snippet,
+                heading=excerpt.heading,
+                page=passage.page,
                 url=row.url,
                 date=row.date,
                 date_precision=row.date_precision,
@@ -87,7 +92,7 @@ class StoredResults(ResultList):
                 # Lazily, or a command would import every view.
                 address=reverse_lazy("document", args=[self._collection.name, row.key]),
             )
-            for row, title, snippet in zip(rows, titles, snippets, strict=True)
+            for row, passage, excerpt in zip(rows, passages, excerpts, strict=True)
         ]
 
     def evidence(self, leads: Leads, options: Options) -> Evidence:

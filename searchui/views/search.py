@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from django.db.models.functions import Left
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils.text import slugify
@@ -16,7 +15,8 @@ from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.models import Collection
 from searchui.search import exports
-from searchui.sources import embeddings, retrieval
+from searchui.sources import retrieval
+from searchui.views.document import document
 from searchui.views.downloads import attachment, exported
 from searchui.views.explorer import explore
 from searchui.views.panels import draw
@@ -80,37 +80,6 @@ def opensearch(request: HttpRequest, name: str) -> HttpResponse:
     return render(
         request, "search/opensearch.xml", context, "application/opensearchdescription+xml"
     )
-
-
-@require_safe
-@cache_control(private=True, no_cache=True)
-def document(request: HttpRequest, name: str, key: int) -> HttpResponse:
-    collection = access.get_collection(request.user, name)
-    shown = collection.documents.filter(key=key).first()
-    if shown is None:
-        raise Http404
-    query = request.GET.get("q", "")
-    try:
-        keys = embeddings.similar(collection, shown, 8) or retrieval.similar(collection, shown, 8)
-    except UserError:  # the document itself needs no index
-        keys = []
-    similar = collection.documents.filter(key__in=keys).values(
-        "key", "title", opening=Left("text", 140)
-    )
-    try:
-        title, text = retrieval.mark(collection, query, [shown.title, shown.text])
-    except UserError:  # nor a query that can be run
-        title, text = retrieval.mark(collection, "", [shown.title, shown.text])
-    context = {
-        "collection": collection,
-        "document": shown,
-        "fields": shown.fields.items(),
-        "query": query,
-        "title": title,
-        "text": text,
-        "similar": sorted(similar, key=lambda row: keys.index(row["key"])),
-    }
-    return render(request, "search/document.html", context)
 
 
 urlpatterns = [

@@ -15,9 +15,12 @@ from searchui.index.opensearch.cluster import (
 )
 from searchui.index.opensearch.queries import matching, scored_phrases, scoring
 from searchui.index.opensearch.schema import Commit
+from searchui.index.outline import Passage
+from searchui.index.passages import Targets
 from searchui.index.tree import All, AnyOf, Phrase, Query, idf, starting_with
 from searchui.operations.outages import StoreDown
 
+WINDOW = 10_000  # the most hits that OpenSearch gives in one answer
 FREQUENCIES_KEPT = 50_000
 # A tally reads every term of each document that it counts.
 ROUGH_SAMPLE = 3000
@@ -61,15 +64,20 @@ class ClusterReader:
         ranked = order == Order.RELEVANCE
         asked = {
             "query": self._scoring(query) if ranked else matching(query),
-            "size": limit,
+            "size": min(limit, WINDOW),
             "sort": [_sort(order), {"key": "asc"}],
             "track_total_hits": True,
             "stored_fields": "_none_",  # the sort values say all
         }
         [answer] = self._search([asked], "hits.total", "hits.hits.sort")
         rows = [hit["sort"] for hit in answer["hits"].get("hits", ())]
+        total = answer["hits"]["total"]["value"]
+        while WINDOW <= len(rows) < min(limit, total) and answer["hits"].get("hits"):
+            asked |= {"size": min(limit - len(rows), WINDOW), "search_after": rows[-1]}
+            [answer] = self._search([asked], "hits.total", "hits.hits.sort")
+            rows += [hit["sort"] for hit in answer["hits"].get("hits", ())]
         scores = [score if ranked else 0.0 for score, _ in rows]
-        return Hits(answer["hits"]["total"]["value"], [key for _, key in rows], scores)
+        return Hits(total, [key for _, key in rows], scores)
 
     def counts(self, queries: Sequence[Query]) -> list[int]:
         return self._totals(list(map(matching, queries)))
@@ -105,6 +113,10 @@ class ClusterReader:
             likely = [term for group in held for term in group]
         counts = self._frequencies((field, term) for term in likely)
         return [counts.get((field, term), 0) for term in terms]
+
+    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
+        """OpenSearch does not tell where a document's matches stand, so none are kept."""
+        return {}
 
     def _scoring(self, query: Query) -> Json:
         terms = ((p.field, term) for p in scored_phrases(query) for term in p.terms)

@@ -54,18 +54,25 @@ class Postings(NamedTuple):
     def places_of(self, row: int) -> np.ndarray:
         return self.places[self.place_bounds[row] : self.place_bounds[row + 1]]
 
-    def find(self, phrase: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
-        """Return the documents that hold a phrase, and how often each does."""
+    def beginnings(self, phrase: Sequence[bytes]) -> np.ndarray:
+        """Return the rising places at which a phrase begins."""
         rows = [row for term in phrase if (row := self.row(term)) is not None]
         if len(rows) < len(phrase):
-            return _NONE, _NONE
-        if len(rows) == 1:
-            first, end = self.bounds[rows[0]], self.bounds[rows[0] + 1]
-            return self.documents[first:end], self.counts[first:end]
+            return _NONE
         rarest, *others = sorted(enumerate(map(self.places_of, rows)), key=lambda p: len(p[1]))
-        beginnings = rarest[1] - rarest[0]
+        beginnings = rarest[1] - rarest[0] if others else rarest[1]
         for offset, places in others:
             beginnings = _followed_by(beginnings, places, offset)
+        return beginnings
+
+    def find(self, phrase: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+        """Return the documents that hold a phrase, and how often each does."""
+        if len(phrase) == 1:
+            row = self.row(phrase[0])
+            first, end = (0, 0) if row is None else self.bounds[row : row + 2].tolist()
+            return self.documents[first:end], self.counts[first:end]
+        if not len(beginnings := self.beginnings(phrase)):
+            return _NONE, _NONE
         owners = self.starts.searchsorted(beginnings, "right").astype(np.int32) - 1
         runs = _run_bounds(owners)
         return owners[runs[:-1]], np.diff(runs)

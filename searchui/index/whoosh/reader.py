@@ -8,6 +8,8 @@ import numpy as np
 from searchui.index.batch import NO_DATE, spread
 from searchui.index.engine import Hits, Order, Tally, TermOrder
 from searchui.index.fields import Field
+from searchui.index.outline import Passage
+from searchui.index.passages import Targets
 from searchui.index.tree import All, AnyOf, Fixed, Keys, Phrase, Query, Range, idf, starting_with
 from searchui.index.whoosh.snapshot import Snapshot
 
@@ -58,6 +60,9 @@ class SnapshotReader:
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         return self._snapshot.frequencies(field, terms)
 
+    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
+        return self._snapshot.passages(keys, targets)
+
     def _matches(self, query: Query) -> np.ndarray:
         if isinstance(query, All):
             mask = self._snapshot.live.copy()
@@ -77,7 +82,7 @@ class SnapshotReader:
             case Range(field, low, high):
                 self._snapshot.mark(mask, field, low, high)
             case Keys(keys):
-                mask |= np.isin(self._snapshot.keys, keys)
+                mask[self._snapshot.documents_of(keys)] = True
             case Fixed(inner):
                 self._mark(inner, mask)
             case AnyOf(options):

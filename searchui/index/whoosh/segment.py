@@ -10,6 +10,7 @@ from whoosh.filedb.compound import CompoundStorage
 from whoosh.filedb.structfile import StructFile
 
 from searchui.index.fields import Field
+from searchui.index.kept import KeptPassages, no_passages
 from searchui.index.whoosh.postings import Postings
 
 _ALIGNMENT = 8
@@ -31,10 +32,16 @@ class SegmentFile:
             field: Postings(*(arrays[f"{field}.{name}"] for name in Postings._fields))
             for field in Field
         }
+        kept = [arrays[part] for part in arrays if part.startswith("passages.")]
+        self.passages = KeptPassages(*kept) if kept else no_passages(len(self.keys))
 
 
 def write_segment(
-    path: Path, keys: np.ndarray, days: np.ndarray, fields: Iterable[tuple[Field, Postings]]
+    path: Path,
+    keys: np.ndarray,
+    days: np.ndarray,
+    passages: KeptPassages,
+    fields: Iterable[tuple[Field, Postings]],
 ) -> None:
     """Write the fields as they come, so that only one need be in memory."""
     directory = {}
@@ -51,6 +58,8 @@ def write_segment(
         compound.write_int(0)
         write("keys", keys)
         write("days", days)
+        for name, array in passages._asdict().items():
+            write(f"passages.{name}", array)
         for field, postings in fields:
             for name, array in postings._asdict().items():
                 write(f"{field}.{name}", array)

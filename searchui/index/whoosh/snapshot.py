@@ -1,11 +1,14 @@
 """One commit seen as a whole, with its documents numbered through all the segments."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from searchui.index.fields import Field
+from searchui.index.outline import Passage
+from searchui.index.passages import Layout, Targets, best_rows
 from searchui.index.tree import K1, B
 from searchui.index.whoosh.commits import Commit
 from searchui.index.whoosh.postings import Postings, distinct, encode
@@ -93,6 +96,40 @@ class Snapshot:
             holders = postings.documents[bounds[0] : bounds[-1]]
             np.minimum.at(ranks[own], holders, places.repeat(np.diff(bounds)))
         return ranks
+
+    def documents_of(self, keys: Sequence[int]) -> np.ndarray:
+        """Return the live documents that have these keys, rising."""
+        held, documents = self._by_key
+        if not len(held):
+            return documents
+        wanted = np.array(keys, np.int64)
+        rows = held[:-1].searchsorted(wanted)
+        return np.sort(documents[rows[held[rows] == wanted]])
+
+    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
+        """Return the best passage of each of these documents that has several."""
+        phrases = [(list(map(encode, stems)), weight) for stems, weight in targets.items()]
+        documents = self.documents_of(keys)
+        found: dict[int, Passage] = {}
+        cuts = documents.searchsorted(self._bases).tolist()
+        for file, base, first, end in zip(self._files, self._bases, cuts, cuts[1:], strict=False):
+            own, kept, text = documents[first:end] - base, file.passages, file.fields[Field.TEXT]
+            own = own[kept.bounds[own] < kept.bounds[own + 1]]
+            if len(own):
+                rows = kept.bounds[own], kept.bounds[own + 1]
+                places = text.starts[own], text.starts[own + 1]
+                layout = Layout(*rows, *places, kept.places, kept.bodies, kept.worths)
+                matches = ((text.beginnings(phrase), weight) for phrase, weight in phrases)
+                best = best_rows(layout, (match for match in matches if len(match[0])))
+                found.update(zip(file.keys[own].tolist(), kept.read(best), strict=True))
+        return found
+
+    @cached_property
+    def _by_key(self) -> tuple[np.ndarray, np.ndarray]:
+        """The live keys in rising order, and their documents."""
+        documents = np.flatnonzero(self.live)
+        documents = documents[self.keys[documents].argsort(kind="stable")]
+        return self.keys[documents], documents
 
     def _parts(self, field: Field) -> Iterator[tuple[Postings, slice]]:
         for file, start, end in zip(self._files, self._bases, self._bases[1:], strict=False):

@@ -11,6 +11,7 @@ import numpy as np
 from searchui.index.batch import Batch
 from searchui.index.engine import Stamp
 from searchui.index.fields import Field
+from searchui.index.kept import KeptPassages, merge_passages
 from searchui.index.whoosh.codec import ArraySegment
 from searchui.index.whoosh.commits import Commit, file_state, flush_to_disk, write_commit
 from searchui.index.whoosh.postings import Postings, invert, merge
@@ -46,7 +47,7 @@ class SegmentWriter:
             self.delete(batch.keys)
             streams = batch.streams.items()
             fields = ((field, invert(stream, field.has_positions)) for field, stream in streams)
-            self._write(batch.keys, batch.days, fields)
+            self._write(batch.keys, batch.days, batch.passages, fields)
 
     def delete(self, keys: Sequence[int] | np.ndarray) -> None:
         for segment, held in list(self._keys.items()):
@@ -91,7 +92,8 @@ class SegmentWriter:
             )
             for field in Field
         )
-        self._write(keys, days, fields)
+        passages = merge_passages([(file.passages, live) for file, live in parts])
+        self._write(keys, days, passages, fields)
         committed = {segment.segment_id() for segment in self.committed}
         for segment in group:
             del self._keys[segment]
@@ -99,11 +101,15 @@ class SegmentWriter:
                 segment.path(self._folder).unlink()
 
     def _write(
-        self, keys: np.ndarray, days: np.ndarray, fields: Iterable[tuple[Field, Postings]]
+        self,
+        keys: np.ndarray,
+        days: np.ndarray,
+        passages: KeptPassages,
+        fields: Iterable[tuple[Field, Postings]],
     ) -> None:
         segment = ArraySegment(len(keys))
         path = segment.path(self._folder)
-        write_segment(path, keys, days, fields)
+        write_segment(path, keys, days, passages, fields)
         flush_to_disk(path)
         _, segment.bytes, segment.modified = file_state(path)
         segment.checksum = checksum(path)
