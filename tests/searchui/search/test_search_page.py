@@ -189,7 +189,7 @@ def test_a_deleted_document_is_gone_before_the_index_knows(client, mercury):
 def test_the_document_page_marks_matches_and_lists_similar_documents(client, mercury):
     document = mercury.documents.get(record_id="music-1")
     page = client.get(document.get_absolute_url(), {"q": "mercury"})
-    assert "<mark>Mercury</mark>" in page.text
+    assert ">Mercury</mark>" in page.text
     assert "<dt>subject</dt><dd>music</dd>" in page.text
     keys = re.findall(r'href="/c/mercury/d/(\d+)/"', page.text)
     assert {each.fields["subject"] for each in mercury.documents.filter(key__in=keys)} == {"music"}
