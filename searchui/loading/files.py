@@ -108,6 +108,7 @@ class FileLoad:
                 reading.add_table(tables.pop())
             tables.extend(filter(None, [table]))
 
+        retyped = remembering.retyped(reading.kept)
         corrections = Corrections(kept, options.given, alike)
         items = ingest.read_file(
             file, listing, corrections, on_bytes=self._on_bytes, on_table=on_table
@@ -115,6 +116,8 @@ class FileLoad:
         for item in items:
             if isinstance(item, Record):
                 reading.records += 1
+                if retyped:  # where that correction has been taken back, the guess must count again
+                    item.retyped = {*item.retyped, *remembering.among(item.fields, retyped)}
             elif not item.warning:
                 self._note_skip(item, reading)
             yield item

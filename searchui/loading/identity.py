@@ -87,6 +87,11 @@ class Identities:
         """Return the document that has the draft's id and content."""
         return self._find(draft.id, draft.digest)
 
+    def is_elsewhere(self, draft: Draft) -> bool:
+        """Say whether another file has the draft's id and content."""
+        document, source = self.stored(draft), self._earlier_sources.get(draft.record.source)
+        return bool(document and document.sources - {source})
+
     def knows(self, draft: Draft) -> bool:
         """Say whether the draft's file had its id, or its row, before this load."""
         if (source := self._earlier_sources.get(draft.record.source)) is None:

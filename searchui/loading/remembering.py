@@ -3,7 +3,7 @@
 import os
 import time
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -16,6 +16,7 @@ from django.db.models import Q, QuerySet
 from searchui import __version__
 from searchui.ingest import Columns, Correction, Listing, Skipped
 from searchui.ingest.failures import UNREADABLE
+from searchui.ingest.names import normalise
 from searchui.ingest.table import Table
 from searchui.ingest.walking import OnDisk, format_by_name, list_files, spelling
 from searchui.loading.changes import enclosing
@@ -68,6 +69,15 @@ def made(corrections: list[Correction]) -> list[Correction]:
     """Return the first that corrects anything for each set of columns."""
     found = {each.names: each for each in reversed(corrections) if each.columns != Columns()}
     return list(found.values())
+
+
+def retyped(corrections: list[Correction]) -> set[str]:
+    return {normalise(name) for each in corrections for name in each.columns.types}
+
+
+def among(fields: Iterable[str], columns: set[str]) -> set[str]:
+    """Return those of the fields that the `retyped` columns give."""
+    return {name for name in fields if normalise(name) in columns}
 
 
 class Known(NamedTuple):

@@ -28,7 +28,10 @@ def repeated_job(collection: Collection, work: Mapping[str, Any]) -> Job | None:
     """Return the finished load that this work would only repeat, if there is one."""
     loads = collection.jobs.filter(options__has_key=_STATE, options__paths=work["paths"])
     last = loads.last()
-    if last is None or collection.jobs.filter(pk__gte=last.pk).exclude(state=Job.State.DONE):
+    if last is None:
+        return None
+    # Any other job since, such as a repair, may have left a stage to be done.
+    if collection.jobs.filter(pk__gte=last.pk).exclude(state=Job.State.DONE, kind=Job.Kind.LOAD):
         return None
     asks_more = work["terms"] and not last.options["terms"]
     is_same = LoadOptions.of_job(work).digest in ("", LoadOptions.of_job(last.options).digest)

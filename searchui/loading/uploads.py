@@ -68,6 +68,14 @@ def corrections_of(upload: Upload) -> list[Correction]:
     return list(map(Correction.from_json, upload.corrections))
 
 
+def settled_types(upload: Upload) -> dict[str, str]:
+    """Return the collection's types that a guess for this upload would not change."""
+    collection = upload.collection
+    earlier = remembering.corrections_of(collection.files.filter(name=upload.name))
+    own = remembering.among(collection.field_types, remembering.retyped(earlier))
+    return {name: kind for name, kind in collection.field_types.items() if name not in own}
+
+
 def correct(upload: Upload, corrections: Sequence[Correction]) -> None:
     """Replace the corrections of the upload's tables that have these columns."""
     _preview(upload, Corrections([*corrections, *corrections_of(upload)]))

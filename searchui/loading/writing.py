@@ -9,6 +9,7 @@ from django.db import connection
 
 from searchui.derived import words
 from searchui.ingest import ReadError, Record, Skipped
+from searchui.ingest.origins import FILE_TYPE, ORIGIN_TYPES
 from searchui.loading import changes, fields
 from searchui.loading.drafts import Draft, Forerunner
 from searchui.loading.identity import Identities
@@ -116,9 +117,18 @@ class Writer:
         for reason in sorted(batch.misfits.keys() - self._misfits):
             batch.report.warn(batch.misfits[reason], reason)
         self._identities.look_up(batch.drafts, afresh=afresh)
+        batch.drafts = list(map(self._as_exported, batch.drafts))
         if known_only:
             batch.held_back = {draft for draft in batch.drafts if not self._identities.knows(draft)}
         return batch
+
+    def _as_exported(self, draft: Draft) -> Draft:
+        """Know a document in an export of it, whose fields include those of its origin."""
+        if FILE_TYPE not in draft.fields:
+            return draft
+        own = {name: value for name, value in draft.fields.items() if name not in ORIGIN_TYPES}
+        bare = Draft(draft.record, own, None)
+        return bare if self._identities.is_elsewhere(bare) else draft
 
     def _analyse(self, drafts: list[Draft]) -> None:
         if drafts:

@@ -52,7 +52,7 @@ class ColumnsForm(forms.Form):
             self._choose("day_first", "01/02/2024 means", orders, order)
         self._typed: dict[str, str] = {}
         if self.names:
-            self._add_columns(shown, first.upload.collection.field_types)
+            self._add_columns(shown, uploads.settled_types(first.upload))
 
     def _add_columns(self, shown: Columns, settled: Mapping[str, str]) -> None:
         roles = {role: getattr(shown, role) or "" for role in _ROLES}

@@ -88,14 +88,17 @@ class TestCorrections:
         output, errors = run(folder)
         assert "2 updated" in output and "no column “Problem”" in errors
 
-    @pytest.mark.parametrize(("kind", "value"), [("keyword", "12"), ("text", "12")])
-    def test_a_type_is_corrected_on_a_reload(self, admin, docs, kind, value):
+    @pytest.mark.parametrize("kind", ["keyword", "text"])
+    def test_a_type_is_corrected_on_a_reload(self, admin, docs, kind):
         content = table(TEXTS, room=12)
         load(admin, "a.csv", content)
         load(admin, "a.csv", content, update="a.csv", type=kind)
         docs.refresh_from_db()
         assert docs.field_types == {"room": kind}
-        assert [each.fields for each in docs.documents.all()] == [{"room": value}] * 4
+        assert [each.fields for each in docs.documents.all()] == [{"room": "12"}] * 4
+        load(admin, "a.csv", content, update="a.csv", type="")
+        docs.refresh_from_db()
+        assert docs.field_types == {"room": "number"}
 
 
 class TestWithoutIds:
