@@ -20,4 +20,11 @@ def name_topics(
     labeller = Labeller(content, sample.tree, Options(banned_labels=taken))
     rows = [np.unique(sample.rows[g]) for g in groups]
     chosen = labeller.choose(rows, lenient=True) if rows else []
-    return [tuple(labeller.texts(places)) or ("…",) for places in chosen]
+    names, used = [], set()
+    for places in chosen:
+        texts = labeller.texts(places) or ["…"]
+        if texts[0].lower() in used:
+            texts = [", ".join(texts[:2]), *texts[2:]]
+        used.add(texts[0].lower())
+        names.append(tuple(texts))
+    return names
