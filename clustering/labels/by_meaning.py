@@ -4,7 +4,7 @@ A phrase is near to the group's centre, and less to those of the list and of the
 It gains if the group's results hold its words. All its words must stand somewhere in the list.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -50,11 +50,20 @@ class _Candidate(NamedTuple):
 
 
 class MeaningLabeller:
-    """Labels groups of the rows of one list. `vectors` are the model's, a row for each."""
+    """Labels groups of the rows of one list. `vectors` are the model's, a row for each.
+
+    `gains` returns for some groups what to add to the score of each of the book's phrases.
+    """
 
     def __init__(
-        self, content: Content, vectors: np.ndarray, book: Phrasebook, options: Options
+        self,
+        content: Content,
+        vectors: np.ndarray,
+        book: Phrasebook,
+        options: Options,
+        gains: Callable[[Sequence[np.ndarray]], np.ndarray] | None = None,
     ) -> None:
+        self._gains = gains
         self._content, self._vectors, self._book, self._options = content, vectors, book, options
         stems, words = book.words
         terms = terms_of(content.numbering, stems)[words]
@@ -85,6 +94,8 @@ class MeaningLabeller:
             np.vstack, zip(*map(self._targets, filter(len, families)), strict=True)
         )
         scores, chosen = targets @ self._points.T + self._priors, []
+        if self._gains:
+            scores += self._gains(groups)[:, self._phrases]
         for family in families:
             said = self._book.vectors_of(taken)
             texts = {text.lower() for text in taken}
