@@ -17,6 +17,7 @@ from searchui.ingest.values import as_text, clean, flatten
 EMPTY_ROW = "It has no title and no text."
 # What R, databases and Scopus write for a missing text. It would make a category.
 _NO_TEXT = ("NA", "N/A", "NaN", "NULL", "\\N", "[No abstract available]")
+_EXPORT_KEYS = {*ROLE_NAMES, "fields"}  # of a document, as we export it
 _NAMES_LISTED = 50
 _SHAPES_KEPT = 1024  # sparse JSON may have a new one in every row
 
@@ -96,7 +97,12 @@ class Table:
         if first:
             self._choose()
         if self.guess:
-            found = (guess_roles if first else roles_by_name)(self._columns.values())
+            if (
+                sample[0].values.keys() >= _EXPORT_KEYS
+            ):  # a role that is blank there has no stand-in
+                found = {role: [role] for role in ROLE_NAMES}
+            else:
+                found = (guess_roles if first else roles_by_name)(self._columns.values())
             for role, names in found.items():
                 self.roles[role] = list(dict.fromkeys(names + self.roles[role]))
             self._correct()

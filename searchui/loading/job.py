@@ -63,7 +63,7 @@ class _Load:
             LoadOptions.of_job(options),
         )
         waiting = list(job.uploads.all())
-        self._bytes = sum(each.size for each in (*listings, *waiting))
+        self._bytes = sum(each.size for each in listings) + sum(each.size for each in waiting)
         job.notes.all().delete()
 
         if job.kind == Job.Kind.DEMO:
