@@ -8,14 +8,16 @@ install: .venv/installed
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m compileall -q clustering hierarchy searchui
 	$(BIN)/python -c 'from hierarchy.warming import warm_up; warm_up()'
 	touch $@
 
 run: install
 	$(BIN)/python manage.py serve $(ARGS)
 
+# A process for each core, and a file in one process, so that its tests share their site.
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 # SCALE_TOOLS is a conda environment with both servers: see docs/deployment.md.
 test-scale: install

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from searchui import __version__
 from tests.corpus import records
 from tests.running import CHECKOUT, Site
 
@@ -32,39 +33,46 @@ def repository(tmp_path_factory):
     return copy
 
 
-def wheel(repository, folder):
+@pytest.fixture(scope="module")
+def from_wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
     call(sys.executable, "-m", "build", "--outdir", folder, repository)
-    return next(folder.glob("*.whl"))
+    return install(next(folder.glob("*.whl")), folder)
 
 
-def git_url(repository, folder):
-    return f"git+{repository.as_uri()}"
-
-
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_installed_command_loads_searches_and_serves(repository, source, tmp_path):
+def install(source, folder):
+    """Return a new environment that holds it."""
     # The dependencies are borrowed from this environment, which spares a long download.
-    home = tmp_path / "venv"
-    venv.create(home, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": home}))
+    venv.create(home := folder / "venv", symlinks=True)
     python = home / "bin/python"
-    call(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "install",
-        "--no-deps",
-        source(repository, tmp_path),
-    )
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    assert call(python, "-c", "import searchui; print(searchui.__file__)", cwd=tmp_path).startswith(
-        str(home)
-    )
+    call(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", source)
+    (packages_of(home) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    found = call(python, "-Ic", "import searchui; print(searchui.__file__)", cwd=folder)
+    assert found.startswith(str(home))
+    return home
 
-    site = Site(tmp_path / "elsewhere", program=[home / "bin/termgrove"])
-    site.load("mercury", records(), "--public")
+
+def packages_of(home):
+    return Path(sysconfig.get_path("purelib", vars={"base": home}))
+
+
+def test_a_git_url_installs_what_the_wheel_does(repository, from_wheel, tmp_path):
+    def contents(home):
+        files = (path for path in packages_of(home).rglob("*") if path.is_file())
+        return {
+            path.relative_to(home): path.read_bytes()
+            for path in files
+            if not re.search(r"__pycache__|\.dist-info", str(path))
+        }
+
+    from_git = install(f"git+{repository.as_uri()}", tmp_path)
+    assert contents(from_git) == contents(from_wheel)
+    assert call(from_git / "bin/termgrove", "--version").strip() == __version__
+
+
+def test_the_installed_command_loads_searches_and_serves(from_wheel, tmp_path):
+    site = Site(tmp_path / "elsewhere", program=[from_wheel / "bin/termgrove"], PYTHONPATH="")
+    assert site.load("mercury", records(), "--public").stderr.count("is compiling") == 1
     assert (
         len(json.loads(site.run("search", "mercury", "mercury", "--json").stdout)["clusters"]) >= 4
     )
