@@ -6,6 +6,8 @@ urlpatterns = [
     path("", include("searchui.views.accounts")),
     path("", include("searchui.views.search")),
     path("", include("searchui.views.originals")),
+    path("", include("searchui.views.topics")),
+    path("", include("searchui.views.topic_edits")),
     path("", include("searchui.views.own_list")),
     path("", include("searchui.views.tokens")),
     path("", include("searchui.views.terms")),

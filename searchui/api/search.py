@@ -22,6 +22,7 @@ from searchui.search.digging import MAX_DEPTH, dig
 from searchui.sources import retrieval
 from searchui.sources.protocol import DEFAULT_LIMIT, MAX_LIMIT, Question
 from searchui.sources.registry import source_of
+from searchui.topics.reading import require_topics
 
 router = Router(tags=["Search"])
 
@@ -47,6 +48,7 @@ class Asked(BaseModel):
         description="A category to dig into: LABEL or LABEL/SUBLABEL. Join several with |, and "
         "put - before one to leave it out. Repeat it to dig deeper.",
     )
+    topic: int | None = Field(None, ge=0, description="The id of a topic to search in.")
     narrower: bool = Field(False, description="Also accept the query's narrower terms.")
     facets: bool = Field(False, description="Count the values of each field among all matches.")
     expand: list[Text] = Field(
@@ -70,6 +72,8 @@ class Result(BaseModel):
     date: datetime.date | None
     date_precision: DatePrecision
     fields: dict[str, Any]
+    topic: int | None = Field(description="The id of the collection's top topic that holds it.")
+    subtopic: int | None = Field(description="The id of its finest topic, if that is another.")
 
 
 class Found(BaseModel):
@@ -95,10 +99,14 @@ def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonRespon
         narrower=asked.narrower,
         filters=_filters(collection, asked.filter),
         sort=asked.sort,
+        topic=asked.topic,
         options=asked.options(),
     )
     with blame("sort"):
         order_of(asked.sort, profile_of(collection))
+    if asked.topic is not None:
+        with blame("topic"):
+            require_topics(collection).require(asked.topic)
     choices = [*map(_choice, asked.dig), Choice()]
     with blame("q"):
         selection = dig(source_of(collection), [(question, choice) for choice in choices])[-1]

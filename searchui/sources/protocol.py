@@ -12,6 +12,8 @@ from searchui.errors import UserError
 from searchui.index.facets import Facet, Filters
 from searchui.index.snippets import NO_TEXT, Marked
 from searchui.ingest.dates import Period
+from searchui.topics.listing import topic_ids
+from searchui.topics.tree import Topic
 
 DEFAULT_LIMIT = 200
 MAX_LIMIT = 5000
@@ -34,6 +36,7 @@ class Question:
     options: Options = field(default_factory=Options)
     among: tuple[int, ...] | None = None
     subjects: tuple[str, ...] = ()
+    topic: int | None = None  # the id of the collection's topic that results must be in
 
     def __post_init__(self) -> None:
         if not 1 <= self.limit <= MAX_LIMIT:
@@ -54,6 +57,7 @@ class Result:
     date_precision: str = "day"
     heading: Marked = NO_TEXT  # of the snippet's passage
     page: int = 0  # likewise, if the text has pages
+    topic: Topic | None = None  # the finest of the collection's that holds it
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -68,6 +72,7 @@ class Result:
             "date": self.date and self.date.isoformat(),
             "date_precision": self.date and self.date_precision,
             "fields": self.fields,
+            **topic_ids(self.topic),
         }
 
 
@@ -130,6 +135,10 @@ class ResultList(Protocol):
     def narrow(self, keys: Sequence[int], filters: Filters, sort: str = "relevance") -> list[int]:
         """Return those of the keys that pass the filters, sorted by a number if `sort` says so."""
         raise UserError("These results cannot be filtered, or sorted by a field.")
+
+    def every(self, limit: int) -> list[int]:
+        """Return the keys of all the matches, or of `limit` that are spread evenly over them."""
+        return self.keys[:limit]
 
     def further(self, chosen: list[int]) -> list[int]:
         """Return the keys of matches beyond the list that are like the `chosen` ones."""

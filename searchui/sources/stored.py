@@ -27,6 +27,7 @@ from searchui.sources.leads import read_leads
 from searchui.sources.passages import BestPassages
 from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultList, ResultSource
 from searchui.sources.retrieval import open_index
+from searchui.topics.reading import require_topics, topics_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class StoredSource(ResultSource):
             question.text,
             limit=question.limit,
             refinements=list(map(quote, question.within)),
-            among=question.among,
+            among=_allowed(collection, question),
             alternatives=narrower,
             filters=question.filters,
             sort=question.sort,
@@ -75,6 +76,8 @@ class StoredResults(ResultList):
         passages = [best.get(row.key) or Passage(0, len(row.text), "", 0, row.text) for row in rows]
         highlighter = self._matches.highlighter([*phrases, *self._narrower])
         excerpts = highlighter.excerpts([row.title for row in rows], passages)
+        topics = topics_of(self._collection)
+        homes = dict(zip(keys, topics.of(keys), strict=True)) if topics else {}
         scores = dict(zip(self.keys, self.scores, strict=True))
         return [
             Result(
@@ -89,6 +92,7 @@ class StoredResults(ResultList):
                 date_precision=row.date_precision,
                 fields=json.loads(row.fields),
                 score=scores[row.key],
+                topic=homes.get(row.key),
                 # Lazily, or a command would import every view.
                 address=reverse_lazy("document", args=[self._collection.name, row.key]),
             )
@@ -112,6 +116,11 @@ class StoredResults(ResultList):
     def narrow(self, keys: Sequence[int], filters: Filters, sort: str = "relevance") -> list[int]:
         return self._matches.narrow(keys, filters, sort)
 
+    def every(self, limit: int) -> list[int]:
+        if self.total == len(self.keys) <= limit:
+            return self.keys
+        return self._matches.every(self._question.filters, limit)
+
     def further(self, chosen: list[int]) -> list[int]:
         return self._matches.further(chosen)
 
@@ -124,6 +133,15 @@ class StoredResults(ResultList):
     def mentioning(self, term: str, keys: Sequence[int]) -> set[int]:
         leads = self.leads(keys)
         return {leads.keys[row] for row in terms.mentioning(self._collection, term, leads.analysis)}
+
+
+def _allowed(collection: Collection, question: Question) -> tuple[int, ...] | None:
+    """The index knows nothing of topics, so that an edit takes effect at once."""
+    if question.topic is None:
+        return question.among
+    topics = require_topics(collection)
+    keys = topics.keys[topics.rows_in(topics.require(question.topic))].tolist()
+    return tuple(keys if question.among is None else sorted({*keys} & {*question.among}))
 
 
 def _samples(collection: Collection, keys: list[int]) -> list[str]:

@@ -20,6 +20,7 @@ from searchui.search.folders import OTHER, Folder
 from searchui.sources.protocol import MAX_LIMIT, Result
 from searchui.sources.registry import source_of
 from searchui.views.state import CONTROLS, ORDERS, PAGE_SIZE, State
+from searchui.views.topic_filter import TopicFilter, topic_filter
 
 LIMITS = (100, 200, 500, 1000, 2000, MAX_LIMIT)
 
@@ -94,6 +95,10 @@ class Explorer:
         # A field such as "date (as written)" only says the years again.
         years = next((set(f.choices) for f in facets if f.field == "date"), None)
         return [f for f in facets if f.field == "date" or set(f.choices) != years]
+
+    @cached_property
+    def topic_filter(self) -> TopicFilter | None:
+        return topic_filter(self.collection, self.state, self.selection)
 
     def ranged_fields(self) -> list[str]:
         """Return the fields that filter by range, numbers first."""

@@ -8,6 +8,7 @@ from django.urls import path, reverse
 from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from searchui import terms
 from searchui.accounts import access
@@ -16,11 +17,13 @@ from searchui.jobs import queue
 from searchui.models import Collection
 from searchui.search import exports
 from searchui.sources import retrieval
+from searchui.topics.reading import topics_of
 from searchui.views.document import document
 from searchui.views.downloads import attachment, exported
 from searchui.views.explorer import explore
 from searchui.views.panels import draw
 from searchui.views.state import State
+from searchui.views.topics import draw_overview
 
 
 def _state(request: HttpRequest, collection: Collection) -> State:
@@ -32,7 +35,13 @@ def _state(request: HttpRequest, collection: Collection) -> State:
 def search(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     state = _state(request, collection)
+    topics = topics_of(collection)
+    if topics and not (state.text or any(state.values.values())):
+        if request.htmx:  # type: ignore[attr-defined]
+            return HttpResponseClientRedirect(state.path)  # it has another frame and script
+        return draw_overview(request, collection, topics)
     context: dict[str, Any] = {"collection": collection, "state": state}
+    context["edits_topics"] = topics is not None and access.can_manage(request.user)
     status = 200
     try:
         explorer = explore(collection, state)

@@ -26,7 +26,7 @@ _OUTER = "in."
 _SHAPING = {"q", "grain", "similarity", "algorithm", "paper"}
 # These pick the list. If one changes under a choice, "was." and its name keeps its old value, and
 # the categories of that list are carried over.
-_LISTING = ("f", "limit", "narrower", "sort")
+_LISTING = ("f", "limit", "narrower", "sort", "topic")
 _WAS = {f"was.{name}": name for name in _LISTING}
 _CHOICE = ("cat", "not", "term")
 # "only" and "order" filter and sort the chosen results, and "all" names the expanded filters.
@@ -63,6 +63,7 @@ CONTROLS: dict[str, forms.Field] = {
     "sort": forms.CharField(required=False),  # the source knows its fields
     "order": forms.CharField(required=False),
     "view": _choice(["folders", "map"]),
+    "topic": forms.IntegerField(min_value=0, required=False),
     "page": forms.IntegerField(min_value=1, required=False),
     "why": forms.IntegerField(required=False),
 }
@@ -132,6 +133,7 @@ class State:
             narrower=controls["narrower"],
             filters=self._filters(self.all("f")),
             sort=controls["sort"] or "relevance",
+            topic=controls["topic"],
             options=clustering.Options(
                 similarity=controls["similarity"] or defaults.similarity,
                 algorithm=controls["algorithm"] or defaults.algorithm,
