@@ -55,6 +55,7 @@ class Result:
     score: float
     address: str = ""  # of its page on this site, if it has one
     date_precision: str = "day"
+    download: str = ""  # the address of its file on this site, if readers may have that
     heading: Marked = NO_TEXT  # of the snippet's passage
     page: int = 0  # likewise, if the text has pages
     topic: Topic | None = None  # the finest of the collection's that holds it

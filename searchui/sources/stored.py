@@ -19,6 +19,7 @@ from searchui.index.likeness import SAMPLE_LENGTH
 from searchui.index.outline import Passage
 from searchui.index.searching import Matches, search
 from searchui.index.syntax import quote
+from searchui.loading import originals
 from searchui.models import Collection
 from searchui.models.documents import LEAD_LENGTH
 from searchui.models.rows import read_rows
@@ -79,6 +80,8 @@ class StoredResults(ResultList):
         topics = topics_of(self._collection)
         homes = dict(zip(keys, topics.of(keys), strict=True)) if topics else {}
         scores = dict(zip(self.keys, self.scores, strict=True))
+        links = originals.links(self._collection, keys)
+        downloads = originals.downloads(self._collection, keys)
         return [
             Result(
                 key=row.key,
@@ -87,7 +90,8 @@ class StoredResults(ResultList):
                 snippet=excerpt.snippet,
                 heading=excerpt.heading,
                 page=passage.page,
-                url=row.url,
+                url=row.url or links.get(row.key, ""),
+                download=downloads.get(row.key, ""),
                 date=row.date,
                 date_precision=row.date_precision,
                 fields=json.loads(row.fields),

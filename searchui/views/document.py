@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from searchui.accounts import access
 from searchui.errors import UserError
 from searchui.index.snippets import Highlighter
+from searchui.loading import originals
 from searchui.models import Collection, Document
 from searchui.search.reading import open_text
 from searchui.sources import embeddings, retrieval
@@ -43,6 +44,8 @@ def document(request: HttpRequest, name: str, key: int) -> HttpResponse:
         "record_id": record_id,
         "fields": list(zip(shown.fields, values, strict=True)),
         "reading": open_text(shown.text, asked, profile, part, match),
+        "published": originals.links(collection, [key]).get(key),
+        "download": originals.downloads(collection, [key]).get(key),
         "similar": _similar(collection, shown),
     }
     return render(request, "search/document.html", context)
