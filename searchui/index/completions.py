@@ -4,7 +4,8 @@ from searchui.errors import UserError
 from searchui.index.clauses import phrase_in
 from searchui.index.engine import Reader
 from searchui.index.fields import Field, forms_and_stems
-from searchui.index.planning import MIN_PREFIX_LENGTH, plan
+from searchui.index.planning import plan
+from searchui.index.prefixes import MIN_PREFIX_LENGTH
 from searchui.index.profile import Profile, Stems
 from searchui.index.tree import EVERYTHING, All
 

@@ -1,11 +1,9 @@
 """Correct what was typed, from the collection's own words."""
 
-import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from searchui.errors import UserError
@@ -22,7 +20,6 @@ CORRECTED_LENGTHS = range(3, 31)
 FEW_DOCUMENTS, FEW_SHARE, MUCH_COMMONER = 5, 0.0005, 30
 # Two slips are looked for only in longer words, and only among those that begin alike.
 TWO_SLIPS_LENGTH = 6
-ALIKE_WORDS = 3000
 
 # Where a stretch of the query starts and ends, and the folded words to put there.
 Mending = tuple[int, int, str]
@@ -92,7 +89,7 @@ def _correction(word: Word, count: int, profile: Profile, reader: Reader) -> str
     is_found = bool(count or reader.frequencies(Field.TEXT, [word.stem])[0])
     if is_found and form in profile.language.rarities:
         # Word lists hold common slips too, such as "recieve".
-        others, counts = {edit for edit in _single_edits(form, "") if len(edit) == len(form)}, {}
+        others, counts = set(_swaps(form)), {}
     else:
         others, counts = _neighbours(form, is_found, reader), _splits(form, profile, reader)
     candidates = sorted(other for other in others - {form} if other[0] == form[0] or not is_found)
@@ -103,13 +100,8 @@ def _correction(word: Word, count: int, profile: Profile, reader: Reader) -> str
 
 def _neighbours(form: str, is_found: bool, reader: Reader) -> set[str]:
     start = form[: 2 if form.isascii() else 1]
-    alike = [other for other, _ in reader.tally(EVERYTHING, Field.FORMS, [start], ALIKE_WORDS)[0]]
-    letters = string.ascii_lowercase if form.isascii() else "".join({*form}.union(*alike[:99]))
-    edits = set(_single_edits(form, letters))
-    if not is_found and len(form) >= TWO_SLIPS_LENGTH:
-        near = process.extract(form, alike, scorer=OSA.distance, score_cutoff=2, limit=None)
-        edits.update(other for other, _, _ in near)
-    return edits
+    may_have_two = not is_found and len(form) >= TWO_SLIPS_LENGTH
+    return reader.terms_like(Field.FORMS, form, start if may_have_two else "")
 
 
 def _splits(form: str, profile: Profile, reader: Reader) -> dict[str, int]:
@@ -125,14 +117,8 @@ def _pair_counts(pairs: Sequence[Sequence[str]], reader: Reader) -> list[int]:
     return reader.counts([phrase_in(None, tuple(stems)) for stems in pairs])
 
 
-def _single_edits(word: str, letters: str) -> Iterator[str]:
-    for at in range(len(word) + 1):
-        head, tail = word[:at], word[at:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in letters:
-            yield head + letter + tail
-            yield head + letter + tail[1:]
+def _swaps(word: str) -> list[str]:
+    return [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)]
 
 
 def _likelihood(typed: str, meant: str) -> float:

@@ -76,6 +76,13 @@ class Reader(Protocol):
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         """Return how many documents hold each term."""
 
+    def terms_like(self, field: Field, word: str, start: str = "") -> set[str]:
+        """Return the terms one slip from a word, and those two from it that have a given `start`.
+
+        A slip adds, drops or changes a letter, or swaps two. The word itself and the terms of
+        deleted documents may be among them. The time taken must not grow with the documents.
+        """
+
     def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
         """Return what `passages.read_best` would, for the documents whose passages are kept."""
 

@@ -4,28 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
-from typing import TypeGuard
+from typing import NamedTuple, TypeGuard
 
 from searchui.errors import UserError
 from searchui.index.clauses import closeness, has_value, neighbours, phrase_in, whole_query_bonuses
 from searchui.index.engine import Reader
 from searchui.index.exactness import same_word, typed_forms
-from searchui.index.fields import ORDERED_KINDS, Field, forms_and_stems
+from searchui.index.fields import ORDERED_KINDS
 from searchui.index.passages import Targets
+from searchui.index.prefixes import expand
 from searchui.index.profile import Profile, Stems, Word, stems_of
 from searchui.index.ranges import value_range
 from searchui.index.syntax import Group, Node, Not, Text, parse
-from searchui.index.tree import EVERYTHING, NOTHING, All, AnyOf, Fixed, Query, starting_with
+from searchui.index.tree import EVERYTHING, NOTHING, All, AnyOf, Fixed, Query
 from searchui.index.units import Unit, phrase_spellings, run_together
 
 MAX_WORDS = 100
 MAX_PREFIXES = 8
 MAX_ALTERNATIVES = 100
 ALTERNATIVE_WEIGHT = 0.5
-MIN_PREFIX_LENGTH = 2
-MAX_EXPANSIONS = 500
-# A prefix matches every word that starts with it, and the commonest of them rank the matches.
-RANKED_EXPANSIONS = 12
 # A passage is chosen by so many words and phrases at most. Those that are not the query's own
 # words, such as two of them in a row, count for less.
 MAX_TARGETS, LESSER_WEIGHT = 100, 0.5
@@ -37,9 +34,11 @@ _WILDCARD = re.compile(r"[^\s*]\*(?![*\d])|(?<!\*)\*[^\W\d]")
 class Plan:
     text: str
     strict: Query
-    relaxed: Query | None  # also matches documents that lack some plain words
+    relaxed: All | None  # also matches documents that lack some plain words
     words: tuple[Word, ...]  # those asked for, with their places in the query
     highlights: tuple[Stems, ...]
+    loose_words: tuple[Word, ...] = ()  # the plain ones, other than stop words
+    firm: Query = EVERYTHING  # all but those: what holds for every result
 
     def targets(self, profile: Profile, others: Sequence[Stems] = ()) -> Targets:
         """Return what the best passage of a match has. `others` are phrases that it may have."""
@@ -47,6 +46,15 @@ class Plan:
         weights = dict.fromkeys(self.highlights, 1.0)
         weights |= {stems: LESSER_WEIGHT for stems in lesser if stems not in weights}
         return dict(islice(weights.items(), MAX_TARGETS))
+
+
+class _Conjunction(NamedTuple):
+    """What parts that stand side by side ask for. Plan explains the fields."""
+
+    strict: All | None
+    relaxed: All | None = None
+    loose_words: tuple[Word, ...] = ()
+    firm: All = EVERYTHING
 
 
 NO_QUERY = Plan("", EVERYTHING, None, (), ())
@@ -57,18 +65,23 @@ def plan(text: str, profile: Profile, reader: Reader, alternatives: Sequence[str
     if text.strip() in ("", "*"):
         return replace(NO_QUERY, text=text)
     planner, parts = _Planner(profile, reader), parse(text, profile.kinds).parts
-    queries = planner.sequence(parts, wanted=True)
+    whole = planner.sequence(parts, wanted=True)
     words = tuple(sorted(planner.words, key=lambda word: word.start))
     bonuses = tuple(whole_query_bonuses(words, profile, reader))
-    strict: Query | None
-    strict, relaxed = (q and replace(q, optional=q.optional + bonuses) for q in queries)
+    full, relaxed = (
+        query and replace(query, optional=query.optional + bonuses)
+        for query in (whole.strict, whole.relaxed)
+    )
+    strict: Query | None = full
     if strict and alternatives:
         phrases = filter(None, map(profile.words, alternatives[:MAX_ALTERNATIVES]))
         others = AnyOf(tuple(planner.exact(words, ALTERNATIVE_WEIGHT) for words in phrases))
-        conditions, _ = _Planner(profile, reader).sequence([*filter(_is_condition, parts)], True)
+        conditions = (
+            _Planner(profile, reader).sequence([*filter(_is_condition, parts)], True).strict
+        )
         strict = AnyOf((strict, All((others, Fixed(conditions or EVERYTHING)))))
     highlights = tuple(dict.fromkeys(planner.highlights))
-    return Plan(text, strict or NOTHING, relaxed, words, highlights)
+    return Plan(text, strict or NOTHING, relaxed, words, highlights, whole.loose_words, whole.firm)
 
 
 class _Planner:
@@ -80,14 +93,14 @@ class _Planner:
         self.words: list[Word] = []
         self.highlights: list[Stems] = []
 
-    def sequence(self, parts: Sequence[Node], wanted: bool) -> tuple[All | None, All | None]:
-        """Return the strict and the relaxed query for parts that stand side by side."""
+    def sequence(self, parts: Sequence[Node], wanted: bool) -> _Conjunction:
+        """Plan parts that stand side by side."""
         plain = [part for part in parts if _is_plain(part)]
         others = [part for part in parts if not _is_plain(part)]
         firm = self._conjunction(others, wanted)
         units = self._merge_synonyms([unit for part in plain for unit in self._units(part, wanted)])
         if not units:
-            return firm, None
+            return _Conjunction(firm)
 
         firm = firm or EVERYTHING
         has_subject = firm != EVERYTHING and not all(map(_is_condition, others))
@@ -99,15 +112,18 @@ class _Planner:
         words = [word for unit in units for word in unit.words]
         close = (*closeness(words, self._profile), *typed_forms(words, self._profile, self._reader))
         strict = All(firm.required + queries, close, firm.excluded)
+        loose_words = tuple(word for at in content for word in units[at].words)
 
+        relaxed = None
         if has_subject and content:
-            return strict, All(firm.required, queries + close, firm.excluded)
-        letters = tuple(whole[at] for at in content if units[at].is_letter)
-        named = [at for at in content if not units[at].is_letter]
-        loose = dict.fromkeys(q for at in named for q in self._loosen(units[at], whole[at], wanted))
-        if len(loose) < 2:
-            return strict, None
-        return strict, All((*firm.required, AnyOf(tuple(loose))), letters + close, firm.excluded)
+            relaxed = All(firm.required, queries + close, firm.excluded)
+        else:
+            letters = tuple(whole[at] for at in content if units[at].is_letter)
+            named = [at for at in content if not units[at].is_letter]
+            loose = (q for at in named for q in self._loosen(units[at], whole[at], wanted))
+            if len(options := tuple(dict.fromkeys(loose))) > 1:
+                relaxed = All((*firm.required, AnyOf(options)), letters + close, firm.excluded)
+        return _Conjunction(strict, relaxed, loose_words, firm)
 
     def exact(self, words: Sequence[Word], weight: float = 1.0) -> Query:
         """Look for a phrase as typed. With no neighbours to tell, one word must be that word."""
@@ -124,10 +140,10 @@ class _Planner:
             case Group("AND", parts):
                 return self._conjunction(parts, wanted)
             case Group(_, parts):
-                return self.sequence(parts, wanted)[0]
+                return self.sequence(parts, wanted).strict
             case Not():
                 return self._conjunction([node], wanted)
-        return self.sequence([node], wanted)[0] if _is_plain(node) else self._text(node, wanted)
+        return self.sequence([node], wanted).strict if _is_plain(node) else self._text(node, wanted)
 
     def _conjunction(self, parts: Sequence[Node], wanted: bool) -> All | None:
         positive = (self._node(part, wanted) for part in parts if not isinstance(part, Not))
@@ -160,29 +176,12 @@ class _Planner:
         words = self._read(replace(part, text=start), wanted)
         if not words or self._profile.words(after):
             raise UserError("A * can only end a word, as in photo*. In quotes it is punctuation.")
-        *before, last = words
-        if len(last.form) < MIN_PREFIX_LENGTH and not before and last.form.isascii():
-            raise UserError(
-                f"Type at least {MIN_PREFIX_LENGTH} letters before a *, or put it in quotes."
-            )
         self._prefix_count += 1
         if self._prefix_count > MAX_PREFIXES:
             raise UserError(f"A query may have {MAX_PREFIXES} words that end in *.")
-
-        context = phrase_in(part.field, stems_of(before)) if before else EVERYTHING
-        [tally] = self._reader.tally(context, Field.FORMS, [last.form], MAX_EXPANSIONS + 1)
-        _, stems = forms_and_stems([form for form, _ in tally], self._profile.language)
-        phrases = [(*stems_of(before), stem) for stem in dict.fromkeys(stems)]
+        query, phrases = expand(words, start, self._profile, self._reader)
         self._highlight(phrases, wanted)
-        # Forms decide the match: by stems alone, organiz* would find "organ".
-        has_form = starting_with(Field.FORMS, last.form)
-        if not part.field and not before:
-            return All((has_form,), tuple(phrase_in(None, p) for p in phrases[:RANKED_EXPANSIONS]))
-        if len(tally) > MAX_EXPANSIONS:
-            raise UserError(
-                f"{start}* stands for more than {MAX_EXPANSIONS} words. Type more of the word."
-            )
-        return All((has_form, AnyOf(tuple(phrase_in(part.field, p) for p in phrases))))
+        return query
 
     def _units(self, part: Text, wanted: bool) -> Iterator[Unit]:
         words = self._read(part, wanted)

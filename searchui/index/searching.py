@@ -1,7 +1,7 @@
-"""Run a search: full matches first, and partial ones after them when those are too few."""
+"""Run a search, and answer what else is asked about its matches."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 
 import numpy as np
@@ -9,26 +9,22 @@ import numpy as np
 from clustering.text import Language
 from searchui.errors import UserError
 from searchui.index.corrections import correct
-from searchui.index.engine import Hits, Order, Reader
+from searchui.index.engine import Order, Reader
 from searchui.index.facets import Facet, Filters, count_dates, filter_queries, find_facets
-from searchui.index.likeness import in_common, resembling
+from searchui.index.likeness import in_common
+from searchui.index.meaning import Vectors
 from searchui.index.outline import Passage
 from searchui.index.passages import Targets
 from searchui.index.planning import MAX_TARGETS, Plan, plan
 from searchui.index.profile import Profile
 from searchui.index.ranges import order_of
+from searchui.index.ranking import Ranker, Texts
 from searchui.index.snippets import Highlighter
-from searchui.index.tree import All, AnyOf, Fixed, Keys, Query
+from searchui.index.tree import All, Fixed, Keys, Query
 
-# With fewer full matches than this, partial matches follow them.
-ENOUGH_MATCHES = 10
 MAX_REFINEMENTS = 10
-FEEDBACK_DOCUMENTS = 5
 # How many of the chosen results stand for them all, and how many matches are compared with those.
 TYPICAL_DOCUMENTS, COMPARED_DOCUMENTS = 30, 5000
-
-# Gives the texts of the documents with these keys, in the same order.
-Texts = Callable[[list[int]], list[str]]
 
 
 @dataclass(frozen=True)
@@ -39,6 +35,7 @@ class Matches:
     keys: list[int]
     scores: list[float]
     full_matches: int  # how many of the total have every word; they come first
+    near: frozenset[int]  # keys of those that are only near in meaning, and not in the total
     targets: Targets  # of a match's best passage
     _asked: Plan
     _unfiltered: Query
@@ -48,7 +45,7 @@ class Matches:
 
     @property
     def partial(self) -> bool:
-        return self.full_matches < self.total
+        return self.full_matches < self.total or bool(self.near)
 
     @property
     def words(self) -> list[str]:
@@ -126,6 +123,7 @@ def search(
     alternatives: Sequence[str] = (),
     filters: Filters | None = None,
     sort: str = "relevance",
+    vectors: Vectors | None = None,
 ) -> Matches:
     """Search for `text`, or for a phrase of `alternatives`, within refinements and filters."""
     order = order_of(sort, profile)
@@ -140,39 +138,11 @@ def search(
     if is_overview and order == Order.RELEVANCE:
         order = Order.SPREAD
 
-    query = asked.strict
-    narrowed = All((query, *within, *filtered))
-    hits = full = reader.search(narrowed, limit, order)
-    # Narrowing a long list down to a few results must not bring in partial matches.
-    is_scarce = full.total < ENOUGH_MATCHES
-    if asked.relaxed and is_scarce and reader.counts([query])[0] < ENOUGH_MATCHES:
-        rest = All((asked.relaxed, *within, *filtered), excluded=(query,))
-        query = AnyOf((query, asked.relaxed))
-        if order == Order.RELEVANCE:
-            rest = _with_feedback(rest, asked, profile, reader, texts_of)
-        hits = _followed_by(full, reader.search(rest, limit, order), limit)
-
-    unfiltered = All((query, *within))
+    ranking = Ranker(asked, within + filtered, profile, reader, texts_of, vectors).rank(
+        limit, order
+    )
+    unfiltered = All((ranking.query, *within))
     others = [*map(profile.stems, refinements), *map(profile.stems, alternatives[:MAX_TARGETS])]
     targets = asked.targets(profile, others)
-    return Matches(*hits, full.total, targets, asked, unfiltered, profile, reader, texts_of)
-
-
-def _with_feedback(
-    partial: All, asked: Plan, profile: Profile, reader: Reader, texts_of: Texts
-) -> All:
-    """Let the words of the best matches help to rank the partial ones.
-
-    No document has all of a long question's words, and those that answer it resemble each other.
-    This is pseudo-relevance feedback, with the question and the new words weighing the same.
-    """
-    best = reader.search(All(partial.required), FEEDBACK_DOCUMENTS).keys
-    weight = sum(word.form not in profile.stop_words for word in asked.words)
-    return replace(partial, optional=(resembling(texts_of(best), profile, reader, weight),))
-
-
-def _followed_by(full: Hits, partial: Hits, limit: int) -> Hits:
-    """Join two lists, raising the first so that scores never rise down the list."""
-    lift = max(partial.scores, default=0.0)
-    scores = [score + lift for score in full.scores] + partial.scores
-    return Hits(full.total + partial.total, (full.keys + partial.keys)[:limit], scores[:limit])
+    found = *ranking.hits, ranking.full_matches, ranking.near
+    return Matches(*found, targets, asked, unfiltered, profile, reader, texts_of)

@@ -9,6 +9,7 @@ from django.urls import get_resolver
 from filelock import FileLock
 
 from hierarchy.warming import warm_up
+from searchui.index.warming import warm_up_search
 
 # A search lets go of the GIL at each query and kernel, hundreds of times. Beside a busy thread it
 # would wait Python's usual 5 ms to get it back, each time.
@@ -32,6 +33,7 @@ def warm() -> None:
     # On a first start one process compiles, and the others read what it saved.
     with FileLock(settings.DATA_DIR / "compile.lock"):
         warm_up()
+        warm_up_search()
     get_resolver().check()
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.set_threshold(20_000)  # a request makes thousands of objects and hardly a cycle

@@ -19,6 +19,7 @@ from tests.benchmarks.measures import ndcg, table, timed
 from tests.benchmarks.stock import StockWhoosh, Tantivy, kept_stock_whoosh
 
 TOP = 200
+BOOKS = 300  # of 400,000 characters each
 PEERS = [StockWhoosh, Tantivy] if importlib.util.find_spec("tantivy") else [StockWhoosh]
 
 
@@ -64,6 +65,15 @@ def run(data: Path, carrot2: str | None) -> None:
             engines[-1].open()
         read_files(Path(os.environ["TERMGROVE_DATA"]), engines[1].folder, Path(scratch))
         searching(engines, records)
+
+
+def as_books(records):
+    """Bind the articles into books, each as a chapter under its title."""
+    chapters = [f"# {record['title']}\n\n{record['text']}" for record in records]
+    return [
+        {"id": f"book-{at}", "title": f"Book {at}", "text": "\n\n".join(chapters[at::BOOKS])}
+        for at in range(BOOKS)
+    ]
 
 
 def read_files(*folders):

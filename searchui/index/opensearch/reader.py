@@ -26,6 +26,14 @@ FREQUENCIES_KEPT = 50_000
 ROUGH_SAMPLE = 3000
 # Most of a long list of terms are spellings that nobody used, and a group rules many out at once.
 LONG_LIST, GROUP = 150, 20
+# Every term within reach, whatever its frequency or the word's.
+_SUGGESTER: Json = {
+    "suggest_mode": "always",
+    "size": 300,
+    "accuracy": 0,
+    "min_word_length": 1,
+    "max_term_freq": 2**30,
+}
 
 _SORTS: dict[Order, Json] = {
     Order.RELEVANCE: {"_score": "desc"},
@@ -80,7 +88,9 @@ class ClusterReader:
         return Hits(total, [key for _, key in rows], scores)
 
     def counts(self, queries: Sequence[Query]) -> list[int]:
-        return self._totals(list(map(matching, queries)))
+        distinct = list(dict.fromkeys(queries))
+        totals = dict(zip(distinct, self._totals(list(map(matching, distinct))), strict=True))
+        return [totals[query] for query in queries]
 
     def tally(
         self, query: Query, field: Field, prefixes: Sequence[str], limit: int, rough: bool = False
@@ -113,6 +123,19 @@ class ClusterReader:
             likely = [term for group in held for term in group]
         counts = self._frequencies((field, term) for term in likely)
         return [counts.get((field, term), 0) for term in terms]
+
+    def terms_like(self, field: Field, word: str, start: str = "") -> set[str]:
+        """The suggester walks the dictionary with an automaton, and reads no document."""
+        reaches = {1: 0, 2: len(start)} if start else {1: 0}
+        suggesters = {
+            str(slips): {
+                "term": {**_SUGGESTER, "field": field, "max_edits": slips, "prefix_length": kept}
+            }
+            for slips, kept in reaches.items()
+        }
+        [answer] = self._search([{"size": 0, "suggest": {"text": word, **suggesters}}], "suggest")
+        entries = (entry for found in answer["suggest"].values() for entry in found)
+        return {option["text"] for entry in entries for option in entry["options"]}
 
     def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
         """OpenSearch does not tell where a document's matches stand, so none are kept."""

@@ -11,6 +11,7 @@ from searchui.index.fields import Field
 from searchui.index.outline import Passage
 from searchui.index.passages import Targets
 from searchui.index.tree import All, AnyOf, Fixed, Keys, Phrase, Query, Range, idf, starting_with
+from searchui.index.whoosh.slips import terms_like
 from searchui.index.whoosh.snapshot import Snapshot
 
 
@@ -59,6 +60,9 @@ class SnapshotReader:
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         return self._snapshot.frequencies(field, terms)
+
+    def terms_like(self, field: Field, word: str, start: str = "") -> set[str]:
+        return terms_like(self._snapshot, field, word, start)
 
     def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
         return self._snapshot.passages(keys, targets)

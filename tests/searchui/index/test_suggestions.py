@@ -1,6 +1,7 @@
 import pytest
 
 from searchui.index.batch import Entry
+from searchui.index.fields import Field
 from searchui.index.likeness import resembling
 
 
@@ -37,6 +38,13 @@ def test_corrections(filled):
         "": None,
     }
     assert {text: filled.corrected(text) for text in expected} == expected
+
+
+def test_the_terms_that_a_word_may_be_a_slip_for(index):
+    index.write("planet plant plane lanet palnet clanet planets planting plinth placket blanket")
+    reader, one = index.engine.reader(), {"plant", "plane", "lanet", "palnet", "clanet", "planets"}
+    assert reader.terms_like(Field.FORMS, "planet") - {"planet"} == one
+    assert reader.terms_like(Field.FORMS, "planet", "pl") - {"planet"} == one | {"placket"}
 
 
 def test_completions(filled):
