@@ -6,14 +6,39 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from searchui.ingest.dates import date_readings, loose_date
-from searchui.ingest.names import CODES, FACETS, LISTS, ROLE_NAMES, last_word, normalise
+from searchui.ingest.names import (
+    BIBLIOGRAPHIC,
+    CODES,
+    FACETS,
+    LISTS,
+    NOT_PROSE,
+    PEOPLE,
+    REMARKS,
+    ROLE_NAMES,
+    last_word,
+    normalise,
+)
 from searchui.ingest.records import FieldType, FieldValue
 from searchui.ingest.values import as_text, first_link, number_readings
 
 Roles = dict[str, list[str]]  # role -> its columns; a row's first that is filled is used
 
 _PLACEHOLDERS = frozenset(["", "n a", "na", "nan", "null", "none", "unknown", "n d", "tbd"])
-_OPENING_TAG = re.compile(r"<(?:p|div|h[1-6]|[uo]l|table|html|!doctype)[\s>]", re.IGNORECASE)
+_OPENING_TAG = re.compile(
+    r"(?:<!--.{0,200}?-->\s*)?<(?:(?:jats:)?p|div|h[1-6]|[uo]l|table|html|!doctype)[\s>]", re.I
+)
+# What a citation, a postal address, a mail address or a file's path looks like.
+_NOT_PROSE = re.compile(
+    r"\b[12]\d{3}\b.{0,12}[;,] ?\d+ ?(\(.{1,9}\))? ?: ?\w?\d|\d ?\([\d-]{1,5}\)[,:] ?(pp?\. ?)?\d"
+    r"|^\d+\w? (\S+ ){1,3}(Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Boulevard|Blvd)\b\.?(,|$)"
+    r"|, [A-Z]{2},? \d{5}\b|^(Department|Dept\.?|School|Faculty|Institute) of [^.]*,.*,"
+    r"|^[^@]{0,60}@\S+$|^([A-Z]:)?[/\\]\S+[/\\]"
+)
+_LONGEST_CITATION = 300  # characters. A longer value may well quote one.
+_PERSON = re.compile(r"[^\W\d]+\.?( [^\W\d][\w'’-]*\.?){0,2}|@?[\w.]+")
+_OTHERS_LINK = re.compile(r"licen[cs]e|rights|avatar|thumbnail|orcid", re.IGNORECASE)
+_OWN_ID = re.compile(r"(issue|ticket|incident|response) (id|key|number)")
+_VALUE_KEYS = ("content", "value", "text")
 _LONGEST_KEYWORD = 60  # characters, on average
 _JUDGED = 100  # values of a column that are parsed to find its type
 
@@ -62,6 +87,19 @@ class Column:
     def is_words(self) -> bool:
         return self.type in ("text", "keyword") and not self.is_links
 
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether neither its name nor its values show it to be a citation, an address or such."""
+        *before, last = normalise(self.name).split() or [""]
+        is_person = last in ("name", "names") and not PEOPLE.isdisjoint(before)
+        # "What should we do differently?" and "Reply to customer" are no such names.
+        is_named = len(before) < 3 and "to" not in before and last in NOT_PROSE
+        if is_person or is_named or "affiliation" in before:
+            return False
+        values = (str(v[0] if isinstance(v, list) else v) for v in self._judged)
+        found = sum(len(v) < _LONGEST_CITATION and bool(_NOT_PROSE.search(v)) for v in values)
+        return 2 * found <= len(self._judged)
+
     def mostly(self, test: Callable[[FieldValue], object]) -> bool:
         """Whether four values in five pass, or all but one of a handful."""
         misses = sum(not test(value) for value in self._judged)
@@ -94,6 +132,8 @@ def roles_by_name(columns: Collection[Column]) -> Roles:
     named: dict[str, list[Column]] = {}
     for column in columns:
         named.setdefault(normalise(column.name), []).append(column)
+    if not REMARKS.isdisjoint(named):  # beside a review, "name" is mostly its writer's
+        named["name"] = [column for column in named.get("name", ()) if not _are_people(column)]
     roles: Roles = {}
     for role, (surest, *others) in ROLE_NAMES.items():
         likely = [c for name in others for c in named.get(name, ()) if _FITS[role](c)]
@@ -105,6 +145,7 @@ def guess_roles(columns: Collection[Column]) -> Roles:
     """Go by whole names, then by parts of names, and for a role that neither gives, by values."""
     roles = roles_by_name(columns)
     first = next(iter(columns), None)
+    columns = _candidates(columns, roles)
 
     def fitting(role: str) -> list[Column]:
         taken = {names[0] for names in roles.values() if names}
@@ -121,15 +162,44 @@ def guess_roles(columns: Collection[Column]) -> Roles:
     return roles
 
 
+def _are_people(column: Column) -> bool:
+    return column.mostly(
+        lambda v: _PERSON.fullmatch(str(v)) and (str(v).istitle() or " " not in str(v))
+    )
+
+
+def _candidates(columns: Collection[Column], roles: Roles) -> list[Column]:
+    """Leave out the columns that only their name could give a role."""
+    by_name = {column.name: column for column in columns}
+    names = set(map(normalise, by_name))
+    title = by_name[roles["title"][0]].values if roles["title"] else None
+
+    def is_candidate(column: Column) -> bool:
+        parent, _, key = column.name.rpartition(".")
+        name = normalise(column.name)
+        return not (
+            column.values == title
+            # {"name": "headline", "content": "Floods"}
+            or (key in ("name", "type") and any(f"{parent}.{k}" in by_name for k in _VALUE_KEYS))
+            or (name in ("note", "notes", "extra") and title and names & BIBLIOGRAPHIC)
+            or (name == "name" and names & REMARKS and _are_people(column))
+        )
+
+    return list(filter(is_candidate, columns))
+
+
 def _hints(name: str, role: str, first: bool) -> bool:
     if role == "id":  # further right, "user_id" points at something else
         is_own = first and last_word(name) in ("id", "ref", "reference", "no", "nr", "number")
-        return is_own or last_word(name) == "pmid"
+        return is_own or last_word(name) == "pmid" or bool(_OWN_ID.fullmatch(normalise(name)))
     words = normalise(name).split()
     if role != "date" and not FACETS.isdisjoint(words):  # "Source title"
         return False
-    if role == "title":  # "first name" is none
-        return "title" in words
+    is_title = not {"title", "titles", "headline"}.isdisjoint(words)  # "first name" is none
+    if role == "title" or (role == "text" and is_title):
+        return role == "title" and is_title
+    if role == "url" and _OTHERS_LINK.search(name):
+        return False
     return role in words or last_word(name) in ROLE_NAMES[role]
 
 
@@ -162,14 +232,16 @@ _FITS: dict[str, Callable[[Column], bool]] = {
     "id": lambda column: (
         column.distinct == 1 and column.type != "text" and list not in map(type, column.values)
     ),
-    "title": lambda column: column.is_words and column.distinct > 0.3,
-    "text": lambda column: column.is_words and (column.distinct > 0.05 or column.type == "text"),
+    "title": lambda column: column.is_words and column.distinct > 0.3 and column.is_prose,
+    "text": lambda column: (
+        column.is_words and (column.distinct > 0.05 or column.type == "text") and column.is_prose
+    ),
     "url": lambda column: column.is_links,
     "date": lambda column: column.is_dates,
 }
 _GUESSES: dict[str, Callable[[list[Column], Roles], list[Column]]] = {
     "id": lambda columns, roles: [],
-    "url": lambda columns, roles: columns,
+    "url": lambda columns, roles: [c for c in columns if not _OTHERS_LINK.search(c.name)],
     "date": lambda columns, roles: [column for column in columns if column.type == "date"],
     "text": _longest,
     "title": _headings,

@@ -38,6 +38,23 @@ FACETS = LISTS | frozenset(
         tag keyword category label topic type kind class section genre status language lang source
         journal publication series publisher country city user owner email creator""")
 )
+# A column whose name ends so is no prose, however long its values.
+NOT_PROSE = frozenset(
+    _names("""
+        citation citations reference references address addresses addr street affiliation
+        affiliations institution institutions funding copyright rights license licence path filename
+        username nickname handle login reviewer reporter assignee requester submitter sender
+        recipient respondent customer employee by from to cc editor editors inventors email mail
+        agent signature timestamp""")
+)
+# These are whose name a column such as "customer name" holds.
+PEOPLE = frozenset(
+    _names("""
+        user screen display first last full given family sur nick profile account contact reviewer
+        reporter assignee requester sender customer client employee agent author patient student""")
+)
+BIBLIOGRAPHIC = frozenset(_names("doi pmid journal issn isbn authors"))
+REMARKS = frozenset(_names("review comment feedback message answer"))
 
 
 @lru_cache(4096)

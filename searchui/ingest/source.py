@@ -9,9 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-import chardet
-
-from searchui.ingest import limits
+from searchui.ingest import charsets, limits
 from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.values import clean
 
@@ -79,8 +77,9 @@ class Source:
         with self.open() as stream:
             while block := stream.read(BLOCK) + stream.readline(BLOCK):
                 # ASCII says nothing of the encoding, and may go on for megabytes.
-                if decoder is None and not _is_ascii(block):
-                    decoder = codecs.getincrementaldecoder(encoding_of(block))("replace")
+                if decoder is None and not charsets.is_plain_ascii(block):
+                    found = charsets.encoding_of(block, charsets.declared_in(self.head))
+                    decoder = codecs.getincrementaldecoder(found)("replace")
                 yield newlines.decode(decoder.decode(block) if decoder else block.decode())
         yield newlines.decode(decoder.decode(b"", True) if decoder else "", True)
 
@@ -108,17 +107,6 @@ class Source:
                 yield from lines[:-1]
         if length:
             yield "".join(unfinished)
-
-
-def _is_ascii(block: bytes) -> bool:
-    """UTF-16 without its mark and ISO 2022 use ASCII's bytes too."""
-    return block.isascii() and b"\0" not in block and b"\x1b$" not in block
-
-
-def encoding_of(content: bytes) -> str:
-    # A short text is too little to tell old Mac and DOS encodings from today's common ones.
-    era = chardet.EncodingEra.ALL if len(content) > 4096 else chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(content, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
 
 
 def check_size(size: int, limit: int) -> None:

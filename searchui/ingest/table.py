@@ -151,9 +151,9 @@ class Table:
     def _prose(self, name: str, value: FieldValue) -> str:
         text = as_text(value, "\n\n")
         if self.guess and self._columns[name].is_html:
-            from searchui.ingest.formats import web_page  # its library loads slowly
+            from searchui.ingest.formats import html_text  # its library loads slowly
 
-            return clean(web_page.text_of(web_page.parse(text)))
+            return clean(html_text.html_to_text(text))
         return text
 
     def _correct(self) -> None:

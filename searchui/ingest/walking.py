@@ -53,7 +53,7 @@ class Census:
 
     @property
     def mostly_documents(self) -> bool:
-        return self.documents > self.tables
+        return self.documents > max(self.tables, 1)  # a lone ".txt" may itself be the table
 
 
 @dataclass

@@ -9,6 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from searchui.ingest.failures import DAMAGED
+from searchui.ingest.formats.dialects import dialect_of
+from searchui.ingest.formats.printed import layout_of
 from searchui.ingest.names import KNOWN_NAMES, normalise
 from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.source import Source
@@ -31,9 +33,14 @@ _FORMATS = {
     for form in (
         Format("delimited", ".csv .tsv .tab .psv", is_table=True),
         Format("sheets", ".xlsx .xlsm .xlsb .xls .ods", is_table=True),
+        Format("sheets_markup", "", is_table=True),
         Format("json_lines", ".jsonl .ndjson", is_table=True),
         Format("json_values", ".json", is_table=True),
-        Format("xml_records", ".xml", is_table=True),
+        Format(
+            "xml_records",
+            ".xml .nxml .jats .rss .atom .rdf .wxr .marcxml .mrcx .tei .dita .dbk",
+            is_table=True,
+        ),
         Format("plain", ".txt .text .log .asc .nfo .adoc .asciidoc .org .textile .wiki"),
         Format("restructured", ".rst .rest"),
         Format("markdown", ".md .markdown .mdown .mkd .mdx .rmd .qmd"),
@@ -43,8 +50,13 @@ _FORMATS = {
         Format("slides", ".pptx .pptm .ppsx .potx"),
         Format("opendocument", ".odt .ott .odp .otp .fodt .fodp"),
         Format("epub", ".epub"),
-        Format("mail", ".eml .mbox .mbx"),
-        Format("citations", ".ris .nbib .ciw .isi"),
+        Format("mail", ".eml .mbox .mbx .mht .mhtml"),
+        Format("outlook", ".msg"),
+        Format("rich_text", ".rtf"),
+        Format("notebook", ".ipynb"),
+        Format("subtitles", ".srt .vtt .sbv"),
+        Format("tagged", ".ris .nbib .medline .ciw .isi .enw .refer .ovd"),
+        Format("printed", ""),
         Format("bibtex", ".bib .bibtex"),
     )
 }
@@ -63,9 +75,12 @@ _OFFICE_SUFFIXES = {suffix for suffix, form in _BY_SUFFIX.items() if form.module
 _OFFICE_PARTS = tuple(b"[Content_Types].xml _rels/ docProps/ xl/ word/ ppt/ mimetype".split())
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a new file that has a password
 
+_HTML_TABLE = r"(?is)(?=<).*?<(html|table|style|meta)\b"
+_WORKBOOK = r"<(\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet"
+
 # Exports that are commonly saved as .txt.
 _EXPORTS = {
-    "citations": r"(.*\n){0,8}?TY  ?- |PMID- \d|FN .*\nVR \d",
+    "subtitles": r"WEBVTT|\d+\n[\d:,.]+ --> ",
     "bibtex": r"(.*\n){0,8}?@\w+\s*\{[^\s,]*,\s*[\w-]+\s*=",
     "mail": r"From \S+ .*\d\d:\d\d.*\n[\w-]+: ",
     "json_lines": r'\{".*\}\s*\n\{"',
@@ -89,6 +104,12 @@ def format_of(source: Source) -> Format:
         return _FORMATS["pdf"]
     if head.startswith((b"PK\3\4", _OLD_OFFICE)):
         return _office_format(source)
+    if head.startswith(b"{\\rtf"):  # often named .doc
+        return _FORMATS["rich_text"]
+    if suffix in (".xls", ".xml") and (sheet := _markup_sheet(source)):
+        return sheet
+    if suffix == ".msg":  # other programs give the name to ordinary mail
+        return _FORMATS["mail"]
     if source.filename.lower().endswith(".rst.txt"):  # as Sphinx publishes its sources
         return _FORMATS["restructured"]
     if suffix in (".json", ".jsonl", ".ndjson"):  # each is often given the other's name
@@ -115,6 +136,8 @@ def _office_format(source: Source) -> Format:
     if head.startswith(_OLD_OFFICE):
         if suffix == ".xls":
             return _FORMATS["sheets"]
+        if suffix == ".msg" or "__substg1.0_".encode("utf-16-le") in head:
+            return _FORMATS["outlook"]
         if suffix in _OFFICE_SUFFIXES:
             raise ReadError("It needs a password, or is an older format under a newer name.")
         name, newer = suffix or "This", "PPTX" if suffix in (".ppt", ".pps") else "DOCX"
@@ -129,6 +152,14 @@ def _office_format(source: Source) -> Format:
     raise ReadError(DAMAGED)
 
 
+def _markup_sheet(source: Source) -> Format | None:
+    start = next(source.blocks())[:8192].lstrip()
+    is_html = source.suffix == ".xls" and re.match(_HTML_TABLE, start)
+    if source.suffix == ".xls" and start.startswith("MIME-Version"):
+        raise ReadError("It is a web archive under a workbook's name. Save it as XLSX.")
+    return _FORMATS["sheets_markup"] if is_html or re.search(_WORKBOOK, start) else None
+
+
 def _json_format(source: Source) -> Format:
     first, second, *_ = [*islice(filter(None, map(str.strip, source.lines())), 2), "", ""]
     if source.suffix == ".json":
@@ -139,9 +170,14 @@ def _json_format(source: Source) -> Format:
 
 
 def _by_content(source: Source, is_nameless: bool) -> Format:
-    start = next(source.blocks())[:8192].lstrip()
+    block = next(source.blocks())
+    start = block[:8192].lstrip()
     if len(re.findall("[\0-\x08\ufffd]", start)) > 2 + len(start) / 50:
         raise ReadError("It is not text, nor any other format that can be read.")
+    if layout_of(block):
+        return _FORMATS["printed"]
+    if dialect_of(block):
+        return _FORMATS["tagged"]
     for module, pattern in [*_EXPORTS.items(), *(_OPENINGS.items() if is_nameless else ())]:
         if re.match(pattern, start):
             return _FORMATS[module]

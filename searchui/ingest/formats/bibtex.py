@@ -4,7 +4,8 @@ import calendar
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from pylatexenc.latex2text import LatexNodes2Text
@@ -30,20 +31,38 @@ _COMMAND = re.compile(
     r"|\\(?:[`'^\"~=.]|[cvuHkrdb](?![a-zA-Z])) ?(?:\{[^{}]{0,9}\}|\\[ij]\b ?|\w)"
     r"|\\[a-zA-Z]+(?:\{\}| )?|\\.|[{}]|(?<=[\w.])~"
 )
+_AND = re.compile(r"\sand\s(?![^{}]{0,200}\})", re.IGNORECASE)
+_ADDRESS = re.compile(r"\\(?:url|path)\{([^{}]*)\}|(https?://[^\s{}]+)")
+_LINK = re.compile(r"\\href\{[^{}]*\}|\\(?:cite[a-z]*|label)\{[^{}]*\}")
+_INHERITED = ("year", "month", "date", "booktitle", "editor", "publisher", "series", "isbn")
 _LATEX = LatexNodes2Text()
 _BROKEN = "The entry is not valid BibTeX: a brace, quote or comma is missing."
 
 
 def read(source: Source) -> Iterator[Row | Skipped]:
-    strings = dict(_MONTHS)
+    strings, parents = dict(_MONTHS), cache(partial(_parents, source))
     for number, text in _entries(source):
         try:
             if len(text) > limits.DOCUMENT_CHARACTERS:
                 raise ReadError(limits.DOCUMENT_TOO_LONG)
-            for values in _parse(text, strings):
-                yield Row(source.name, f"line {number}", values, len(text))
+            for kind, key, fields in _parse(text, strings):
+                if parent := fields.get("crossref"):
+                    fields = parents().get(parent.lower(), {}) | fields
+                yield Row(source.name, f"line {number}", _values(kind, key, fields), len(text))
         except ReadError as error:
             yield source.skip(f"line {number}", str(error))
+
+
+def _parents(source: Source) -> dict[str, dict[str, str]]:
+    """Return what each book or proceedings hands down to the entries that refer to it."""
+    found, strings = {}, dict(_MONTHS)
+    for _, text in _entries(source):
+        with suppress(ReadError):
+            for kind, key, fields in _parse(text, strings):
+                if kind.endswith(("proceedings", "book", "collection")) and kind[:2] != "in":
+                    inherited = {name: fields[name] for name in _INHERITED if name in fields}
+                    found[key.strip().lower()] = {"booktitle": fields.get("title", "")} | inherited
+    return found
 
 
 def _entries(source: Source) -> Iterator[tuple[int, str]]:
@@ -62,8 +81,9 @@ def _entries(source: Source) -> Iterator[tuple[int, str]]:
         yield start, "\n".join(lines)
 
 
-def _parse(text: str, strings: dict[str, str]) -> Iterator[dict[str, Any]]:
-    at = 0
+def _parse(text: str, strings: dict[str, str]) -> Iterator[tuple[str, str, dict[str, str]]]:
+    # A Windows path may end in a backslash, which then escapes nothing.
+    text, at = re.sub(r"(?m)(\{[A-Za-z]:\\[^{}\n]*)\\\}", r"\1}", text), 0
     while entry := _ENTRY.match(text, at):
         kind = entry[1].lower()
         if kind in ("comment", "preamble"):
@@ -74,7 +94,7 @@ def _parse(text: str, strings: dict[str, str]) -> Iterator[dict[str, Any]]:
         else:
             key = _KEY.match(text, entry.end())
             fields, at = _fields(text, (key or entry).end(), strings)
-            yield _values(kind, key[1] if key else "", fields)
+            yield kind, key[1] if key else "", fields
 
 
 def _fields(text: str, at: int, strings: dict[str, str]) -> tuple[dict[str, str], int]:
@@ -119,7 +139,7 @@ def _values(kind: str, key: str, fields: dict[str, str]) -> dict[str, Any]:
             value = re.sub(r"\\url|[\\{}]", "", latex).strip()
         elif name in ("author", "editor"):
             # An "and" inside braces is part of a name.
-            value = [_plain(who) for who in re.split(r"\sand\s(?![^{}]{0,200}\})", latex)]
+            value = [_plain(who) for who in _AND.split(latex) if who.strip() != "others"]
         else:
             value = _plain(latex)
         column = _RENAMED.get(name, name)
@@ -130,8 +150,18 @@ def _values(kind: str, key: str, fields: dict[str, str]) -> dict[str, Any]:
 
 
 def _plain(latex: str) -> str:
+    if "http" not in latex and "\\" not in latex:
+        return _typeset(latex)
+    parts = _ADDRESS.split(_LINK.sub("", latex))  # text, and the pattern's two groups, in turn
+    pieces = (
+        _typeset(p) if n % 3 == 0 else (p or "").replace("\\", "") for n, p in enumerate(parts)
+    )
+    return "".join(pieces)
+
+
+def _typeset(latex: str) -> str:
     # Only the stretches with commands go through the library, which is slow.
-    text = _COMMAND.sub(lambda match: _convert(match[0]), " ".join(latex.split()))
+    text = _COMMAND.sub(lambda match: _convert(match[0]), re.sub(r"\s+", " ", latex))
     text = text.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”")
     return unicodedata.normalize("NFC", text)
 
@@ -145,5 +175,7 @@ def _convert(latex: str) -> str:
     try:
         text = _LATEX.latex_to_text(latex.replace("\\i}", "i}").replace("\\j}", "j}"))
     except Exception:  # it raises all manner of errors for a command that lacks its argument
+        return ""
+    if "%s" in text:  # the library's template, for an argument that it was not given
         return ""
     return text.replace("\xa0", " ").replace("ı\u0301", "í").replace("ı\u0308", "ï")

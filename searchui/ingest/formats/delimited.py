@@ -29,7 +29,8 @@ def read(source: Source) -> Iterator[Row | Skipped]:
         next(lines)
     else:
         delimiter = max(_DELIMITERS, key=lambda delimiter: _fitness(sample, delimiter))
-    rows = _rows(source, _Feed(lines), delimiter)
+    tabs = max((line.count("\t") for line in sample[:1]), default=0) if delimiter == "\t" else 0
+    rows = _rows(source, _Feed(lines), delimiter, tabs)
     is_scopus = bool(sample) and scopus.is_scopus(sample[0])
     return named_rows(source.name, scopus.mend(rows) if is_scopus else rows)
 
@@ -72,12 +73,18 @@ class _Feed:
         self._again.extendleft(reversed(self.taken[1:]))
 
 
-def _rows(source: Source, feed: _Feed, delimiter: str) -> Iterator[tuple[str, list[str]] | Skipped]:
+def _rows(
+    source: Source, feed: _Feed, delimiter: str, tabs: int
+) -> Iterator[tuple[str, list[str]] | Skipped]:
+    """`tabs` is how many a row has, if they part its cells."""
     while True:
         feed.taken.clear()
         try:
             for cells in csv.reader(feed, delimiter=delimiter, skipinitialspace=True, strict=True):
                 number, line = feed.taken[0]
+                # Where each line is a whole row, the quotes around them belong to the text.
+                if tabs > 1 and len(feed.taken) > 1 and _are_rows(feed.taken, tabs):
+                    raise csv.Error
                 feed.taken.clear()
                 yield f"line {number}", list(map(_unguard, cells)) if '="' in line else cells
             return
@@ -91,6 +98,10 @@ def _rows(source: Source, feed: _Feed, delimiter: str) -> Iterator[tuple[str, li
             else:
                 yield source.skip(f"line {number}", _OPEN_QUOTE)
             feed.resume_after_first()
+
+
+def _are_rows(lines: list[tuple[int, str]], tabs: int) -> bool:
+    return all(line.count("\t") >= tabs for _, line in lines if line)
 
 
 def _leniently(

@@ -6,18 +6,23 @@ from typing import Any
 
 from searchui.ingest import limits
 from searchui.ingest.dates import date_readings
+from searchui.ingest.formats.grid_layouts import (
+    Cells,
+    Line,
+    labelled_rows,
+    opening_label,
+    without_subheaders,
+)
 from searchui.ingest.names import KNOWN_NAMES, normalise
 from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.values import as_link, number_readings, scalar
-
-Cells = Sequence[Any]
 
 TOP_ROWS = 30  # in which the header is looked for
 _LONGEST_NAME = 100
 
 
 def named_rows(
-    source: str, grid: Iterable[tuple[str, Cells] | Skipped], is_ragged: bool = False
+    source: str, grid: Iterable[Line], is_ragged: bool = False
 ) -> Iterator[Row | Skipped]:
     """Yield a row for each (place, cells) under the header.
 
@@ -25,7 +30,10 @@ def named_rows(
     shows that the row's cells have slipped into the wrong columns.
     """
     rest = (row for row in grid if isinstance(row, Skipped) or not _is_blank(row[1]))
-    top = list(islice(rest, TOP_ROWS))
+    top = without_subheaders(list(islice(rest, TOP_ROWS)))
+    if opening := opening_label([row[1] for row in top if not isinstance(row, Skipped)]):
+        yield from labelled_rows(source, chain(top, rest), opening)
+        return
     readable = [row for row in top if not isinstance(row, Skipped)]
     found = find_header([cells for _, cells in readable])
     header = [] if found is None else readable[found][1]

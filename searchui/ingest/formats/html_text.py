@@ -21,6 +21,7 @@ _CONTAINER = re.compile(r"<(/?)(?:div|[uod]l|table|section|article|blockquote)[\
 _SELF_CLOSED = re.compile(
     r"<(title|script|style|iframe|textarea|a|div|span)\b([^<>]*)(?<=[\w\"' ])/>"
 )
+_JATS = re.compile(r"(</?)jats:")  # Crossref's abstracts, whose paragraphs are HTML's but for this
 _LINE_END = re.compile(r"<br\b[^>]*>|</div>")
 _ROLES = outline.roles(
     {
@@ -58,7 +59,7 @@ def text_of(tree: Any) -> str:
 
 def html_to_text(html: str) -> str:
     """Read HTML that runs no scripts, so that what is hidden in it stays so."""
-    tree = parse(html)
+    tree = parse(_JATS.sub(r"\1", html))
     for element in tree.document.query_selector_all(HIDDEN):
         element.remove()
     return text_of(tree)

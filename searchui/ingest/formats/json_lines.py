@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchui.ingest import limits
+from searchui.ingest.formats.json_layouts import tidy
 from searchui.ingest.records import Row, Skipped
 from searchui.ingest.source import Source
 
@@ -32,7 +33,7 @@ def read(source: Source) -> Iterator[Row | Skipped]:
 
 def as_row(source: Source, place: str, value: Any, size: int) -> Row | Skipped:
     if isinstance(value, dict):
-        return Row(source.name, place, value, size)
+        return Row(source.name, place, tidy(value), size)
     if isinstance(value, str):
         return Row(source.name, place, {"text": value}, size)
     return source.skip(place, "It is not a JSON object.")

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from searchui.ingest import limits
+from searchui.ingest.formats.json_layouts import COLUMN_KEYS, column_names, frame_rows, is_csl
 from searchui.ingest.formats.json_lines import as_row, decode, fault
 from searchui.ingest.names import ROLE_NAMES, normalise
 from searchui.ingest.records import ReadError, Row, Skipped
@@ -95,12 +96,17 @@ def read(source: Source) -> Iterator[Row | Skipped]:
         yield from _rows(source, cursor, 1)
 
 
-def _rows(source: Source, cursor: _Cursor, depth: int, key: str = "") -> Iterator[Row | Skipped]:
+def _rows(
+    source: Source, cursor: _Cursor, depth: int, key: str = "", names: Sequence[str] = ()
+) -> Iterator[Row | Skipped]:
+    """`key` is the value's own in its envelope, and `names` the columns that this has listed."""
     if depth > limits.NESTING:
         raise ReadError(limits.NESTED_TOO_DEEP, cursor.place)
     if cursor.peek() == "[":
         for _ in cursor.inside("]"):
-            yield as_row(source, cursor.place, cursor.value(), cursor.size)
+            place, item = cursor.place, cursor.value()
+            item = dict(zip(names, item, strict=False)) if names and type(item) is list else item
+            yield as_row(source, place, item, cursor.size)
         return
     place = cursor.place
     try:
@@ -111,8 +117,11 @@ def _rows(source: Source, cursor: _Cursor, depth: int, key: str = "") -> Iterato
         # Too long to be a document, so an envelope.
         for _ in cursor.inside("}"):
             name = str(cursor.value())
-            if cursor.peek() in ("[", "{"):
-                yield from _rows(source, cursor, depth + 1, name)
+            if cursor.peek() == "[" and (name in COLUMN_KEYS or (names and name == "index")):
+                listed = [cursor.value() for _ in cursor.inside("]")]
+                names = names or column_names(listed)
+            elif cursor.peek() in ("[", "{"):
+                yield from _rows(source, cursor, depth + 1, name, names)
             else:
                 cursor.value()
         return
@@ -125,7 +134,10 @@ def _rows(source: Source, cursor: _Cursor, depth: int, key: str = "") -> Iterato
 
 def _unwrap(value: Any) -> Iterator[Any]:
     """Yield the documents in an object that holds several, and nothing if it is one itself."""
-    if not isinstance(value, dict) or _has(value, _BODIES, str):
+    if not isinstance(value, dict) or _has(value, _BODIES, str) or is_csl(value):
+        return
+    if framed := list(frame_rows(value)) or _from_lists(value):
+        yield from framed
         return
     lists = {
         name: items
@@ -145,10 +157,22 @@ def _unwrap(value: Any) -> Iterator[Any]:
             for index, cell in cells.items():
                 rows.setdefault(index, {})[name] = cell
         yield from rows.values()
+    elif works := [inner for inner in objects.values() if is_csl(inner)]:
+        yield from works
     elif inside := [item for inner in objects.values() for item in _unwrap(inner)]:
         yield from inside
     elif any(_has(inner, _CONTENT, str) for inner in objects.values()):
         yield from ({"id": name, **inner} for name, inner in objects.items())
+
+
+def _from_lists(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return the rows of a table that has a list for each column."""
+    lengths = {len(cells) if isinstance(cells, list) else 0 for cells in value.values()}
+    if len(lengths) != 1 or lengths < {0, 1} or not _has(value, _CONTENT, list):
+        return []
+    if any(isinstance(cells[0], dict) for cells in value.values()):
+        return []
+    return [dict(zip(value, cells, strict=True)) for cells in zip(*value.values(), strict=True)]
 
 
 def _has(value: dict[str, Any], names: set[str], kind: type) -> bool:

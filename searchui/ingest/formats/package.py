@@ -29,8 +29,8 @@ class Package:
     """A package inside another counts towards the `outer` one's limit."""
 
     def __init__(self, content: bytes, outer: "Package | None" = None) -> None:
-        self._zip = zipfile.ZipFile(io.BytesIO(content))
-        self.names = set(self._zip.namelist())
+        self.zip = zipfile.ZipFile(io.BytesIO(content))
+        self.names = set(self.zip.namelist())
         self._outermost: Package = outer._outermost if outer else self
         self._depth: int = outer._depth + 1 if outer else 0
         self._unpacked = 0
@@ -38,10 +38,10 @@ class Package:
             raise ReadError(f"It holds documents more than {limits.ARCHIVE_DEPTH} layers deep.")
 
     def read(self, name: str) -> bytes:
-        size = self._zip.getinfo(name).file_size
+        size = self.zip.getinfo(name).file_size
         self._outermost._unpacked += size
         check_size(self._outermost._unpacked, limits.PACKAGE_TEXT_BYTES)
-        with self._zip.open(name) as part:
+        with self.zip.open(name) as part:
             return part.read(size)
 
     def xml(self, name: str) -> Element:

@@ -24,6 +24,11 @@ def read(source: Source) -> Iterator[Row]:
     title = values.pop("title", "")
     if not title and (stated := _STATED.search(text, 0, _STATED_REACH)):
         title = stated[1]
-    elif not title and (heading := _HEADING.match(text)):
-        title, text = heading[1], text[heading.end() :]
+    elif not title:
+        title, text = split_heading(text)
     yield source.document(title, unmarked(text), values)
+
+
+def split_heading(text: str) -> tuple[str, str]:
+    heading = _HEADING.match(text)
+    return (heading[1], text[heading.end() :]) if heading else ("", text)

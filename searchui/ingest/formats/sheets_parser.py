@@ -21,6 +21,7 @@ from python_calamine import (
 )
 
 DAMAGED, LOCKED, TOO_LARGE = 10, 11, 12  # exit statuses
+SheetKey = tuple[int, str, tuple[int, ...]]  # its index, its name, and the column of each cell
 
 
 def main(memory: int) -> int:
@@ -40,7 +41,7 @@ def main(memory: int) -> int:
     return 0
 
 
-def _rows(content: bytes) -> Iterator[tuple[tuple[int, str], int, list[Any]]]:
+def _rows(content: bytes) -> Iterator[tuple[SheetKey, int, list[Any]]]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     has_links = b"xl/workbook.xml" in content  # the library reads them from .xlsx alone
     for index, about in enumerate(workbook.sheets_metadata):
@@ -48,19 +49,20 @@ def _rows(content: bytes) -> Iterator[tuple[tuple[int, str], int, list[Any]]]:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
         if about.visible != SheetVisibleEnum.Visible:
-            yield (index, name), 0, []
+            yield (index, name, ()), 0, []
             continue
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=has_links)
         if sheet.start is None:
             continue
         links = _links(sheet) if has_links else {}
         linked = sorted({column for _, column in links})
+        key = index, name, (*range(sheet.start[1], sheet.start[1] + sheet.width), *linked)
         for row, cells in enumerate(sheet.iter_rows()):
             if cells.count("") < len(cells):
                 # What a cell links to becomes a further column, unless the cell shows it.
                 targets = [links.get((row, column), "") for column in linked]
                 hidden = ["" if target in cells else target for target in targets]
-                yield (index, name), row + 1, [*cells, *hidden]
+                yield key, row + 1, [*cells, *hidden]
 
 
 def _links(sheet: CalamineSheet) -> dict[tuple[int, int], str]:

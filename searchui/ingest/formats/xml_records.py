@@ -1,17 +1,19 @@
-"""XML: a list of records such as Carrot2's, Solr's, PubMed's or a feed, or one document."""
+"""XML: a known schema, a list of records such as Carrot2's or Solr's, or one document."""
 
 import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from searchui.ingest import limits
+from searchui.ingest.formats.xml_fields import PREFIX, schema_of, values_of
 from searchui.ingest.formats.xml_layout import BLOCKS, IsRecord, find_records
-from searchui.ingest.records import ReadError, Row
+from searchui.ingest.formats.xml_schemas import Schema
+from searchui.ingest.records import ReadError, Row, Skipped
 from searchui.ingest.source import Source
 
 _SAMPLE_BLOCKS = 8
@@ -21,11 +23,19 @@ _NAMED_BY_ATTRIBUTE = ("field", "str", "arr", "int", "long", "float", "double", 
 _DATE_PARTS = ("Year", "Month", "Day")
 
 
-def read(source: Source) -> Iterator[Row]:
-    parser = _Parser(_layout(source))
-    for block in _blocks(source):
-        yield from _rows(source, parser.feed(block))
-    yield from _rows(source, parser.feed("", final=True))
+def read(source: Source) -> Iterator[Row | Skipped]:
+    is_record, schema = _layout(source)
+    parser, unpublished = _Parser(is_record), 0
+    for block, final in chain(zip(_blocks(source), repeat(False)), [("", True)]):
+        for place, element, size in parser.feed(block, final):
+            values = values_of(element, schema) if schema else _values(element)
+            if values is None:
+                unpublished += 1
+            else:
+                yield Row(source.name, place, values, size)
+    if unpublished:
+        reason = "Items that the site does not show, such as drafts and deleted posts, are left out"
+        yield source.warn("", f"{reason}: {unpublished:,}.")
 
 
 def _blocks(source: Source) -> Iterator[str]:
@@ -35,7 +45,7 @@ def _blocks(source: Source) -> Iterator[str]:
     yield from blocks
 
 
-def _layout(source: Source) -> IsRecord:
+def _layout(source: Source) -> tuple[IsRecord, Schema | None]:
     """Look at the file's beginning. Past a fault in it, the records before are still read."""
     parser = _Parser(lambda path, attributes: True)
     try:
@@ -43,19 +53,25 @@ def _layout(source: Source) -> IsRecord:
             list(parser.feed(block))
     except ReadError:
         with suppress(ReadError):
-            return find_records(parser.record)
+            return _recognise(parser.record)
         raise
-    return find_records(parser.record)
+    return _recognise(parser.record)
 
 
-def _rows(source: Source, records: Iterator[tuple[str, Element, int]]) -> Iterator[Row]:
-    for place, element, size in records:
-        values = _value(element)
-        if not isinstance(values, dict):
-            values = {**_attributes(element), "text": values}
-            if title := element.findtext("title"):
-                values["title"] = title
-        yield Row(source.name, place, values, size)
+def _recognise(root: Element) -> tuple[IsRecord, Schema | None]:
+    schema = schema_of(root)
+    if schema and any(element.tag in schema.records for element in root.iter()):
+        return lambda path, attributes: path[-1] in schema.records, schema
+    return find_records(root), None
+
+
+def _values(element: Element) -> dict[str, Any]:
+    values = _value(element)
+    if not isinstance(values, dict):
+        values = {**_attributes(element), "text": values}
+        if title := element.findtext("title"):
+            values["title"] = title
+    return values
 
 
 class _Parser:
@@ -95,7 +111,9 @@ class _Parser:
         self._done.clear()
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        tag = tag.rpartition(":")[2]
+        prefix, _, tag = tag.rpartition(":")
+        if prefix:
+            attributes[PREFIX] = prefix
         self._path.append(tag)
         if len(self._path) > limits.NESTING:
             raise ReadError(limits.NESTED_TOO_DEEP)
@@ -137,8 +155,8 @@ def _value(element: Element) -> Any:
                 inner.tail = f"\n{inner.tail or ''}"
         return "".join(element.itertext())
     if len(element) == 0:
-        return element.get("value") or element.get("href") or element.attrib or ""
-    if all(child.tag in _DATE_PARTS for child in element):  # as PubMed writes dates
+        return element.get("value") or element.get("href") or _attributes(element) or ""
+    if all(child.tag in _DATE_PARTS for child in element):
         return "-".join(filter(None, map(element.findtext, _DATE_PARTS)))
     values = _attributes(element)
     for child in element:

@@ -1,5 +1,7 @@
 """Writers of office files and e-books, from the markup of their bodies."""
 
+import struct
+
 from tests.searchui.ingest.files import zipped
 
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -79,3 +81,68 @@ def epub(title, chapters, further=None):
             **(further or {}),
         }
     )
+
+
+def compound(streams):
+    """An OLE file, as Outlook's and old Excel's are. `streams` maps "folder/name" to bytes.
+
+    All streams lie in the mini stream, and each entry's right sibling is the next one.
+    """
+    end, free = 0xFFFFFFFE, 0xFFFFFFFF
+    entries, mini, mini_table = (
+        {"": [5, free, free, 0, 0]},
+        b"",
+        [],
+    )  # type, right, child, start, size
+    for path, content in streams.items():
+        for name in dict.fromkeys([path.partition("/")[0], path]):
+            if name not in entries:
+                parent = entries[name.rpartition("/")[0]]
+                entries[name] = [1, parent[2], free, 0, 0]
+                parent[2] = len(entries) - 1
+        count = -(-len(content) // 64)
+        entries[path][0], entries[path][3:] = 2, (len(mini_table), len(content))
+        mini_table += [*range(len(mini_table) + 1, len(mini_table) + count), end]
+        mini += content.ljust(64 * count, b"\0")
+    entries[""][3:] = 1, len(mini)
+    directory = b""
+    for path, (kind, right, child, start, size) in entries.items():
+        name = (path.rpartition("/")[2] or "Root Entry").encode("utf-16-le")
+        directory += struct.pack(
+            "<64sHBB3I36xIQ", name, len(name) + 2, kind, 1, free, right, child, start, size
+        )
+    table, starts, sectors = [0xFFFFFFFD], [], b""
+    for part in (mini, struct.pack(f"<{len(mini_table)}I", *mini_table), directory):
+        count = -(-len(part) // 512)
+        starts.append(len(table))
+        table += [*range(len(table) + 1, len(table) + count), end]
+        sectors += part.ljust(512 * count, b"\0")
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H10x9I",
+        0x3E,
+        3,
+        0xFFFE,
+        9,
+        6,
+        1,
+        starts[2],
+        0,
+        4096,
+        starts[1],
+        starts[2] - starts[1],
+        end,
+        0,
+        0,
+    )
+    return (
+        header.ljust(512, b"\xff")
+        + struct.pack(f"<{len(table)}I", *table).ljust(512, b"\xff")
+        + sectors
+    )
+
+
+def outlook(strings, binary=None):
+    """`strings` maps a property's number, perhaps after a folder, to its text."""
+    named = ((*key.rpartition("/"), text) for key, text in strings.items())
+    streams = {f"{a}{b}__substg1.0_{c}001F": text.encode("utf-16-le") for a, b, c, text in named}
+    return compound(streams | (binary or {}))

@@ -1,6 +1,7 @@
 """The formats in which a file is one document."""
 
 import datetime
+import json
 
 import pytest
 from docx.oxml import parse_xml
@@ -39,6 +40,9 @@ def test_a_heading_in_a_text_file_is_its_title(records):
         ("a.pdf", pdf(["Hidden"], password="secret"), "password"),
         ("a.html", b"<div>" * 5000, "nested"),
         ("a.csv", "title,text\n", "no documents"),
+        ("a.rtf", b"{\\rtf1" + b"{" * 5000, "nested"),
+        ("a.rtf", b"{\\rtf1 Cut", "cut short"),
+        ("a.ipynb", "[" * 5000, "nested"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
@@ -155,3 +159,48 @@ def test_html_with_no_title(records):
 def test_a_word_file_that_unpacks_past_the_limit(outcome, monkeypatch):
     monkeypatch.setattr(limits, "PACKAGE_TEXT_BYTES", 2_000_000)
     assert "more than 2 MB" in outcome("a.docx", word(["x" * 2_000_000]))[1][0].reason
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_its_mark(records, encoding):
+    assert records("a.txt", "The valve was replaced.".encode(encoding))[0].text.endswith(
+        "replaced."
+    )
+
+
+RTF = rb"""{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}{\f1\fcharset204 Arial;}}
+{\info{\title Pumps}}
+{\*\generator Writer}{\header Page}\pard\outlinelevel1 Tools\par
+\pard{\listtext 1.}Caf\'e9\par{\listtext 2.}{\f1\'e2\'ee\'e4\'e0} \u8364?\par
+Shown{\v hidden}{\deleted gone}{\*\footnote A note.} {\field{\*\fldinst LINK}{\fldrslt here}}{\pict
+\bin2 }}}.\par}"""
+
+
+@pytest.mark.parametrize("name", ["a.rtf", "a.doc"])
+def test_rich_text(records, name):
+    (record,) = records(name, RTF)
+    assert record.title == "Pumps"
+    assert record.text == "## Tools\n\n- Café\n- вода €\n\nShown here.\n\nA note."
+
+
+def test_a_notebook_without_its_outputs(records):
+    cells = [
+        {"cell_type": "markdown", "source": ["# Pumps\n", "They *leak*."]},
+        {"cell_type": "code", "source": "# count\nn = 1", "outputs": [{"text": "Done"}]},
+    ]
+    (record,) = records("a.ipynb", json.dumps({"cells": cells}))
+    assert (record.title, record.text) == ("Pumps", "They leak.\n\n    # count\n    n = 1")
+
+
+SUBTITLES = {
+    "a.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>The pump</i>\n\n2\n00:00:02,000 --> 00:00:03,000"
+    "\n{\\an8}leaks.\n\n3\n00:01:00,000 --> 00:01:01,000\n42\n",
+    "a.vtt": "WEBVTT\n\nNOTE Draft\n\n00:01.000 --> 00:02.000 line:0\n \nThe<00:01.500> pump\n\nb\n"
+    "00:02.000 --> 00:03.000\nThe pump\nleaks.\n\n01:00.000 --> 01:01.000\n42",
+}
+
+
+@pytest.mark.parametrize("name", SUBTITLES)
+def test_subtitles(records, name):
+    for given in (name, "a.txt"):
+        assert records(given, SUBTITLES[name])[0].text == "The pump leaks.\n\n42"

@@ -1,11 +1,14 @@
 import datetime
 import io
+import struct
 import sys
 import zipfile
 
 import pytest
+import xlsxwriter
 
 from tests.searchui.ingest.files import ods, xlsx, zipped
+from tests.searchui.ingest.packages import compound
 
 
 def test_numbers_as_ids_and_a_caption_above_the_header(records):
@@ -83,3 +86,54 @@ def test_a_hidden_sheet_is_reported_and_not_loaded(outcome):
     found, (skip,) = outcome("a.xlsx", xlsx(book, hidden=["Costs"]))
     assert [record.title for record in found] == ["Kettle"]
     assert str(skip) == "a.xlsx/Costs: This sheet is hidden. Unhide it to load it."
+
+
+def hiding_xlsx():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(STAFF):
+            sheet.write_row(number, 1, row)
+        sheet.write_url(1, 2, "https://example.org/pay", string="9")
+        sheet.set_column(2, 2, options={"hidden": True})
+        sheet.set_row(2, options={"hidden": True})
+    return content.getvalue()
+
+
+def hiding_ods():
+    with zipfile.ZipFile(io.BytesIO(ods(STAFF))) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    hide = 'table:visibility="collapse"'
+    columns = f"<table:table-column/><table:table-column {hide}/><table:table-row>"
+    first, second, third = parts["content.xml"].rpartition("<table:table-row>")
+    first = first.replace("<table:table-row>", columns, 1)
+    return zipped(parts | {"content.xml": f"{first}{second[:-1]} {hide}>{third}"})
+
+
+def hiding_xls():
+    def record(kind, layout, *values):
+        return struct.pack(f"<HH{layout}", kind, struct.calcsize(f"<{layout}"), *values)
+
+    cells = b"".join(
+        record(0x204, f"4HB{len(text)}s", r, c, 0, len(text), 0, text.encode())
+        for r, row in enumerate(STAFF)
+        for c, text in enumerate(row)
+    )
+    hidden = record(0x7D, "6H", 1, 1, 0, 0, 1, 0) + record(0x208, "6HI", 2, 0, 3, 0, 0, 0, 0x20)
+    book = record(0x809, "HH12x", 0x600, 5) + record(0x85, "IHBBs", 37, 0, 1, 0, b"A")
+    sheet = record(0x809, "HH12x", 0x600, 0x10) + hidden + cells
+    return compound({"Workbook": book + record(10, "") + sheet + record(10, "")})
+
+
+STAFF = [["title", "pay", "room"], ["Cook", "9", "east"], ["Clerk", "8", "west"]]
+
+
+@pytest.mark.parametrize("make", [hiding_xlsx, hiding_ods, hiding_xls])
+def test_a_hidden_column_stays_out_and_hidden_rows_are_counted(outcome, make):
+    found, (column, rows) = outcome("a.xls", make())
+    assert [(r.title, r.url, r.fields) for r in found] == [
+        ("Cook", "", {"room": "east"}),
+        ("Clerk", "", {"room": "west"}),
+    ]
+    assert ("“pay”" in column.reason, "loaded: 1." in rows.reason) == (True, True)
+    assert (column.warning, rows.warning) == (True, True)
