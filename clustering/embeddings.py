@@ -7,13 +7,15 @@ from functools import lru_cache
 import numpy as np
 
 from clustering.meaning import minilm, model_files, pytorch
+from clustering.meaning.minilm import is_downloaded
 from clustering.meaning.model_files import ModelError
 from clustering.options import Vectors
 from clustering.text import Document
 
-__all__ = ["DEFAULT_MODEL", "Model", "ModelError", "embed", "open_model", "unit"]
+__all__ = ["DEFAULT_MODEL", "Model", "ModelError", "embed", "is_downloaded", "open_model", "unit"]
 
 DEFAULT_MODEL = minilm.NAME
+DOWNLOAD_NOTICE = f"Downloading the model {DEFAULT_MODEL}: 23 MB, once. No document is sent."
 # The vectors' share of the similarity, and the power of their cosines. The words keep enough to
 # tie names and jargon, which a model blurs.
 WEIGHT, POWER = 0.7, 4
@@ -24,12 +26,10 @@ class Model:
     """DEFAULT_MODEL, another Hugging Face name or a folder. Raises ModelError, here or when run.
 
     Models with the same `fingerprint` give vectors that can be compared. `progress` hears of a
-    download, as (what, bytes done, bytes in all).
+    download, as (bytes done, bytes in all).
     """
 
-    def __init__(
-        self, name: str, progress: Callable[[str, int, int], object] = lambda *_: None
-    ) -> None:
+    def __init__(self, name: str, progress: Callable[[int, int], object] = lambda *_: None) -> None:
         self.name = name
         if name == DEFAULT_MODEL:
             minilm.fetch(progress)

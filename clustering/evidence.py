@@ -29,18 +29,14 @@ def gather_evidence(
     embeddings: np.ndarray | None,
 ) -> Evidence:
     """Take the arguments of `cluster`. A model's vectors take the place of the concepts."""
-    book = vocabulary and vocabulary.phrasebook
+    book, given = vocabulary and vocabulary.phrasebook, _rows_of(vectors, content)
     if model:  # perhaps not the vocabulary's, so the list's own phrases are the labels
-        encoder = open_model(model)
+        encoder, vocabulary = open_model(model), None
         embeddings = encoder.encode(analysis.documents)
         book = collect_phrases(content, embeddings[content.positions], encoder.encode_phrases)
-    if embeddings is None:
-        concepts = [vocabulary.concept_vectors(analysis)] if vocabulary else []
-        return Evidence(_rows_of([*vectors, *concepts], content), None)
-    [(own, _, _)] = _rows_of([Vectors(embeddings, WEIGHT)], content)
-    smoothed = vocabulary.smooth(own) if vocabulary and not model else own
-    found = [*_rows_of(vectors, content), Vectors(smoothed, WEIGHT, POWER)]
-    return Evidence(found, (own, book) if book else None)
+    raw = [] if embeddings is None else _rows_of([Vectors(embeddings, WEIGHT, POWER)], content)
+    own = _rows_of([vocabulary.vectors_of(analysis, embeddings)], content) if vocabulary else raw
+    return Evidence(given + own, (raw[0].values, book) if raw and book else None)
 
 
 def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:

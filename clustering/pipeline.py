@@ -20,7 +20,7 @@ from clustering.prepare.word_rules import apply_word_rules
 from clustering.text import Analysis, Document, analyze, get_language
 from clustering.text.lexicon import lexicon_of
 from clustering.text.segmentation import scan_words
-from clustering.vocabulary.learning import Vocabulary
+from clustering.vocabulary.learning import Vocabulary, learn_vocabulary
 
 DEFAULTS = Options()
 MIN_RESULTS = 3  # distinct ones; fewer cannot be told apart
@@ -88,7 +88,12 @@ def warm_up() -> None:
     """Load English and compile every kernel, so that no search waits for either."""
     # Long enough for a sample to be drawn, and varied enough to have subcategories.
     results = [f"pet cat{n % 3} dog{n % 7} owl{n % 11} elk{n % 13}" for n in range(450)]
-    cluster(results, "pet")
+    analysis = _analysis(results, "en")
+    cluster(analysis, "pet")
+    # The same with a collection's evidence, for which any vectors will do.
+    vectors = np.eye(len(results), 8, dtype=np.float32) + 1
+    vocabulary = learn_vocabulary(analysis, vectors, lambda phrases: vectors[: len(phrases)])
+    cluster(analysis, "pet", vocabulary=vocabulary, embeddings=vectors)
     scan_words([""], lexicon_of(get_language("en")), MAX_WORDS)
 
 

@@ -5,13 +5,11 @@ import numpy as np
 import clustering
 from clustering.text import Document, analyze, get_language
 from hierarchy.lexicon import Lexicon
-from hierarchy.vectors import ConceptSpace
 
 
 def warm_up() -> None:
-    """Like `clustering.warm_up`, and for the kernels that find terms and concepts too."""
+    """Like `clustering.warm_up`, and for the kernels that find terms too."""
     clustering.warm_up()
     analysis = analyze([Document("pet")], get_language("en"))
     ids = np.zeros(1, np.uint64)
     Lexicon.of([(0,)], ids, np.zeros(1, np.int32)).scan(analysis)
-    ConceptSpace(ids, np.zeros((1, 2), np.float32)).place(analysis)

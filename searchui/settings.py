@@ -19,6 +19,7 @@ DATA_DIR = environment.data_folder()
 environment.keep_caches_writable(DATA_DIR)
 DEBUG = bool(environment.number("TERMGROVE_DEBUG", 0))
 RATE_LIMIT = environment.number("TERMGROVE_RATE_LIMIT", 1200)
+MODEL = environment.text("TERMGROVE_MODEL")  # of new English collections; blank for the default
 THREADS_A_PROCESS = 6
 COSTLY_REQUESTS_A_PROCESS = THREADS_A_PROCESS // 2
 

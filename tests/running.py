@@ -43,7 +43,8 @@ class Site:
         self.data, self.log = self.folder / "data", self.folder / "serve.log"
         ours = ("TERMGROVE_", "DATABASE_URL", "OPENSEARCH_", "DJANGO_")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.environment = {**inherited, "TERMGROVE_DATA": str(self.data), **environment}
+        self.environment = {**inherited, "TERMGROVE_DATA": str(self.data)}
+        self.environment |= {"TERMGROVE_MODEL": "none", **environment}
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 

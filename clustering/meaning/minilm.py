@@ -32,7 +32,12 @@ MAX_TOKENS = 128
 _PHRASE_BATCH = 32  # larger ones no longer fit the processor's cache
 
 
-def fetch(progress: Callable[[str, int, int], object]) -> None:
+def is_downloaded() -> bool:
+    """Say whether the model's files are there. `fetch` also sees to it that they are whole."""
+    return all(local_path(file).exists() for file in (TOKENIZER, WEIGHTS))
+
+
+def fetch(progress: Callable[[int, int], object]) -> None:
     """Download whichever of the model's files is missing or damaged."""
     missing = [file for file in (TOKENIZER, WEIGHTS) if not is_at_hand(file)]
     done, total = 0, sum(file.size for file in missing)
@@ -40,8 +45,7 @@ def fetch(progress: Callable[[str, int, int], object]) -> None:
     def advance(size: int) -> None:
         nonlocal done
         done += size
-        line = f"Downloading the model {NAME} (23 MB, once; no document is sent)"
-        progress(line, min(done, total), total)
+        progress(min(done, total), total)
 
     for file in missing:
         advance(0)

@@ -15,7 +15,7 @@ from clustering.vocabulary.specificity import specificity
 from clustering.vocabulary.word_vectors import WordVectors, count_words, idf
 
 AXES = 96
-MIN_WEIGHT, MAX_WEIGHT = 0.25, 0.8
+MAX_WEIGHT, LONG_TEXT_WEIGHT = 0.8, 0.25
 ENOUGH_STEMS = 1000
 SHORT_TEXT = 15  # words, without stop words
 # Of the subspace iteration (Halko, Martinsson and Tropp, 2011).
@@ -43,7 +43,8 @@ def concept_weight(concepts: WordVectors, analysis: Analysis) -> float:
     collection knows little that its results do not show by themselves.
     """
     words = max(np.count_nonzero(~analysis.words["stop"]) / max(len(analysis), 1), 1)
-    wanted = max(MAX_WEIGHT * min(SHORT_TEXT / words, words / SHORT_TEXT) ** 2, MIN_WEIGHT)
+    wanted = MAX_WEIGHT * min(SHORT_TEXT / words, words / SHORT_TEXT) ** 2
+    wanted = max(wanted, LONG_TEXT_WEIGHT) if words > SHORT_TEXT else wanted
     return float(wanted * min(len(concepts.stems) / ENOUGH_STEMS, 1))
 
 

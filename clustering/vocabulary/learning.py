@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from clustering.arrays import dump_arrays, load_arrays, pack_texts, unpack_texts
-from clustering.embeddings import unit
+from clustering.embeddings import POWER, WEIGHT, unit
 from clustering.options import Vectors
 from clustering.prepare.content import select_content
 from clustering.prepare.word_rules import stems_of
@@ -54,8 +54,10 @@ class Vocabulary:
         words["marks"][judged] = np.where(muted, marks | MUTED, marks & ~np.uint16(HOLLOW | VAGUE))
         return replace(analysis, words=words)
 
-    def concept_vectors(self, analysis: Analysis) -> Vectors:
-        """Place some documents among the collection's concepts."""
+    def vectors_of(self, analysis: Analysis, embeddings: np.ndarray | None = None) -> Vectors:
+        """Return some documents' vectors for the similarity: the model's, or else of concepts."""
+        if embeddings is not None:
+            return Vectors(self.smooth(embeddings), WEIGHT, POWER)
         weight = concept_weight(self.concepts, analysis)
         return Vectors(self.concepts.place(analysis), weight, CONCEPT_POWER)
 
@@ -68,8 +70,7 @@ class Vocabulary:
         arrays = {
             "words": self.words,
             "spellings": pack_texts(self.spellings),
-            "stems": self.concepts.stems,
-            "coordinates": self.concepts.coordinates.astype("<f2"),
+            "concepts": np.frombuffer(self.concepts.dump(), np.uint8),
         }
         if book := self.phrasebook:
             arrays |= {"phrases": pack_texts(book.texts), "entries": book.entries}
@@ -82,7 +83,7 @@ class Vocabulary:
     @classmethod
     def load(cls, data: bytes) -> Self:
         arrays, book = load_arrays(data), None
-        concepts = WordVectors(arrays["stems"], arrays["coordinates"].astype(np.float32))
+        concepts = WordVectors.load(arrays["concepts"].tobytes())
         if "phrases" in arrays:
             vectors = arrays["vectors"].astype(np.float32)
             book = Phrasebook(unpack_texts(arrays["phrases"]), arrays["entries"], vectors)
@@ -110,4 +111,6 @@ def learn_vocabulary(
     plain = Vocabulary(*judge_words(analysis, embeddings), concepts)
     content = select_content(analysis, "")
     book = collect_phrases(content, embeddings[content.positions], encode)
+    if not book.texts:
+        return plain
     return replace(plain, smoothing=fit_smoothing(embeddings), phrasebook=book)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from clustering.arrays import dump_arrays, load_arrays
 from clustering.embeddings import unit
 from clustering.text import Analysis
 from clustering.text.hashing import KeyTable, number_distinct
@@ -27,6 +29,15 @@ class WordVectors:
         row = self._table.rows(analysis.words["stem"])
         row[analysis.words["stop"]] = -1
         return unit(_sum_rows(self.coordinates, row, analysis.bounds))
+
+    def dump(self) -> bytes:
+        """Return an .npz file for `load`."""
+        return dump_arrays({"stems": self.stems, "coordinates": self.coordinates.astype("<f2")})
+
+    @classmethod
+    def load(cls, data: bytes) -> Self:
+        arrays = load_arrays(data)
+        return cls(arrays["stems"], arrays["coordinates"].astype(np.float32))
 
     @cached_property
     def _table(self) -> KeyTable:

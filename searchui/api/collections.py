@@ -31,13 +31,18 @@ class Settings(Input):
         [], max_length=1000, description="They may read it if it is private."
     )
     stop_words: list[Word] = []
+    kept_words: list[Word] = Field([], description="The collection never mutes these by itself.")
     banned_labels: list[Line] = []
     synonyms: list[list[Word]] = []
     shown_fields: list[Text] = Field([], description="The fields that the search page shows.")
     global_ids: bool = Field(False, description="A file's ids replace those of other files.")
     base_url: Text = Field("", max_length=1000, description="Where its files are published.")
     downloads: bool = Field(False, description="Readers may download the documents' files.")
-    model: Text = Field("", max_length=500, description="An embedding model's name or folder.")
+    model: Text = Field(
+        "",
+        max_length=500,
+        description="An embedding model's name or folder. By default, the site's.",
+    )
 
     model_config = {"json_schema_extra": {"examples": [{"title": "Notes", "access": "users"}]}}
 
@@ -49,6 +54,7 @@ class Settings(Input):
         stored = self.model_dump() | {
             "groups": groups,
             "stop_words": "\n".join(self.stop_words),
+            "kept_words": "\n".join(self.kept_words),
             "banned_labels": "\n".join(self.banned_labels),
             "synonyms": "\n".join(map(", ".join, self.synonyms)),
         }
@@ -84,6 +90,7 @@ def _settings(collection: Collection) -> dict[str, Any]:
     return {
         "groups": [group.name for group in collection.groups.all()],
         "stop_words": collection.stop_word_list,
+        "kept_words": collection.kept_word_list,
         "banned_labels": collection.banned_label_list,
         "synonyms": collection.synonym_groups,
         "shown_fields": collection.shown_fields,

@@ -1,26 +1,37 @@
-"""Embed a collection's documents. Only jobs do this, so no web process loads PyTorch."""
+"""Give each of a collection's documents a vector. No web process does this."""
 
+import logging
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
-from django.db.models.functions import Left
 
-from clustering.embeddings import Model, ModelError
-from searchui.derived.stage import Stage, give_way
-from searchui.derived.words import lead_of
+from clustering.embeddings import DEFAULT_MODEL, DOWNLOAD_NOTICE, Model, ModelError, is_downloaded
+from clustering.text import Analysis
+from clustering.vocabulary.distilling import distil
+from clustering.vocabulary.word_vectors import WordVectors
+from searchui.derived import words
+from searchui.derived.stage import Stage, give_way, healing
+from searchui.derived.vectors import to_signed_bytes
 from searchui.errors import UserError
 from searchui.jobs.progress import Progress, no_progress
-from searchui.models import Collection, Document
-from searchui.models.documents import LEAD_LENGTH
+from searchui.models import Collection
 from searchui.models.embeddings import Embedder, Embedding
 
+logger = logging.getLogger(__name__)
+
 # A few seconds' work: that much is lost to a kill, and a cancel waits for it.
-BATCH = 128
-DELETE_BATCH = 5000
+BATCH, TABLE_BATCH, DELETE_BATCH = 128, 4000, 5000
+# The default model runs on every document while that takes about three minutes of one core:
+# 17,000 abstracts or 80,000 short questions. A larger collection gets a table from half as many.
+MAX_WORK = 2_000_000
+_READ_WORDS, _CALL_WORDS = 100, 15  # the work is the words that it reads, and so many more a text
+_PROBE = 500  # documents that show how long they are
+
+_Encode = Callable[[Analysis], np.ndarray]
 
 
 def is_current(collection: Collection) -> bool:
@@ -36,23 +47,33 @@ def update(collection: Collection, progress: Progress = no_progress) -> None:
     if not collection.model:
         _discard(collection, progress)
         return
+    is_default = collection.model == DEFAULT_MODEL
     try:
+        if is_default and not is_downloaded():
+            logger.info(DOWNLOAD_NOTICE)
         progress("Fetching the model", 0, 0)
-        model = Model(collection.model)
-        _catch_up(collection, model, _adopt(collection, model, progress), progress)
+        model = Model(collection.model, lambda done, total: progress("Downloading", done, total))
+        embedder = _adopt(collection, model, progress)
+        _catch_up(collection, embedder, _encoder(collection, embedder, model), progress)
     except ModelError as error:
-        raise UserError(f"{error}\nThe collection works without the model meanwhile.") from error
+        message = f"{error}\nThe collection works without the model meanwhile."
+        if not is_default:
+            raise UserError(message) from error
+        logger.warning("%s The next load tries again.", message)  # nobody asked for it by name
 
 
-def _catch_up(collection: Collection, model: Model, embedder: Embedder, progress: Progress) -> None:
-    version = collection.version
+def _catch_up(
+    collection: Collection, embedder: Embedder, encode: _Encode | None, progress: Progress
+) -> None:
+    version, size = collection.version, TABLE_BATCH if embedder.table_size else BATCH
     current = Embedding.objects.filter(pk=OuterRef("pk"), version=OuterRef("version"))
-    pending = _ids(collection.documents.filter(~Exists(current), version__gt=embedder.version))
-    for start in range(0, len(pending), BATCH):
+    stale = collection.documents.filter(~Exists(current), version__gt=embedder.version)
+    pending = array("q", stale.values_list("key", flat=True).iterator())
+    for start in range(0, len(pending), size):
         progress("Embedding the documents", start, len(pending))
         if start:
             give_way()
-        if not _embed(embedder, model, pending[start : start + BATCH]):
+        if not (encode and _embed(collection, embedder, encode, pending[start : start + size])):
             return
     with _holding(embedder) as row:
         if row.filter(version__lt=version).update(version=version):
@@ -62,14 +83,46 @@ def _catch_up(collection: Collection, model: Model, embedder: Embedder, progress
 def _adopt(collection: Collection, model: Model, progress: Progress) -> Embedder:
     """Make `model` the source of the collection's vectors, deleting those of any other."""
     known = Embedder.objects.filter(collection=collection, fingerprint=model.fingerprint)
-    if not known.exists():
-        model.encode([lead_of("", "")])  # one that cannot run must not cost the old vectors
+    fitted_at = known.values_list("table_size", flat=True).first()
+    # A table is fitted again when the collection has doubled, as it may then have other words.
+    is_outgrown = model.name == DEFAULT_MODEL and collection.size >= 2 * (fitted_at or 0)
+    table = _fit_table(collection, model, progress) if is_outgrown else b""
+    if fitted_at is None or table:
+        model.encode([words.lead_of("", "")])  # one that cannot run must not cost the old vectors
         _discard(collection, progress)
-        Embedder.objects.create(collection=collection, fingerprint=model.fingerprint)
+        size = collection.size if table else 0
+        Embedder.objects.create(
+            collection=collection, fingerprint=model.fingerprint, table=table, table_size=size
+        )
     with transaction.atomic():
         if known.exclude(model=model.name).update(model=model.name):
             collection.revise()
     return known.get()
+
+
+def _fit_table(collection: Collection, model: Model, progress: Progress) -> bytes:
+    """Return word vectors that imitate the model, or none if it can read every document."""
+    if collection.size * (_READ_WORDS + _CALL_WORDS) <= MAX_WORK:
+        return b""
+    keys = words.shuffled_keys(collection).tolist()
+    lengths = np.diff(words.read(collection, keys[:_PROBE])[1].bounds)
+    affordable = MAX_WORK / (lengths.clip(max=_READ_WORDS).mean() + _CALL_WORDS)
+    if collection.size <= affordable:
+        return b""
+    _, sample = words.read(collection, keys[: int(affordable / 2)])
+    found = []
+    for start in range(0, len(sample), BATCH):
+        progress("Embedding a sample", start, len(sample))
+        found.append(model.encode(sample.documents[start : start + BATCH]))
+    return distil(sample, np.vstack(found)).dump()
+
+
+def _encoder(collection: Collection, embedder: Embedder, model: Model) -> _Encode | None:
+    if not embedder.table_size:
+        return lambda leads: model.encode(leads.documents)
+    with healing(collection, _discard):
+        return WordVectors.load(bytes(embedder.table)).place
+    return None
 
 
 def _discard(collection: Collection, progress: Progress = no_progress) -> None:
@@ -79,37 +132,33 @@ def _discard(collection: Collection, progress: Progress = no_progress) -> None:
         if not embedder.update(model="", fingerprint=""):
             return
         collection.revise()
-    ids = _ids(collection.documents.filter(embedding__isnull=False))
+    embedded = collection.documents.filter(embedding__isnull=False)
+    ids = array("q", embedded.values_list("pk", flat=True).iterator())
     for start in range(0, len(ids), DELETE_BATCH):
         progress("Deleting the old vectors", start, len(ids))
         Embedding.objects.filter(pk__in=ids[start : start + DELETE_BATCH]).delete()
     embedder.delete()
 
 
-def _ids(documents: QuerySet[Document]) -> "array[int]":
-    return array("q", documents.values_list("pk", flat=True).iterator())
-
-
-def _embed(embedder: Embedder, model: Model, ids: "array[int]") -> bool:
+def _embed(
+    collection: Collection, embedder: Embedder, encode: _Encode, keys: Sequence[int]
+) -> bool:
     """Store some documents' vectors. Returns False if the collection has left this model."""
-    documents = Document.objects.filter(pk__in=ids)
-    rows = list(documents.values_list("pk", "version", "title", Left("text", LEAD_LENGTH)))
-    leads = [lead_of(title, text) for _, _, title, text in rows]
-    made = [
-        Embedding(document_id=pk, version=version, length=len(lead.whole()), vector=vector)
-        for (pk, version, _, _), lead, vector in zip(
-            rows, leads, _to_bytes(model.encode(leads)), strict=True
-        )
-    ]
-    with _holding(embedder) as row:
-        if not row.exists():
+    rows, leads = words.read(collection, keys, "id", "version")
+    found = zip(rows, to_signed_bytes(encode(leads)), strict=True)
+    with _holding(embedder) as in_use:
+        if not in_use.exists():
             return False
-        remaining = set(documents.values_list("pk", flat=True))
+        remaining = set(collection.documents.filter(key__in=keys).values_list("pk", flat=True))
         Embedding.objects.bulk_create(
-            [embedding for embedding in made if embedding.pk in remaining],
+            [
+                Embedding(document_id=row.id, version=row.version, vector=vector.tobytes())
+                for row, vector in found
+                if row.id in remaining
+            ],
             update_conflicts=True,
             unique_fields=["document"],
-            update_fields=["version", "length", "vector"],
+            update_fields=["version", "vector"],
         )
     return True
 
@@ -125,10 +174,5 @@ def _holding(embedder: Embedder) -> Iterator[QuerySet[Embedder]]:
         )
 
 
-def _to_bytes(vectors: np.ndarray) -> list[bytes]:
-    largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
-    return [row.tobytes() for row in np.rint(vectors * (127 / largest)).astype(np.int8)]
-
-
-# A vector goes with its document, and quotes nothing.
+# A vector goes with its document, and neither it nor the table quotes anything.
 STAGE = Stage("vectors", is_current, update, _discard, forget=lambda collection: None)

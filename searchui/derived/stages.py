@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from searchui.derived import embedding, indexing, term_tree, words
+from searchui.derived import embedding, indexing, term_tree, vocabulary, words
 from searchui.derived.stage import Stage, giving_way
 from searchui.errors import UserError
 from searchui.jobs import queue
@@ -22,6 +22,7 @@ STAGES = [
     indexing.STAGE,  # first, since a search can analyse for itself the few words that it needs
     words.STAGE,
     embedding.STAGE,
+    vocabulary.STAGE,
     topics.STAGE,  # before the tree, since they are the first page
     term_tree.STAGE,
 ]

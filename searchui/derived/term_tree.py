@@ -12,7 +12,6 @@ from clustering.text import Document, get_language
 from hierarchy import Options, TooSmallError
 from hierarchy.pipeline import grow
 from hierarchy.text import Text, read_text
-from hierarchy.vectors import ConceptSpace
 from searchui.derived.stage import Stage
 from searchui.derived.words import analyzer_of
 from searchui.jobs.progress import Progress, no_progress
@@ -37,7 +36,7 @@ def is_current(collection: Collection) -> bool:
 def discard(collection: Collection) -> None:
     """Delete the tree, and keep its settings."""
     with transaction.atomic():
-        unbuilt = {"complete": False, "problem": NOT_BUILT, "hierarchy": b"", "concepts": b""}
+        unbuilt = {"complete": False, "problem": NOT_BUILT, "hierarchy": b""}
         if TermTree.objects.filter(collection=collection).update(**unbuilt):
             collection.revise()
 
@@ -47,7 +46,7 @@ def build_tree(collection: Collection, progress: Progress = no_progress) -> None
     collection.refresh_from_db(fields=["version", "language"])
     if is_current(collection):
         return
-    old = TermTree.objects.filter(collection=collection).defer("hierarchy", "concepts").first()
+    old = TermTree.objects.filter(collection=collection).defer("hierarchy").first()
     version, analyzer = collection.version, analyzer_of(collection)
     has_tree = old is not None and old.analyzer == analyzer and not old.problem
     options = Options(old.matrix_terms, old.rounds) if old else Options()
@@ -56,17 +55,15 @@ def build_tree(collection: Collection, progress: Progress = no_progress) -> None
 
     keys: list[int] = []
     text = _read(collection, keys, progress)
-    concepts = b""
     try:
         for found in grow(text, options, progress):
             complete = found.rounds == options.rounds
             # A tested tree, though older, serves better than an untested one.
             if complete or not has_tree:
-                concepts = concepts or ConceptSpace.of(text).dump()
                 links = found.links.copy()
                 links["document"] = np.array([*keys, -1])[links["document"]]
                 data = replace(found, links=links).dump()
-                _store(collection, **source, complete=complete, hierarchy=data, concepts=concepts)
+                _store(collection, **source, complete=complete, hierarchy=data)
     except TooSmallError as error:
         _store(collection, **source, complete=True, problem=str(error))
 
@@ -103,7 +100,7 @@ def _read(collection: Collection, keys: list[int], progress: Progress) -> Text:
 
 
 def _store(collection: Collection, **fields: object) -> None:
-    blank = {"problem": "", "hierarchy": b"", "concepts": b"", "stamp": uuid.uuid4()}
+    blank = {"problem": "", "hierarchy": b"", "stamp": uuid.uuid4()}
     with transaction.atomic():
         collection.revise()
         TermTree.objects.filter(collection=collection).delete()

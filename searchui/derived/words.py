@@ -1,8 +1,10 @@
 """The analysis that is stored with each document, so that a search need not tokenise."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Left
@@ -44,6 +46,13 @@ def read(collection: Collection, keys: Sequence[int], *columns: str) -> tuple[li
     if {row.analyzer for row in rows} == {analyzer_of(collection)}:
         return rows, Analysis.load(leads, language, [row.words for row in rows])
     return rows, analyze(leads, language)
+
+
+def shuffled_keys(collection: Collection) -> np.ndarray:
+    """Return every key, in an order that follows from the ids and not from the order of loading."""
+    rows = collection.documents.values_list("key", "record_id").iterator(10_000)
+    pairs = np.fromiter(((key, zlib.crc32(id_.encode())) for key, id_ in rows), (np.int64, 2))
+    return pairs[np.lexsort(pairs.T), 0]
 
 
 def stale(collection: Collection) -> QuerySet[Document]:

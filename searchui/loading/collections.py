@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from django.conf import settings as site
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from clustering.embeddings import DEFAULT_MODEL
 from clustering.text import UnknownLanguageError, get_language
 from searchui.derived import indexing, stages
 from searchui.errors import Unavailable, UserError
@@ -39,6 +41,11 @@ def update(collection: Collection, **settings: Any) -> Collection:
         if collection.size and (collection.language, collection.model) != (language, model):
             queue.enqueue(collection, Job.Kind.UPDATE)
     return collection
+
+
+def default_model(language: str) -> str:
+    """Return the model that a new collection in this language gets, if any."""
+    return _model_named(site.MODEL or DEFAULT_MODEL) if language == "en" else ""
 
 
 def delete(collection: Collection) -> None:
@@ -83,12 +90,24 @@ def _keys(documents: QuerySet[Document]) -> Iterable[int]:
     return array("q", documents.order_by("key").values_list("key", flat=True).iterator())
 
 
+def _model_named(name: str) -> str:
+    return "" if name.lower() == "none" else name
+
+
 def _save(collection: Collection, settings: dict[str, Any]) -> None:
     groups: Iterable[Any] | None = settings.pop("groups", None)
+    model, default = collection.model, default_model(collection.language)
+    is_chosen = "model" in settings and (not collection.pk or settings["model"] != model)
     for name, value in settings.items():
         setattr(collection, Collection._meta.get_field(name).name, value)
     try:
         collection.language = get_language(collection.language).code
+        # The default follows the language, which an upload may only now have shown.
+        if not is_chosen and (
+            not collection.pk or (model == default and (model or not collection.size))
+        ):
+            collection.model = default_model(collection.language)
+        collection.model = _model_named(collection.model)
         collection.clean_fields(exclude=["field_types"])
         with transaction.atomic():
             collection.save()

@@ -26,6 +26,9 @@ class Collection(models.Model):
     groups = models.ManyToManyField("auth.Group", blank=True)
 
     stop_words = models.TextField(blank=True, help_text="Words to ignore, one a line.")
+    kept_words = models.TextField(
+        blank=True, help_text="Words that are never muted by themselves, one a line."
+    )
     banned_labels = models.TextField(blank=True, help_text="Never shown as labels, one a line.")
     synonyms = models.TextField(blank=True, help_text="A group a line: car, automobile")
     shown_fields = models.JSONField(default=list, blank=True)
@@ -96,6 +99,10 @@ class Collection(models.Model):
     @property
     def stop_word_list(self) -> tuple[str, ...]:
         return _parts(self.stop_words, r"[\s,;]")
+
+    @property
+    def kept_word_list(self) -> tuple[str, ...]:
+        return _parts(self.kept_words, r"[\s,;]")
 
     @property
     def banned_label_list(self) -> tuple[str, ...]:

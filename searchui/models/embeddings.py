@@ -1,4 +1,6 @@
-"""Documents' vectors, and the model that made them."""
+"""Documents' vectors, the model that made them, and the vocabulary learnt with them."""
+
+import uuid
 
 from django.db import models
 
@@ -16,6 +18,10 @@ class Embedder(models.Model):
     fingerprint = models.CharField(max_length=64, blank=True)
     # Every document up to this version of the collection has its vector.
     version = models.BigIntegerField(default=0)
+    # In a large collection, the WordVectors that stand in for the model, and the size of the
+    # collection when they were fitted.
+    table = models.BinaryField(blank=True, default=b"")
+    table_size = models.BigIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.model
@@ -29,10 +35,25 @@ class Embedding(models.Model):
     )
     # The vector is out of date once its document has another version.
     version = models.BigIntegerField()
-    # Of the text that was embedded.
-    length = models.IntegerField()
     # A signed byte a dimension. Only the direction matters.
     vector = models.BinaryField()
 
     def __str__(self) -> str:
         return f"The vector of document {self.pk}"
+
+
+class StoredVocabulary(models.Model):
+    """One row holds a whole vocabulary, so that a new one replaces the old in a single step."""
+
+    collection = models.OneToOneField(Collection, models.CASCADE, related_name="vocabulary")
+    # Processes keep what they have read under it.
+    stamp = models.UUIDField(default=uuid.uuid4, unique=True)
+    # What it was learnt from. `embedder` is the id of the vectors' Embedder, or 0 for none.
+    version = models.BigIntegerField()
+    analyzer = models.CharField(max_length=32)
+    embedder = models.BigIntegerField()
+    # `Vocabulary.dump`.
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"The vocabulary of {self.collection}"

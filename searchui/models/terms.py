@@ -21,9 +21,8 @@ class TermTree(models.Model):
     complete = models.BooleanField()
     # Why there is no tree, if there is none.
     problem = models.TextField(blank=True)
-    # .npz files of a Hierarchy and a ConceptSpace.
+    # `Hierarchy.dump`.
     hierarchy = models.BinaryField(blank=True)
-    concepts = models.BinaryField(blank=True)
 
     def __str__(self) -> str:
         return f"The terms of {self.collection}"

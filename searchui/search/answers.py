@@ -75,9 +75,9 @@ def why(answer: Answer, position: int, category: Sequence[int]) -> list[str]:
     leads = found.leads(answer.keys)
     if leads.keys != answer.keys:
         return []
-    options = found.evidence(leads, question.options)["options"]
-    query = _in_common(question, found)
-    return clustering.shared_phrases(leads.analysis, position, category, query, options)
+    evidence = found.evidence(leads, question.options)
+    known = _in_common(question, found), evidence["options"], evidence.get("vocabulary")
+    return clustering.shared_phrases(leads.analysis, position, category, *known)
 
 
 def as_json(answer: Answer) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from clustering import Options
+from clustering.graph.similarity import directions
 from clustering.text import Analysis
 from searchui.sources.protocol import ResultList
 
@@ -37,9 +38,10 @@ def closeness(
         belongs[[rows[key] for key in group if key in rows], number] = 1
 
     spaces = [_word_vectors(leads.analysis)]
-    for vectors in found.evidence(leads, Options()).get("vectors", ()):
-        centred = vectors.values - vectors.values.mean(axis=0)
-        spaces.append(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + _TINY))
+    evidence = found.evidence(leads, Options())
+    if vocabulary := evidence.get("vocabulary"):
+        vectors = vocabulary.vectors_of(leads.analysis, evidence.get("embeddings"))
+        spaces.append(directions(vectors.values))
     cosines = np.mean([_cosines(points, belongs) for points in spaces], axis=0)
 
     inside = (cosines[column > 0, number] for number, column in enumerate(belongs.T))

@@ -5,21 +5,28 @@ from dataclasses import replace
 
 from clustering import Options
 from clustering.text import Analysis
-from searchui import terms
+from searchui.derived import vectors
+from searchui.derived.vocabulary import vocabulary_of
 from searchui.models import Collection
-from searchui.sources import embeddings
 from searchui.sources.protocol import Evidence
 
 
 def evidence_of(
-    collection: Collection, analysis: Analysis, options: Options, keys: Sequence[int] = ()
+    collection: Collection, leads: Analysis, options: Options, keys: Sequence[int] | None = None
 ) -> Evidence:
-    """Gather the collection's word lists and vectors. A caller's own list has no `keys`."""
-    found = embeddings.vectors(collection, keys) or terms.concept_vectors(collection, analysis)
+    """Gather the collection's word lists, vocabulary and vectors. Other texts have no `keys`."""
     with_word_lists = replace(
         options,
         stop_words=collection.stop_word_list,
         banned_labels=collection.banned_label_list,
         synonyms=collection.synonym_groups,
     )
-    return {"options": with_word_lists, "vectors": [found] if found else []}
+    if keys is None:
+        found = vectors.of_texts(collection, leads)
+    else:
+        found = vectors.of_documents(collection, keys)
+    return {
+        "options": with_word_lists,
+        "vocabulary": vocabulary_of(collection),
+        "embeddings": found,
+    }

@@ -5,7 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
-from clustering import Options, Vectors
+import numpy as np
+
+from clustering import Options, Vocabulary
 from clustering.text import Analysis
 from hierarchy.panel import TermPanel
 from searchui.errors import UserError
@@ -90,7 +92,8 @@ class Evidence(TypedDict):
     """Keyword arguments of `clustering.cluster`."""
 
     options: Options
-    vectors: NotRequired[list[Vectors]]
+    vocabulary: NotRequired[Vocabulary | None]
+    embeddings: NotRequired[np.ndarray | None]
 
 
 class ResultList(Protocol):

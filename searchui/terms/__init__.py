@@ -3,7 +3,6 @@
 from searchui.derived.term_tree import build_tree, outdate_tree
 from searchui.terms.trees import (
     around,
-    concept_vectors,
     mentioning,
     narrower_terms,
     require_tree,
@@ -14,7 +13,6 @@ from searchui.terms.trees import (
 __all__ = [
     "around",
     "build_tree",
-    "concept_vectors",
     "mentioning",
     "narrower_terms",
     "outdate_tree",

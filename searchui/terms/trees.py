@@ -3,13 +3,11 @@
 from functools import lru_cache
 from uuid import UUID
 
-from clustering import Vectors
 from clustering.text import Analysis
 from hierarchy import Hierarchy
 from hierarchy.edits import Edits, apply_edits
 from hierarchy.panel import TermPanel, make_panel, mentions_in
 from hierarchy.tree import Tree
-from hierarchy.vectors import ConceptSpace
 from searchui.derived.term_tree import NOT_BUILT
 from searchui.errors import UserError
 from searchui.models import Collection
@@ -34,13 +32,6 @@ def require_tree(collection: Collection) -> Tree:
         problems = tried.values_list("problem", flat=True)
         raise UserError(problems.first() or NOT_BUILT)
     return tree
-
-
-def concept_vectors(collection: Collection, analysis: Analysis) -> Vectors | None:
-    """Place results among the collection's concepts, for `clustering.cluster`."""
-    stamp = _stamp(collection.uid, collection.revision)
-    space = _space(collection.uid, stamp) if stamp else None
-    return Vectors(space.place(analysis), space.weight(analysis), power=2) if space else None
 
 
 def around(
@@ -109,9 +100,3 @@ def _tree(uid: UUID, stamp: UUID) -> Tree | None:
         added_links=pairs(TermEdit.Action.ADD_LINK),
     )
     return Tree(apply_edits(Hierarchy.load(data), changes))
-
-
-@lru_cache(_KEPT)
-def _space(uid: UUID, stamp: UUID) -> ConceptSpace | None:
-    data = _stored(uid, "concepts")
-    return ConceptSpace.load(data) if data else None

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from clustering.topics import MAX_SAMPLE, MIN_FIT, assign, find_topics, lay_out, locate, place
+from searchui.derived.words import shuffled_keys
 from searchui.jobs.progress import Progress
 from searchui.models import Collection
 from searchui.topics.grouping import NEW, NOWHERE, PLACE, Grouping, Node, in_key_order, points_of
-from searchui.topics.sampling import Drawn, draw, shuffled_keys
+from searchui.topics.sampling import Drawn, draw
 
 SORTING = "Sorting documents into topics"
 

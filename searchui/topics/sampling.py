@@ -10,10 +10,9 @@ import numpy as np
 from clustering.embeddings import Model
 from clustering.text import Analysis, Document
 from clustering.topics import Sample, prepare
-from searchui.derived import words
+from searchui.derived import vectors, words
 from searchui.jobs.progress import Progress
 from searchui.models import Collection
-from searchui.sources import embeddings
 
 BATCH = 5000
 # A sample keeps this many of each topic, however small, or no later document could join it.
@@ -58,13 +57,6 @@ def draw(collection: Collection, keys: np.ndarray) -> Drawn:
     return Drawn(collection, batch.keys, batch.digests, sample)
 
 
-def shuffled_keys(collection: Collection) -> np.ndarray:
-    """Return every key, in an order that follows from the ids and not from the order of loading."""
-    rows = collection.documents.values_list("key", "record_id").iterator(10_000)
-    pairs = np.fromiter(((key, zlib.crc32(id_.encode())) for key, id_ in rows), (np.int64, 2))
-    return pairs[np.lexsort(pairs.T), 0]
-
-
 def representatives(homes: np.ndarray, count: int) -> np.ndarray:
     """Choose `count` rows at most: a few of each topic, and then evenly from all."""
     order = np.random.default_rng(0).permutation(len(homes))
@@ -81,6 +73,6 @@ def digests_of(leads: Sequence[Document]) -> np.ndarray:
 def _read(collection: Collection, keys: np.ndarray, with_vectors: bool) -> Batch:
     rows, analysis = words.read(collection, keys.tolist())
     found = [row.key for row in rows]
-    stored = embeddings.vectors(collection, found) if with_vectors else None
+    stored = vectors.of_documents(collection, found) if with_vectors else None
     digests = digests_of(analysis.documents)
-    return Batch(np.array(found, np.int64), digests, analysis, stored.values if stored else None)
+    return Batch(np.array(found, np.int64), digests, analysis, stored)

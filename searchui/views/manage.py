@@ -14,6 +14,8 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from searchui import terms
 from searchui.accounts import access
+from searchui.derived.vectors import embedder_of
+from searchui.derived.vocabulary import vocabulary_of
 from searchui.jobs import queue
 from searchui.loading import collections
 from searchui.models.jobs import Job
@@ -43,6 +45,10 @@ def new_collection(request: HttpRequest) -> HttpResponse:
 @access.staff_only
 def settings(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
+    offered = "" if collection.model else collections.default_model(collection.language)
+    if offered and "use_model" in request.POST:
+        collections.update(collection, model=offered)
+        return redirect("manage-settings", collection.name)
     # The form changes its instance even when it is not valid, so it gets one of its own.
     form = _form(request, SettingsForm, instance=access.get_collection(request.user, name))
     if not (collection.field_types or collection.shown_fields):
@@ -56,6 +62,9 @@ def settings(request: HttpRequest, name: str) -> HttpResponse:
         "form": form,
         "job": queue.active_job(collection),
         "last_job": collection.jobs.exclude(kind=Job.Kind.INDEX).last(),
+        "offered_model": offered,
+        "lacks_vectors": collection.model and collection.size and not embedder_of(collection),
+        "muted": vocabulary.muted if (vocabulary := vocabulary_of(collection)) else [],
     }
     return render(request, "manage/settings.html", context)
 

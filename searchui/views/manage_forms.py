@@ -41,17 +41,17 @@ class SettingsForm(forms.ModelForm):
         model = Collection
         fields = [
             *NewCollectionForm.Meta.fields,
-            *("language", "stop_words", "banned_labels", "synonyms"),
+            *("language", "stop_words", "kept_words", "banned_labels", "synonyms"),
             *("shown_fields", "base_url", "downloads", "global_ids", "model"),
         ]
         widgets = NewCollectionForm.Meta.widgets | {
             name: forms.Textarea({"rows": 4})
-            for name in ("stop_words", "banned_labels", "synonyms")
+            for name in ("stop_words", "kept_words", "banned_labels", "synonyms")
         }
         error_messages = NewCollectionForm.Meta.error_messages
         help_texts = {
-            "model": "Optional; needs the embeddings extra. A Hugging Face name or a folder on the "
-            "server: sentence-transformers/all-MiniLM-L6-v2 for English, "
+            "model": "Blank for none. Xenova/all-MiniLM-L6-v2 is built in, for English. Any other "
+            "Hugging Face name, or a folder on the server, needs the embeddings extra, as does "
             "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 for other languages."
         }
 

@@ -9,13 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hierarchy
-from clustering.text import Document, analyze, get_language
+from clustering.text import Document, get_language
 from hierarchy import Hierarchy, Options, TooSmallError
 from hierarchy.links import without_cycles
 from hierarchy.pipeline import grow
 from hierarchy.text import read_text
 from hierarchy.tree import Tree
-from hierarchy.vectors import ConceptSpace
 from tests.hierarchy.corpus import KINDS, SUBJECTS, documents, named_links
 
 ENGLISH = get_language("en")
@@ -158,24 +157,6 @@ def test_a_link_is_dropped_just_when_it_closes_a_cycle(pairs):
         if expected[-1]:
             graph.add_edge(term, concept)
     assert without_cycles(*np.array(pairs, int).reshape(-1, 2).T).tolist() == expected
-
-
-def test_concepts_bring_together_texts_with_no_word_in_common():
-    space = ConceptSpace.load(ConceptSpace.of(read_text(documents(), ENGLISH)).dump())
-    texts = ["putter, caddie", "fairway, bunker", "yeast, crust", "the xylophone"]
-    putter, fairway, yeast, unknown = space.place(analyze(list(map(Document, texts)), ENGLISH))
-    assert putter @ fairway > 0.5
-    assert putter @ yeast < 0.1
-    assert not unknown.any()
-
-
-@pytest.mark.parametrize(
-    ("stems", "words", "weight"),
-    [(9000, 0, 0.8), (9000, 15, 0.8), (9000, 20, 0.45), (9000, 500, 0.2), (500, 15, 0.08)],
-)
-def test_concepts_count_for_less_in_long_texts_and_small_collections(stems, words, weight):
-    space = ConceptSpace(np.arange(stems), np.zeros((stems, 2)))
-    assert space.weight(analyze([Document("cat " * words)], ENGLISH)) == pytest.approx(weight)
 
 
 def test_the_examples_in_docstrings():

@@ -9,6 +9,7 @@ from typing import Any
 import clustering
 from clustering import MAX_WORDS, Options
 from clustering.text import analyze, get_language
+from searchui.derived.words import lead_of
 from searchui.errors import UserError
 from searchui.management import base
 from searchui.sources.evidence import evidence_of
@@ -23,7 +24,7 @@ class Command(base.Command):
         add = parser.add_argument
         add("file", metavar="FILE", help="JSON Lines, plain or .gz; - reads standard input")
         add("--language", metavar="CODE", help="default: the collection's, or else en")
-        add("--collection", metavar="NAME", help="use its concepts, stop words and synonyms")
+        add("--collection", metavar="NAME", help="categorise as its search would")
         add("--similarity", choices=clustering.SIMILARITIES, default=Options.similarity)
         add("--algorithm", choices=clustering.ALGORITHMS, default=Options.algorithm)
         add("--paper", action="store_true", help="use the paper's own form of both")
@@ -63,6 +64,8 @@ class Command(base.Command):
             try:
                 request = json.loads(line)
                 query, documents = read_list(request)
+                if collection:
+                    documents = [lead_of(*document) for document in documents]
                 analysis = analyze(documents, language, MAX_WORDS)
                 evidence: Evidence = {"options": options}
                 if collection:

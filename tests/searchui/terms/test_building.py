@@ -29,14 +29,13 @@ def run(*arguments):
     return output.getvalue().splitlines()
 
 
-def test_searches_get_terms_and_vectors(grove):
+def test_searches_get_terms(grove):
     results = analyze([Document("A wren"), Document("Xylophone")], get_language("en"))
     assert terms.around(grove, "Birds", results).narrower[0].name == "wren"
     assert terms.around(grove, "xylophone", results) is None
     assert {"bird", "wren"} <= set(terms.narrower_terms(grove, "animal"))
     assert terms.narrower_terms(grove, "animal -bird") == []
     assert {"animal", "river", "golf"} <= set(terms.top_terms(grove, 10))
-    assert len(terms.concept_vectors(grove, results).values) == 2
 
 
 def test_without_a_tree_searches_get_nothing(load):
@@ -44,7 +43,6 @@ def test_without_a_tree_searches_get_nothing(load):
     results = analyze([Document("golf")], get_language("en"))
     for reason in ("not been built", "too small"):
         assert terms.around(collection, "golf", results) is None
-        assert terms.concept_vectors(collection, results) is None
         assert terms.narrower_terms(collection, "golf") == terms.top_terms(collection, 5) == []
         with pytest.raises(UserError, match=reason):
             terms.require_tree(collection)

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 
 from clustering.embeddings import embed
-from searchui.derived import embedding
+from searchui.derived import embedding, vectors
 from searchui.derived.words import lead_of
 from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.loading import collections
 from searchui.models.embeddings import Embedding
-from searchui.models.jobs import Job
 from searchui.sources import embeddings, retrieval
 from searchui.sources.protocol import Question
 from searchui.sources.stored import StoredSource
@@ -48,7 +47,7 @@ def work(collection):
 
 
 def embed_all(collection):
-    queue.enqueue(collection, "index")
+    queue.enqueue(collection, "update", terms=False)
     return work(collection)
 
 
@@ -66,9 +65,8 @@ def keys_of(collection):
 
 def assert_embedded_by(collection, model):
     leads = [lead_of(each.title, each.text) for each in collection.documents.order_by("-key")]
-    stored, fresh = embeddings.vectors(collection, keys_of(collection)), embed(leads, model)
-    assert (stored.values * fresh.values).sum(axis=1).min() > 0.999
-    assert stored.weight == fresh.weight
+    stored, fresh = vectors.of_documents(collection, keys_of(collection)), embed(leads, model)
+    assert (stored * fresh.values).sum(axis=1).min() > 0.999
 
 
 def change_weights(folder):
@@ -80,19 +78,18 @@ def change_weights(folder):
     save_file(weights, folder / "model.safetensors")
 
 
-def test_without_a_model_nothing_is_queued_or_read(load, django_assert_num_queries):
+def test_without_a_model_nothing_is_read(load, django_assert_num_queries):
     collection = load(ROWS)
     embed_all(collection)
-    assert not collection.jobs.filter(kind="embed").exists()
     document = collection.documents.first()
     with django_assert_num_queries(0):
-        assert embeddings.vectors(collection, [1, 2]) is None
+        assert vectors.of_documents(collection, [1, 2]) is None
         assert embeddings.similar(collection, document, 5) is None
 
 
 def test_vectors_come_in_the_order_asked_and_outdate_cached_categories(harvest, minilm):
     revision = harvest.revision
-    assert embeddings.vectors(harvest, keys_of(harvest)) is None
+    assert vectors.of_documents(harvest, keys_of(harvest)) is None
     assert embed_all(harvest) == 20
     assert_embedded_by(harvest, minilm)
     assert harvest.revision > revision
@@ -102,24 +99,17 @@ def test_vectors_come_in_the_order_asked_and_outdate_cached_categories(harvest, 
 def test_only_new_and_changed_documents_are_embedded(harvest, load, minilm):
     embed_all(harvest)
     harvest = load([*ROWS[1:], {"id": "0", "text": "A violin"}, {"id": "new", "text": "A comet"}])
-    meanwhile = embeddings.vectors(harvest, keys_of(harvest)).values
+    meanwhile = vectors.of_documents(harvest, keys_of(harvest))
     assert np.flatnonzero(~meanwhile.any(axis=1)).tolist() == [0, 20]
     assert embed_all(harvest) == 2
     assert_embedded_by(harvest, minilm)
     assert embed_all(harvest) == 0
 
 
-def test_vectors_count_for_less_among_long_texts(load, minilm):
-    collection = load([{"text": "A comet"}, {"text": "The harvest was late. " * 30}], model=minilm)
-    embed_all(collection)
-    assert embeddings.vectors(collection, [1]).weight > embeddings.vectors(collection, [2]).weight
-    assert_embedded_by(collection, minilm)
-
-
 def test_work_that_was_stopped_resumes(harvest, minilm):
     with pytest.raises(Stop):
         embedding.update(harvest, stop_at(8))
-    assert embeddings.vectors(harvest, keys_of(harvest)) is None
+    assert vectors.of_documents(harvest, keys_of(harvest)) is None
     assert embed_all(harvest) == 12
     assert_embedded_by(harvest, minilm)
 
@@ -136,23 +126,6 @@ def test_documents_may_change_and_go_during_the_work(harvest, load, minilm):
     assert Embedding.objects.count() == 11
 
 
-def test_embedding_gives_way_to_other_jobs(harvest, load):
-    other = load(ROWS, "other")
-    queue.enqueue(harvest, "embed")
-    queue.enqueue(other, "index")
-    assert queue.run_next()
-    assert Embedding.objects.count() == 4
-    assert [job.kind for job in Job.objects.filter(state="queued")] == ["index", "embed"]
-    assert work(harvest) == 16
-
-
-def test_a_cancelled_job_stays_cancelled_until_a_rebuild(harvest):
-    queue.cancel(queue.enqueue(harvest, "embed"))
-    assert embed_all(harvest) == 0
-    queue.enqueue(harvest, "terms", rebuild=True)
-    assert work(harvest) == 20
-
-
 @pytest.mark.parametrize("stage", ["Deleting the old vectors", "Embedding the documents"])
 def test_other_weights_in_the_same_folder_replace_every_vector(load, model_folder, stage):
     collection = load(ROWS, model=str(model_folder))
@@ -161,7 +134,7 @@ def test_other_weights_in_the_same_folder_replace_every_vector(load, model_folde
     collection = load([{"id": "new", "text": "A comet"}])
     with pytest.raises(Stop):
         embedding.update(collection, stop_at(4, stage))
-    assert embeddings.vectors(collection, [20]) is None
+    assert vectors.of_documents(collection, [20]) is None
     embed_all(collection)
     assert_embedded_by(collection, str(model_folder))
 
@@ -178,7 +151,7 @@ def test_a_job_stops_writing_once_another_model_is_chosen(harvest):
 def test_the_same_weights_under_another_name_keep_their_vectors(harvest, minilm, model_folder):
     embed_all(harvest)
     collections.update(harvest, model=str(model_folder))
-    assert embeddings.vectors(harvest, keys_of(harvest)) is None
+    assert vectors.of_documents(harvest, keys_of(harvest)) is None
     assert work(harvest) == 0
     assert_embedded_by(harvest, minilm)
 
@@ -189,7 +162,7 @@ def test_a_model_that_fails_costs_nothing(harvest, minilm, model_folder):
     collections.update(harvest, model=str(model_folder))
     work(harvest)
     assert "cannot be used" in harvest.jobs.get(state="failed").error
-    assert embeddings.vectors(harvest, keys_of(harvest)) is None
+    assert vectors.of_documents(harvest, keys_of(harvest)) is None
     assert StoredSource(harvest).search(Question("harvest")).total == 20
     with pytest.raises(UserError, match="works without the model"):
         queue.run_now(harvest, "embed")

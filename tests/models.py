@@ -1,3 +1,5 @@
+"""Fixtures for the models of the embeddings extra."""
+
 import os
 import shutil
 from importlib.util import find_spec

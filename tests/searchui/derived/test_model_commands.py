@@ -25,7 +25,7 @@ from searchui import wsgi
 from django.test import Client
 for path in ("/c/docs/?q=mercury", "/c/docs/d/1/", "/api/collections/docs/search?q=god"):
     print(Client(SERVER_NAME="localhost").get(path).status_code)
-print(sorted(sys.modules.keys() & {"torch", "transformers", "huggingface_hub"}))
+print(sorted(sys.modules.keys() & {"torch", "transformers"}))
 """
 
 

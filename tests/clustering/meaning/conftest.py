@@ -1,0 +1,1 @@
+from tests.models import minilm, model_folder  # noqa: F401
