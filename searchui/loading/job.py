@@ -19,6 +19,7 @@ from searchui.loading.report import Report
 from searchui.loading.writing import Writer
 from searchui.models import Collection
 from searchui.models.jobs import Job, Note, Upload
+from searchui.topics.stage import sketch
 
 
 @queue.handler(Job.Kind.LOAD, Job.Kind.DEMO)
@@ -32,6 +33,8 @@ def run(job: Job, progress: Progress) -> None:
                 _Load(job, collection, progress).run()
         uploads.sweep()
         stages.follow(job, progress)
+        if job.kind == Job.Kind.DEMO:
+            sketch(collection, progress)
     finally:
         if not Collection.objects.filter(pk=collection.pk).exists():
             stages.discard(collection)

@@ -112,10 +112,11 @@ def go_back(collection: Collection) -> None:
 
 def outgrown(collection: Collection, topics: Topics) -> str:
     """Say why the topics should be found afresh, or return ""."""
-    found_size = current(collection).values_list("found_size", flat=True).first() or 1
+    found_size = current(collection).values_list("found_size", flat=True).first()
     if NEW in topics.by_id and (new := topics.by_id[NEW].size) >= OUTGROWN_NEW * len(topics.keys):
         return f"{new:,} documents fit none of the topics."
-    if not 1 / OUTGROWN_SIZE < (size := len(topics.keys)) / found_size < OUTGROWN_SIZE:
+    size = len(topics.keys)
+    if found_size and not 1 / OUTGROWN_SIZE < size / found_size < OUTGROWN_SIZE:
         return f"The topics were found in {found_size:,} documents. Now there are {size:,}."
     return ""
 

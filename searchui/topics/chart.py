@@ -134,10 +134,10 @@ def _site(points: np.ndarray) -> Site:
     spots = points[:, 0] + 1j * points[:, 1]
     distances = np.abs(spots[:, None] - spots)
     # A topic may lie in several pieces, and its mean between them.
-    halfway = np.sort(distances, axis=1)[:, len(spots) // 2]
-    best = halfway.argmin()
-    x, y = points[distances[best] <= halfway[best]].mean(axis=0).tolist()
-    return Site(x, y, 1.5 * float(halfway[best]), _box(points, 4))
+    quarter, half = np.sort(distances, axis=1)[:, [len(spots) // 4, len(spots) // 2]].T
+    best = (quarter + half / 4).argmin()
+    x, y = points[distances[best] <= min(half[best], 2 * quarter[best])].mean(axis=0).tolist()
+    return Site(x, y, 1.5 * float(half[best]), _box(points, 2))
 
 
 def _box(points: np.ndarray, strays: float) -> Box:

@@ -45,7 +45,9 @@ def beside(
         homes, typical, fit = assign(drawn.sample, leaves, located)
         spots = place(points, leaves, located, homes)
         if strict:
-            homes = np.where((homes == NOWHERE) | (fit < MIN_FIT), NEW, homes)
+            # One that lacks its vector was placed by its words, and seems unlike any.
+            judged = True if batch.vectors is None else batch.vectors.any(axis=1)
+            homes = np.where((homes == NOWHERE) | (judged & (fit < MIN_FIT)), NEW, homes)
         yield _places(batch.keys, batch.digests, homes, typical, spots)
 
 

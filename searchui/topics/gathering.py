@@ -10,7 +10,7 @@ import numpy as np
 
 from clustering.embeddings import unit
 from clustering.text import Document, analyze
-from clustering.topics import MAX_SAMPLE, Sample, name_topics
+from clustering.topics import MAX_SAMPLE, name_topics
 from searchui.jobs.progress import Progress
 from searchui.models import Collection
 from searchui.models.topics import TopicEdit
@@ -75,7 +75,7 @@ def gather_likes(
 
 def _likes(drawn: Drawn, edit: TopicEdit, places: np.ndarray, progress: Progress) -> np.ndarray:
     sample, is_example = drawn.sample, np.isin(drawn.keys, _held(edit))
-    likeness = _likeness(sample, sample.points[is_example], edit.description)
+    likeness = _likeness(drawn, sample.points[is_example], edit.description)
     rows, is_drawn = locate(drawn.keys, places["key"])
     fits = places["fit"][is_drawn]
     if np.count_nonzero(is_example) >= FEEDBACK:
@@ -88,12 +88,11 @@ def _likes(drawn: Drawn, edit: TopicEdit, places: np.ndarray, progress: Progress
     return np.concatenate(joined)
 
 
-def _likeness(sample: Sample, examples: np.ndarray, description: str) -> Likeness:
+def _likeness(drawn: Drawn, examples: np.ndarray, description: str) -> Likeness:
+    sample = drawn.sample
     if description and len(examples) < FEEDBACK:
-        described = [Document("", description)]
-        vectors = sample.model.encode(described) if sample.model else None
-        point = sample.project(analyze(described, sample.analysis.language), vectors)
-        examples = np.concatenate([examples, point])
+        described = analyze([Document("", description)], sample.analysis.language)
+        examples = np.concatenate([examples, sample.project(described, drawn.embed(described))])
     asked = _direction(examples.sum(axis=0))
     cosines = sample.points @ asked
     rows = np.argsort(-cosines, kind="stable")[:FEEDBACK]

@@ -16,18 +16,19 @@ from searchui.models import Collection
 from searchui.topics.grouping import NEW, Grouping, Node
 from searchui.topics.sampling import draw, representatives
 
-# A broad topic's name may join several phrases.
-_JOINTS = re.compile(r", | and | & ")
+# A broad topic's name may join several phrases, and one that another topic has is numbered.
+_JOINTS = re.compile(r", | and | & | [2-9]$")
 
 
 def scrubbed(collection: Collection, nodes: Sequence[Node]) -> list[Node]:
     """Drop each label that no document holds any more. A topic that loses its name loses all."""
-    pieces = {label: _JOINTS.split(label) for node in nodes for label in node.labels}
+    labels = {label for node in nodes for label in node.labels}
+    pieces = {label: list(filter(None, _JOINTS.split(label))) for label in labels}
     held = _held(collection, sorted({piece for parts in pieces.values() for piece in parts}))
 
     def scrub(node: Node) -> Node:
-        labels = [label for label in node.labels if held.issuperset(pieces[label])]
-        return node._replace(labels=labels if labels[:1] == list(node.labels[:1]) else [])
+        kept = [label for label in node.labels if held.issuperset(pieces[label])]
+        return node._replace(labels=kept if kept[:1] == list(node.labels[:1]) else [])
 
     return [node if node.id == NEW else scrub(node) for node in nodes]
 

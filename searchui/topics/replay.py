@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from searchui.models.topics import TopicEdit
 from searchui.topics.grouping import (
@@ -94,6 +93,8 @@ def _split(edited: Edited, edit: TopicEdit) -> None:
     places = edited.places
     sent, rest = places[np.isin(places["topic"], list(parts))], edited.holds(edit.topic)
     if len(sent) and rest.any():
+        from scipy.spatial import KDTree  # slow to import, and most topics are never split
+
         nearest = KDTree(points_of(sent)).query(points_of(places[rest]))[1]
         places["topic"][rest] = sent["topic"][nearest]
 

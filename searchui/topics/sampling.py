@@ -2,12 +2,13 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from clustering.embeddings import Model
+from clustering.embeddings import ModelError, open_model
 from clustering.text import Analysis, Document
 from clustering.topics import Sample, prepare
 from searchui.derived import vectors, words
@@ -39,20 +40,33 @@ class Drawn:
 
     def batches(self, keys: np.ndarray, progress: Progress, doing: str) -> Iterator[Batch]:
         """Read further documents, with vectors if the sample has them."""
-        model = self.sample.model
         for start in range(0, len(keys), BATCH):
             progress(doing, start, len(keys))
-            batch = _read(self.collection, keys[start : start + BATCH], model is not None)
+            batch = _read(self.collection, keys[start : start + BATCH], self.has_vectors)
             if len(batch.keys):
-                if model and batch.vectors is None:  # their stage failed or was left out
-                    batch = batch._replace(vectors=model.encode(batch.analysis.documents))
-                yield batch
+                is_whole = batch.vectors is not None and batch.vectors.any(axis=1).all()
+                yield batch if is_whole else batch._replace(vectors=self.embed(batch.analysis))
+
+    @property
+    def has_vectors(self) -> bool:
+        return self.sample.vectors is not None
+
+    def embed(self, analysis: Analysis) -> np.ndarray | None:
+        """Return vectors to go with the sample's: zeros, if its model is out of reach."""
+        if self.sample.vectors is None:
+            return None
+        with suppress(ModelError):
+            if (found := vectors.of_texts(self.collection, analysis)) is not None:
+                return found
+        return np.zeros((len(analysis), self.sample.vectors.shape[1]), np.float32)
 
 
 def draw(collection: Collection, keys: np.ndarray) -> Drawn:
     """Make a sample of these documents, in this order."""
-    batch = _read(collection, keys, with_vectors=True)
-    model = None if batch.vectors is None else Model(collection.model)
+    batch, model = _read(collection, keys, with_vectors=True), None
+    if batch.vectors is not None:
+        with suppress(ModelError):  # a restored site may have the vectors and no network
+            model = open_model(collection.model)
     sample = prepare(batch.analysis, batch.vectors, model)
     return Drawn(collection, batch.keys, batch.digests, sample)
 

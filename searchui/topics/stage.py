@@ -22,11 +22,11 @@ REFOUND_AT = 2
 
 
 def is_current(collection: Collection) -> bool:
-    versions = dict(collection.topic_sets.values_list("role", "version"))
-    if TopicSet.Role.CURRENT not in versions:
+    if (stored := current(collection).only("version", "found_size").first()) is None:
         return collection.size < MIN_DOCUMENTS
-    waiting = versions.get(DRAFT) == WANTED or collection.topic_edits.filter(pending=True).exists()
-    return versions[TopicSet.Role.CURRENT] == collection.version and not waiting
+    if stored.version != collection.version or _is_outgrown(collection, stored):
+        return False
+    return not (afresh.is_wanted(collection) or collection.topic_edits.filter(pending=True))
 
 
 def update(collection: Collection, progress: Progress = no_progress) -> None:
@@ -48,6 +48,17 @@ def update(collection: Collection, progress: Progress = no_progress) -> None:
         with changing(collection):
             if afresh.is_wanted(collection):
                 afresh.store_draft(collection, found, collection.version)
+
+
+def sketch(collection: Collection, progress: Progress) -> None:
+    """Find topics in the words alone, to show while the model reads the documents.
+
+    They count as outgrown, so the next update replaces them unless staff have edited them.
+    """
+    collection.refresh_from_db()
+    if collection.model and not current(collection).exists():
+        update(collection, progress)
+        current(collection).update(found_size=0)
 
 
 def forget(collection: Collection) -> None:

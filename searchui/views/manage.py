@@ -19,6 +19,7 @@ from searchui.derived.vocabulary import vocabulary_of
 from searchui.jobs import queue
 from searchui.loading import collections
 from searchui.models.jobs import Job
+from searchui.topics.reading import topics_of
 from searchui.views import manage_documents, manage_folders, manage_uploads
 from searchui.views.manage_forms import NewCollectionForm, SettingsForm
 
@@ -28,9 +29,10 @@ NOTES_A_PAGE = 200
 def progress(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     job, stay = queue.active_job(collection), "stay" in request.GET
-    if job is None and not stay:
+    awaits_topics = "topics" in request.GET
+    if (job is None and not stay) or (awaits_topics and topics_of(collection)):
         return HttpResponseClientRefresh()
-    context = {"collection": collection, "job": job, "stay": stay}
+    context = {"collection": collection, "job": job, "stay": stay, "awaits_topics": awaits_topics}
     return render(request, "manage/progress.html", context)
 
 

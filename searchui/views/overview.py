@@ -24,7 +24,7 @@ from searchui.views.state import PAGE_SIZE
 EXAMPLES = 2  # typical documents on a topic's card
 _CANDIDATES = 3 * EXAMPLES  # since the most typical may be copies
 RANKED = 1000  # of a search's matches, to take examples from
-OPENING = 220
+OPENING, REPEAT_REACH = 220, 60
 
 
 class Line(NamedTuple):
@@ -35,6 +35,12 @@ class Line(NamedTuple):
     opening: str
     date: str
     topic: Topic | None
+
+    @property
+    def gist(self) -> str:
+        """The title, and the opening unless that only repeats it. "Junk" says little alone."""
+        repeats = self.title and self.title.casefold() in self.opening[:REPEAT_REACH].casefold()
+        return self.title if repeats else " – ".join(filter(None, [self.title, self.opening]))
 
 
 class Card(NamedTuple):
@@ -157,7 +163,7 @@ class Overview:
             Line(
                 row.key,
                 row.title[:OPENING],
-                row.text + "…" * (len(row.text) == OPENING),
+                _opening(row.text),
                 iso_date(row.date, row.date_precision) if row.date else "",
                 topic,
             )
@@ -181,6 +187,12 @@ def survey(
         except UserError as error:
             overview.problem = error
     return overview
+
+
+def _opening(text: str) -> str:
+    """Drop the marks of headings, and any word that was cut."""
+    words = [word for word in text.split() if word.strip("#")]
+    return " ".join(words if len(text) < OPENING else [*(words[:-1] or words), "…"])
 
 
 def _box(written: str) -> Box | None:

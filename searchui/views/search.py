@@ -41,6 +41,7 @@ def search(request: HttpRequest, name: str) -> HttpResponse:
             return HttpResponseClientRedirect(state.path)  # it has another frame and script
         return draw_overview(request, collection, topics)
     context: dict[str, Any] = {"collection": collection, "state": state}
+    context["awaits_topics"] = not (topics or request.GET)
     context["edits_topics"] = topics is not None and access.can_manage(request.user)
     status = 200
     try:

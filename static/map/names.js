@@ -1,7 +1,7 @@
 // Writes names on the map: finer ones as it is zoomed, and none across another.
 
 // A topic gives way to its subtopics when its radius is this share of the map's shorter side.
-const OPENS_AT = 0.26;
+const OPENS_AT = 0.22;
 const LINE_LETTERS = 18;
 const TITLE_LETTERS = 36;
 

@@ -1,6 +1,6 @@
 // Which part of the map is in sight. The map runs from 0 to 1, and the screen is in CSS pixels.
 
-const MARGIN = 36;
+const MARGIN = 0.07; // of the shorter side
 const MOST_ZOOM = 400;
 
 export class View {
@@ -26,7 +26,7 @@ export class View {
   }
 
   showing([left, top, right, bottom]) {
-    const room = (length, extent) => Math.max(length - 2 * MARGIN, 50) / Math.max(extent, 0.04);
+    const room = (length, extent) => (length - 2 * MARGIN * this.side) / Math.max(extent, 0.04);
     const scale = Math.min(room(this.width, right - left), room(this.height, bottom - top));
     return this.at((left + right) / 2, (top + bottom) / 2, scale);
   }

@@ -106,8 +106,9 @@ def test_controls_apply_at_once(page):
 
 
 def test_the_overview_suggests_searches_and_terms_narrow_them(page):
-    page.goto("/c/mercury/")
+    page.goto("/c/mercury/?view=folders")
     expect(folder(page, 4)).to_be_visible()
+    page.goto("/c/mercury/")
     page.locator(".suggestions a").first.click()
     page.wait_for_url(re.compile("q="))
     page.goto(SEARCH)
@@ -128,7 +129,7 @@ def test_completion(page):
     page.goto("/c/mercury/")
     page.locator("#q").press_sequentially("teles")
     expect(page.locator("#completions option").first).to_have_attribute("value", "telescope")
-    assert "q=" not in page.url
+    assert "/c/mercury/?q=" not in page.url
 
 
 def test_export(page):

@@ -1,12 +1,14 @@
 """Topics are found once, and stay put as documents come and go."""
 
 import json
+import re
 from collections import Counter
 
 import pytest
 from django.core.management import call_command
 
 from searchui.jobs import queue
+from searchui.jobs.progress import no_progress
 from searchui.loading import collections, storing
 from searchui.models import Collection
 from searchui.models.jobs import Job
@@ -58,6 +60,19 @@ def test_a_model_gives_topics_too(load, model):
     after = homes(collection)
     assert {id_: after[id_] for id_ in before} == before
     assert all(after.values())
+
+
+def test_a_sketch_from_words_shows_at_once_and_gives_way_to_the_models_topics(client, load, model):
+    collection = load(records(each=20), model=model.name)
+    queue.enqueue(collection, Job.Kind.UPDATE, terms=False)
+    polled = re.search(r'hx-get="(\S+topics=1)"', client.get("/c/docs/").text)[1]
+    assert "HX-Refresh" not in client.get(polled)
+    stage.sketch(collection, no_progress)
+    assert "HX-Refresh" in client.get(polled)
+    sketched = seen(collection).points
+    assert queue.run_next()
+    assert (seen(collection).points != sketched).any()
+    assert stage.is_current(collection)
 
 
 def test_a_later_load_moves_no_document_or_name(sorted_mercury, load):
