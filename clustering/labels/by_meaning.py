@@ -28,11 +28,18 @@ WORD_WEIGHT = 0.01  # of each word: "card declined" tells more than "declined"
 SHORTLIST = 32
 SAME = 0.9  # two labels with a higher cosine say the same
 
-# A phrase that under this share of a group hold may name only a part of it. A second is added
-MOST = 0.4
-PART_GAIN = 0.04  # if that brings the label so much nearer to the group,
-MAX_WORDS = 5  # and leaves it short.
+MAX_WORDS = 5  # of a label in two parts
 PARTS = ", "
+
+
+class Pairing(NamedTuple):
+    """When a label gets a second phrase."""
+
+    most: float  # if under this share of the group hold the first, which may name only a part,
+    gain: float  # and the second brings the label so much nearer to the group
+
+
+SPARING = Pairing(most=0.4, gain=0.04)
 
 
 class Counted(NamedTuple):
@@ -62,8 +69,9 @@ class MeaningLabeller:
         book: Phrasebook,
         options: Options,
         gains: Callable[[Sequence[np.ndarray]], np.ndarray] | None = None,
+        pairing: Pairing = SPARING,
     ) -> None:
-        self._gains = gains
+        self._gains, self._pairing = gains, pairing
         self._content, self._vectors, self._book, self._options = content, vectors, book, options
         stems, words = book.words
         terms = terms_of(content.numbering, stems)[words]
@@ -132,14 +140,14 @@ class MeaningLabeller:
         own = [text for text in counted.texts if text.lower() not in texts]
         if not shortlist:
             return own
-        best, most = shortlist[0], MOST * len(sample)
+        best, most = shortlist[0], self._pairing.most * len(sample)
         label, parts = best.text, [best]
         if best.holders.bit_count() < most:
             held = int(np.bitwise_and.reduce(holders[list(counted.terms)])) if counted.terms else 0
             is_unknown = own and own[0] == counted.texts[0] and not self._book.vectors_of(own[:1])
             if is_unknown and 2 * held.bit_count() > len(sample):  # too rare in the collection
                 return own
-            if second := _second_part(best, shortlist, centre):
+            if second := _second_part(best, shortlist, centre, self._pairing.gain):
                 label, parts = f"{label}{PARTS}{second.text}", [best, second]
         said.append(best.vector)
         further = []
@@ -173,7 +181,7 @@ class MeaningLabeller:
 
 
 def _second_part(
-    first: _Candidate, shortlist: list[_Candidate], centre: np.ndarray
+    first: _Candidate, shortlist: list[_Candidate], centre: np.ndarray, gain: float
 ) -> _Candidate | None:
     """Return the phrase that best names what the first leaves out, if that is much."""
     room = MAX_WORDS - len(first.text.split())
@@ -187,7 +195,7 @@ def _second_part(
     if not others:
         return None
     nearness = unit(np.array([each.vector for each in others]) + first.vector) @ centre
-    return others[nearness.argmax()] if nearness.max() > first.vector @ centre + PART_GAIN else None
+    return others[nearness.argmax()] if nearness.max() > first.vector @ centre + gain else None
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustering.topics.assigning import typicality
 from clustering.topics.levels import find_levels
-from clustering.topics.naming import name_topics
+from clustering.topics.naming import name_levels
 from clustering.topics.sample import MIN_DOCUMENTS, Sample
 
 
@@ -35,5 +35,5 @@ def find_topics(sample: Sample) -> Topics:
     for number, positions in enumerate(groups):
         parents.append(int(leaves[positions[0]]))
         leaves[positions] = number
-    topics = list(map(Topic, name_topics(sample, groups), parents))
+    topics = list(map(Topic, name_levels(sample, levels), parents))
     return Topics(topics, leaves, typicality(sample, leaves, sample.points, leaves))

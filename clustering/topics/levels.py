@@ -12,6 +12,7 @@ from clustering.graph.sparse_majorclust import between, membership, sparse_major
 from clustering.topics.sample import Sample
 
 MIN_TOP, MAX_TOP = 8, 25
+SURPLUS = 1.25  # times as many groups are found as the top level keeps
 MIN_SIZE = 5  # documents
 CRUMB = 0.2  # of the mean size that a level aims at
 CATCH_ALL = 0.2  # of the documents, in one top topic
@@ -39,16 +40,8 @@ def find_levels(sample: Sample) -> list[list[np.ndarray]]:
     tied = np.flatnonzero(sample.graph.sum(axis=1))
     if len(tied) < 2 * MIN_SIZE:
         return []
-    # A reader takes in a few more topics of a larger collection: 10 of 1,000, 22 of 10,000.
-    count = min(max(len(tied) ** (1 / 3), MIN_TOP + 1), MAX_TOP / NEAR_ENOUGH)
-    least = max(MIN_SIZE, CRUMB * len(tied) / count)
-    [tops] = _divide([part_of(sample, tied)], count, least)
-    while len(tops) < MAX_TOP and len(tops[0]) > CATCH_ALL * len(tied):
-        [parts] = _divide([part_of(sample, tops[0])], 2, least)
-        if not 1 < len(parts) <= MAX_TOP + 1 - len(tops):
-            break
-        tops = sorted(tops[1:] + parts, key=len, reverse=True)
-    levels = [tops]
+    levels = [_top_level(sample, part_of(sample, tied))]
+    count = float(len(levels[0]))
     for branching in BRANCHING:
         documents = sum(map(len, levels[-1]))
         count = min(branching * count, documents / SMALL_LEAF)
@@ -69,6 +62,37 @@ def split_topic(sample: Sample, positions: np.ndarray) -> list[np.ndarray]:
     return _divide([part_of(sample, positions)], BRANCHING[-1], least)[0]
 
 
+def _top_level(sample: Sample, whole: Part) -> list[np.ndarray]:
+    """Find somewhat too many groups, and merge the nearest.
+
+    A lower resolution would instead join small groups for being small, whatever their subjects.
+    """
+    documents = len(whole.positions)
+    # A reader takes in a few more topics of a larger collection: 12 of 1,000, 24 of 8,000.
+    wanted = min(max(1.2 * documents ** (1 / 3), MIN_TOP), MAX_TOP)
+    least, most = max(MIN_SIZE, CRUMB * documents / wanted), CATCH_ALL * documents
+    natural = _absorb_crumbs(whole, sparse_majorclust(whole.graph), least).max() + 1
+    [groups] = _divide([whole], max(natural, SURPLUS * wanted), least)
+    while len(groups[0]) > most:
+        [parts] = _divide([part_of(sample, groups[0])], 2, least)
+        if len(parts) == 1:
+            break
+        groups = sorted(groups[1:] + parts, key=len, reverse=True)
+    return _merge_nearest(sample, groups, round(min(max(wanted, natural), MAX_TOP)), most)
+
+
+def find_cells(sample: Sample) -> np.ndarray:
+    """Return for each document the number of a group that is small enough to have one subject."""
+    size = max(len(sample) ** 0.5 / 2, MIN_SIZE)  # about as many as a document has neighbours
+    whole = part_of(sample, np.arange(len(sample)))
+    groups = sparse_majorclust(whole.graph, _resolution_for(len(sample) / size))
+    return _absorb_crumbs(whole, groups, MIN_SIZE)
+
+
+def _resolution_for(count: float) -> float:
+    return max((count / _GROUPS_AT_ONE) ** (1 / _GROWTH), 0.6)
+
+
 def part_of(sample: Sample, positions: np.ndarray) -> Part:
     """Return what is needed to divide some documents."""
     rows = sample.graph[positions]
@@ -80,8 +104,7 @@ def part_of(sample: Sample, positions: np.ndarray) -> Part:
 def _divide(parts: list[Part], count: float, least: float) -> list[list[np.ndarray]]:
     """Return each part's groups, largest first, at the one resolution that gives about `count`."""
     volumes = np.array([part.graph.sum() + 1e-9 for part in parts])
-    resolution = max((count / _GROUPS_AT_ONE) ** (1 / _GROWTH), 0.6)
-    low, high, tried = 0.0, math.inf, []
+    resolution, low, high, tried = _resolution_for(count), 0.0, math.inf, []
     for _ in range(_TRIES):
         shares = zip(parts, resolution * volumes / volumes.sum(), strict=True)
         raw = [sparse_majorclust(part.graph, share) for part, share in shares]
@@ -91,7 +114,7 @@ def _divide(parts: list[Part], count: float, least: float) -> list[list[np.ndarr
         crumbled = sizes[sizes < least].sum() / sizes.sum()
         # Groups that are pieced together from crumbs are chance, however right their number.
         miss = abs(math.log(ratio)) + 2 * max(crumbled - CRUMB, 0)
-        tried.append((miss + (len(parts) == 1 and count / ratio > MAX_TOP), found))
+        tried.append((miss, found))
         if miss <= math.log(NEAR_ENOUGH):
             break
         finer = ratio > 1 and crumbled < 0.5
@@ -101,10 +124,29 @@ def _divide(parts: list[Part], count: float, least: float) -> list[list[np.ndarr
         if not low < resolution < high:
             resolution = math.sqrt(low * high)
     _, best = min(tried, key=lambda each: each[0])
-    return [
-        sorted((part.positions[groups == g] for g in np.unique(groups)), key=len, reverse=True)
-        for part, groups in zip(parts, best, strict=True)
-    ]
+    return list(map(_listed, parts, best))
+
+
+def _listed(part: Part, groups: np.ndarray) -> list[np.ndarray]:
+    return sorted((part.positions[groups == g] for g in np.unique(groups)), key=len, reverse=True)
+
+
+def _merge_nearest(
+    sample: Sample, groups: list[np.ndarray], count: int, most: float
+) -> list[np.ndarray]:
+    """Merge the two of nearest centres, small ones sooner, until `count` groups are left."""
+    groups, sums = groups.copy(), [sample.points[group].sum(axis=0) for group in groups]
+    while len(groups) > count:
+        centres, sizes = unit(np.array(sums)), np.array([len(group) for group in groups])
+        costs = (1 - centres @ centres.T) * np.sqrt(np.minimum.outer(sizes, sizes))
+        costs[np.add.outer(sizes, sizes) > most] += sizes.sum()
+        costs[np.tril_indices(len(costs))] = np.inf
+        kept, gone = divmod(int(costs.argmin()), len(costs))
+        groups[kept], sums[kept] = (
+            np.union1d(groups[kept], groups.pop(gone)),
+            sums[kept] + sums.pop(gone),
+        )
+    return sorted(groups, key=len, reverse=True)
 
 
 def _absorb_crumbs(part: Part, groups: np.ndarray, least: float) -> np.ndarray:

@@ -14,7 +14,8 @@ from clustering.graph.suffix_tree import SuffixTree, suffix_tree
 from clustering.options import Options
 from clustering.prepare.content import Content, select_content
 from clustering.text import Analysis
-from clustering.topics.words import WordScale, concept_axes, scale_of
+from clustering.topics.words import WordScale, scale_of
+from clustering.vocabulary.learning import Vocabulary, learn_vocabulary
 
 MAX_SAMPLE = 20_000  # every pair is compared, which at this size takes a few seconds
 MIN_DOCUMENTS = 40  # fewer have no topics
@@ -31,6 +32,7 @@ class Sample:
     analysis: Analysis
     vectors: np.ndarray | None
     model: Model | None
+    vocabulary: Vocabulary
 
     def __len__(self) -> int:
         return len(self.analysis)
@@ -38,7 +40,7 @@ class Sample:
     @cached_property
     def content(self) -> Content:
         """The words that count, in a row for each document that is no copy of another."""
-        return select_content(self.analysis, "")
+        return select_content(self.vocabulary.mark(self.analysis), "")
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -60,7 +62,7 @@ class Sample:
     def project(self, analysis: Analysis, vectors: np.ndarray | None = None) -> np.ndarray:
         """Return the points of other documents. One that shares nothing gets zeros."""
         if self.vectors is None:
-            return _centred(unit(self._scale.weigh(analysis) @ self._axes), self._mean)
+            return _centred(self.vocabulary.concepts.place(analysis), self._mean)
         if vectors is None:
             raise ValueError("The sample has vectors, so these documents need theirs.")
         return _centred(checked_vectors(vectors, len(analysis)), self._mean)
@@ -116,12 +118,10 @@ class Sample:
         return csr_array(self._words.T)
 
     @cached_property
-    def _axes(self) -> np.ndarray:
-        return concept_axes(self._words)
-
-    @cached_property
     def _values(self) -> np.ndarray:
-        return unit(self._words @ self._axes) if self.vectors is None else self.vectors
+        return (
+            self.vocabulary.concepts.place(self.analysis) if self.vectors is None else self.vectors
+        )
 
     @cached_property
     def _mean(self) -> np.ndarray:
@@ -130,12 +130,18 @@ class Sample:
 
 
 def prepare(
-    analysis: Analysis, vectors: np.ndarray | None = None, model: Model | None = None
+    analysis: Analysis,
+    vectors: np.ndarray | None = None,
+    model: Model | None = None,
+    vocabulary: Vocabulary | None = None,
 ) -> Sample:
-    """Make a sample. `vectors` are the documents' by `model`, which also helps to name topics."""
-    return Sample(
-        analysis, None if vectors is None else checked_vectors(vectors, len(analysis)), model
-    )
+    """Make a sample. `vectors` are the documents' by `model`, which also helps to name topics.
+
+    Unless the collection's `vocabulary` is given, one is learnt from the sample.
+    """
+    vectors = None if vectors is None else checked_vectors(vectors, len(analysis))
+    vocabulary = vocabulary or learn_vocabulary(analysis, vectors, model and model.encode_phrases)
+    return Sample(analysis, vectors, model, vocabulary)
 
 
 def checked_vectors(vectors: np.ndarray, documents: int) -> np.ndarray:

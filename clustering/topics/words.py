@@ -13,8 +13,6 @@ from clustering.text.hashing import KeyTable
 from clustering.text.lexicon import RARITY_STEPS
 from clustering.text.word_classes import FUNCTION_WORDS, NUMBER
 
-CONCEPTS = 128
-_POWER_ROUNDS = 3
 _SILENT = np.isin(np.arange(256), [*FUNCTION_WORDS, NUMBER])
 
 
@@ -58,20 +56,3 @@ def scale_of(content: Content) -> WordScale:
     holders = np.append(np.bincount(held.indices, minlength=len(stems)), 1)
     idf = np.sqrt(np.log((len(content) + 1) / np.maximum(holders, 1)))
     return WordScale(table, idf * (holders > 0))
-
-
-def concept_axes(words: csr_array) -> np.ndarray:
-    """Return the (stems, concepts) axes of latent semantic analysis, in no order.
-
-    They are found by subspace iteration (Halko, Martinsson and Tropp, 2011).
-    """
-    basis = np.random.default_rng(0).standard_normal((words.shape[0], CONCEPTS), np.float32)
-    for _ in range(_POWER_ROUNDS):
-        basis = _orthonormal(words @ (words.T @ basis))
-    return _orthonormal(words.T @ basis)
-
-
-def _orthonormal(columns: np.ndarray) -> np.ndarray:
-    values, axes = np.linalg.eigh((columns.T @ columns).astype(np.float64))
-    kept = values > 1e-7 * values.max(initial=0)
-    return columns @ (axes[:, kept] / np.sqrt(values[kept])).astype(np.float32)
