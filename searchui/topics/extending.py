@@ -19,6 +19,9 @@ from searchui.topics.sampling import BATCH, digests_of, draw, representatives
 # Were they a larger share, any subject would have more ties among them than to the rest.
 MOST_CANDIDATES = 2500
 OTHERS_A_CANDIDATE = 3
+# Documents that each fit an old topic are offered only if this share of their nearest are new too.
+# An old subject that one load doubles comes to a half.
+APART = 0.6
 
 
 class Offer(NamedTuple):
@@ -66,10 +69,17 @@ def find_offers(collection: Collection, grouping: Grouping, latest: np.ndarray) 
     candidates = keys[loose][-MOST_CANDIDATES:]
     if len(candidates) < MIN_ALIKE or not np.isin(latest, candidates).any():
         return []
-    others = representatives(homes[~loose], MOST_CANDIDATES * OTHERS_A_CANDIDATE)
+    others = _rivals(homes[~loose], homes[loose], MOST_CANDIDATES * OTHERS_A_CANDIDATE)
     drawn = draw(collection, np.concatenate([candidates, keys[~loose][others]]))
     sample = drawn.sample
-    groups = gather(sample, np.flatnonzero(np.isin(drawn.keys, candidates)))
+    is_candidate = np.isin(drawn.keys, candidates)
+    fits_nowhere = grouping.places_of(drawn.keys)["topic"] == NEW
+    groups = [
+        group
+        for group in gather(sample, np.flatnonzero(is_candidate))
+        if fits_nowhere[group].mean() > 0.5
+        or is_candidate[sample.neighbours.index[group, : MIN_ALIKE - 1]].mean() >= APART
+    ]
     if not groups:
         return []
     leaves = np.full(len(sample), -1)
@@ -78,3 +88,15 @@ def find_offers(collection: Collection, grouping: Grouping, latest: np.ndarray) 
     fits = typicality(sample, leaves, sample.points, leaves)
     named = zip(name_topics(sample, groups, grouping.names_in_use()), groups, strict=True)
     return [Offer(list(labels), drawn.keys[group], fits[group]) for labels, group in named]
+
+
+def _rivals(homes: np.ndarray, joined: np.ndarray, count: int) -> np.ndarray:
+    """Draw rows of `homes`, half of them from the topics that the candidates have `joined`.
+
+    A thin sample of an old topic would make its new documents look like a subject of their own.
+    """
+    _, topics = np.unique(np.concatenate([homes, joined]), return_inverse=True)
+    theirs, size = topics[: len(homes)], topics.max() + 1
+    newcomers = np.bincount(topics[len(homes) :], minlength=size)[theirs]
+    weights = newcomers / np.bincount(theirs)[theirs] + len(joined) / max(len(homes), 1)
+    return np.argsort(np.random.default_rng(0).exponential(1 / weights))[:count]

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from clustering.topics import MAX_SAMPLE, name_topics
 from searchui.derived import indexing
-from searchui.errors import Unavailable
-from searchui.index.engine import NoIndexError
 from searchui.index.planning import plan
 from searchui.index.syntax import quote
 from searchui.models import Collection
@@ -47,10 +44,8 @@ def names_for(collection: Collection, grouping: Grouping, ids: list[int]) -> dic
 
 
 def _held(collection: Collection, phrases: list[str]) -> set[str]:
-    """Return the phrases that some document has. An index that is behind vouches for none."""
-    with suppress(NoIndexError, Unavailable):
-        reader, profile = indexing.engine_of(collection).reader(), indexing.profile_of(collection)
-        if reader.stamp.version >= collection.version and reader.stamp.analyzer == profile.analyzer:
-            counts = reader.counts([plan(quote(each), profile, reader).strict for each in phrases])
-            return {phrase for phrase, count in zip(phrases, counts, strict=True) if count}
-    return set()
+    """Return the phrases that some document has."""
+    indexing.sync(collection)  # documents may have gone since its stage ran
+    reader, profile = indexing.engine_of(collection).reader(), indexing.profile_of(collection)
+    counts = reader.counts([plan(quote(phrase), profile, reader).strict for phrase in phrases])
+    return {phrase for phrase, count in zip(phrases, counts, strict=True) if count}

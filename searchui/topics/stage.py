@@ -38,9 +38,10 @@ def update(collection: Collection, progress: Progress = no_progress) -> None:
     if stored and (grouping := living(stored)).has_topics and not _is_outgrown(collection, stored):
         _catch_up(collection, stored, grouping, progress)
     elif collection.size >= MIN_DOCUMENTS:
+        if collection.topic_edits.exists():  # the old topics that they name are kept
+            forget(collection)
         afresh.store_draft(collection, find(collection, progress), collection.version)
         afresh.adopt(collection, keep_former=False)
-        _scrub_edits(collection)
     else:
         discard(collection)
     if afresh.is_wanted(collection):
@@ -68,10 +69,6 @@ def forget(collection: Collection) -> None:
         with changing(collection):
             sets(collection, DRAFT, FORMER).exclude(version=WANTED).delete()
             current(collection).filter(pk=stored.pk).update(nodes=nodes)
-    _scrub_edits(collection)
-
-
-def _scrub_edits(collection: Collection) -> None:
     for edit in collection.topic_edits.defer("members"):
         if edit.nodes:
             nodes = labels.scrubbed(collection, list(nodes_of(edit.nodes).values()))

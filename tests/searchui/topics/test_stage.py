@@ -112,6 +112,11 @@ def test_a_new_subject_gathers_under_new_and_is_offered(sorted_mercury, load):
     assert topics.by_id[offer.id].size >= 23
 
 
+def test_much_more_of_an_old_subject_is_no_new_one(sorted_mercury, load):
+    load([row for row in later(50) if row["subject"] == "music"], "mercury")
+    assert not any(topic.is_offered for topic in updated(sorted_mercury))
+
+
 @pytest.mark.parametrize("edited", [False, True])
 def test_a_doubled_collection_is_sorted_afresh_unless_it_was_edited(sorted_mercury, load, edited):
     if edited:
@@ -153,6 +158,13 @@ def test_deleted_text_does_not_live_on_in_labels(load, options):
         assert topic.name != f"Topic {topic.id}"
         if "volcano" not in subjects(members(collection, topic.id)):
             assert topic.name == before.by_id[topic.id].name
+
+
+def test_a_deletion_changes_no_other_name_while_the_index_is_behind(sorted_mercury):
+    before = {topic.id: topic.labels for topic in seen(sorted_mercury)}
+    storing.delete_documents(sorted_mercury, keys_of(sorted_mercury, "music-1"))
+    stage.forget(sorted_mercury)
+    assert {topic.id: topic.labels for topic in seen(sorted_mercury)} == before
 
 
 def test_a_banned_label_gives_way_to_the_next(sorted_mercury):
