@@ -47,6 +47,10 @@ class Chart:
     def is_sample(self) -> bool:
         return len(self.rows) < len(self.topics.keys)
 
+    @property
+    def is_drawn_whole(self) -> bool:
+        return len(self.rows) < DRAWN_POINTS
+
     @cached_property
     def box(self) -> Box:
         return _box(self.topics.points[self.rows], 0.1)
@@ -62,7 +66,7 @@ class Chart:
         columns = {"x": x, "y": y, "keys": keys.astype("<u4"), "homes": homes.astype("<i2")}
         described = [
             {"id": topic.id, "parent": topic.parent and topic.parent.id, "name": topic.name}
-            | {"hue": topic.hue, "size": 0}
+            | {"hue": topic.hue, "size": 0, "box": self.box}
             | ({"size": topic.size, **site._asdict()} if (site := self.sites.get(topic.id)) else {})
             for topic in listed
         ]

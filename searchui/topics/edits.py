@@ -58,11 +58,11 @@ def split(collection: Collection, id_: int) -> TopicEdit:
     if not drawn or len(groups) < 2:
         raise UserError(f"The documents of “{topic.name}” are too few or too alike to split.")
     named = name_topics(drawn.sample, groups, [other.name for other in topics])
+    leaves, fits = drawn.membership(groups)
     with changing(collection):
         ids = new_ids(collection, len(groups))
-        sent = [members(drawn.keys[group], part) for part, group in zip(ids, groups, strict=True)]
         parts = [(part, None, labels) for part, labels in zip(ids, named, strict=True)]
-        packed = to_bytes(np.concatenate(sent))
+        packed = to_bytes(members(drawn.keys, ids.start + leaves, fits)[leaves >= 0])
         return _record(collection, Action.SPLIT, topic.id, nodes=parts, members=packed)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.topics import MAX_SAMPLE, gather, name_topics
-from clustering.topics.assigning import MIN_ALIKE, typicality
+from clustering.topics.assigning import MIN_ALIKE
 from searchui.derived.words import lead_of
 from searchui.jobs.progress import Progress
 from searchui.models import Collection
@@ -82,10 +82,7 @@ def find_offers(collection: Collection, grouping: Grouping, latest: np.ndarray) 
     ]
     if not groups:
         return []
-    leaves = np.full(len(sample), -1)
-    for number, group in enumerate(groups):
-        leaves[group] = number
-    fits = typicality(sample, leaves, sample.points, leaves)
+    _, fits = drawn.membership(groups)
     named = zip(name_topics(sample, groups, grouping.names_in_use()), groups, strict=True)
     return [Offer(list(labels), drawn.keys[group], fits[group]) for labels, group in named]
 

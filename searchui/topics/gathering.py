@@ -33,10 +33,15 @@ OF_ITS_OWN, VOTERS = 0.7, 10
 class Likeness(NamedTuple):
     centre: np.ndarray
     floor: float
+    topic: int
 
-    def admits(self, points: np.ndarray, fits: np.ndarray) -> np.ndarray:
-        cosines = points @ self.centre
-        return (cosines > self.floor) & (cosines >= OF_ITS_OWN * fits)
+    def members(self, keys: np.ndarray, points: np.ndarray) -> np.ndarray:
+        return members(keys, self.topic, points @ self.centre)
+
+    def admitted(self, keys: np.ndarray, points: np.ndarray, fits: np.ndarray) -> np.ndarray:
+        """Return the members among documents whose `fits` are to their present topics."""
+        judged = self.members(keys, points)
+        return judged[(judged["fit"] > self.floor) & (judged["fit"] >= OF_ITS_OWN * fits)]
 
 
 def gather_likes(
@@ -66,32 +71,34 @@ def gather_likes(
             chosen = np.fromiter(before.chosen, np.int64)
             free = np.setdiff1d(keys if edit.pending else latest, chosen)
             joined = _likes(drawn, edit, grouping.places_of(free), progress)
-            together = np.union1d(_held(edit), joined)
-            edit.members = to_bytes(members(together, edit.topic))
+            together = np.concatenate([joined, from_bytes(edit.members, MEMBER)])
+            edit.members = to_bytes(together[np.unique(together["key"], return_index=True)[1]])
             if edit.pending:
-                edit.nodes, edit.pending = [(edit.topic, None, _phrases(drawn, together))], False
+                edit.nodes, edit.pending = [(edit.topic, None, _phrases(drawn, _held(edit)))], False
         before.take(edit)
 
 
 def _likes(drawn: Drawn, edit: TopicEdit, places: np.ndarray, progress: Progress) -> np.ndarray:
     sample, is_example = drawn.sample, np.isin(drawn.keys, _held(edit))
-    likeness = _likeness(drawn, sample.points[is_example], edit.description)
+    likeness = _likeness(drawn, sample.points[is_example], edit)
     rows, is_drawn = locate(drawn.keys, places["key"])
     fits = places["fit"][is_drawn]
     if np.count_nonzero(is_example) >= FEEDBACK:
         fits = fits * (is_example[sample.neighbours.index[rows, :VOTERS]].mean(axis=1) <= 0.5)
-    joined = [drawn.keys[rows][likeness.admits(sample.points[rows], fits)]]
+    joined = [likeness.admitted(drawn.keys[rows], sample.points[rows], fits)]
+    if edit.pending:
+        joined.append(likeness.members(drawn.keys[is_example], sample.points[is_example]))
     for batch in drawn.batches(places["key"][~is_drawn], progress, GATHERING):
         points = sample.project(batch.analysis, batch.vectors)
         fits = places["fit"][locate(places["key"], batch.keys)[0]]
-        joined.append(batch.keys[likeness.admits(points, fits)])
+        joined.append(likeness.admitted(batch.keys, points, fits))
     return np.concatenate(joined)
 
 
-def _likeness(drawn: Drawn, examples: np.ndarray, description: str) -> Likeness:
+def _likeness(drawn: Drawn, examples: np.ndarray, edit: TopicEdit) -> Likeness:
     sample = drawn.sample
-    if description and len(examples) < FEEDBACK:
-        described = analyze([Document("", description)], sample.analysis.language)
+    if edit.description and len(examples) < FEEDBACK:
+        described = analyze([Document("", edit.description)], sample.analysis.language)
         examples = np.concatenate([examples, sample.project(described, drawn.embed(described))])
     asked = _direction(examples.sum(axis=0))
     cosines = sample.points @ asked
@@ -99,13 +106,13 @@ def _likeness(drawn: Drawn, examples: np.ndarray, description: str) -> Likeness:
     # A rare subject has fewer documents than that. The best two may be the examples themselves.
     nearest = sample.points[rows[cosines[rows] > max(cosines[rows[:3]].min() / 2, 0)]]
     if not len(nearest):
-        return Likeness(asked, 1)
+        return Likeness(asked, 1, edit.topic)
     weight = max(len(examples), LEAST_WEIGHT)
     centre = _direction(weight * asked + FEEDBACK_WEIGHT * nearest.sum(axis=0))
     floor = OF_THE_NEAREST * np.median(nearest @ centre)
     if len(examples) >= FEEDBACK:
         floor = min(floor, np.quantile(examples @ centre, STRAYS))
-    return Likeness(centre, max(float(floor), 0))
+    return Likeness(centre, max(float(floor), 0), edit.topic)
 
 
 def _direction(vector: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ PLACE = np.dtype(
         ("digest", "<u4"),  # of the text that was placed: other changes move no document
     ]
 )
-MEMBER = np.dtype([("key", "<i8"), ("topic", "<i4")])
+MEMBER = np.dtype([("key", "<i8"), ("topic", "<i4"), ("fit", "<f4")])
 
 
 class Node(NamedTuple):
@@ -95,9 +95,9 @@ def points_of(places: np.ndarray) -> np.ndarray:
     return np.column_stack([places["x"], places["y"]])
 
 
-def members(keys: Sequence[int] | np.ndarray, topics: int | np.ndarray) -> np.ndarray:
+def members(keys: np.ndarray, topics: int | np.ndarray, fits: float | np.ndarray = 0) -> np.ndarray:
     made = np.empty(len(keys), MEMBER)
-    made["key"], made["topic"] = keys, topics
+    made["key"], made["topic"], made["fit"] = keys, topics, fits
     return made
 
 

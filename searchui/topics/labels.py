@@ -9,6 +9,7 @@ from clustering.topics import MAX_SAMPLE, name_topics
 from searchui.derived import indexing
 from searchui.index.planning import plan
 from searchui.index.syntax import quote
+from searchui.index.tree import All, Query
 from searchui.models import Collection
 from searchui.topics.grouping import NEW, Grouping, Node
 from searchui.topics.sampling import draw, representatives
@@ -44,8 +45,14 @@ def names_for(collection: Collection, grouping: Grouping, ids: list[int]) -> dic
 
 
 def _held(collection: Collection, phrases: list[str]) -> set[str]:
-    """Return the phrases that some document has."""
+    """Return the phrases whose words some one document has: a label may leave out little words."""
     indexing.sync(collection)  # documents may have gone since its stage ran
     reader, profile = indexing.engine_of(collection).reader(), indexing.profile_of(collection)
-    counts = reader.counts([plan(quote(phrase), profile, reader).strict for phrase in phrases])
+
+    def query(phrase: str) -> Query:
+        telling = [word for word in phrase.split() if word.lower() not in profile.stop_words]
+        words = [word for word in telling if any(map(str.isalnum, word))] or [phrase]
+        return All(tuple(plan(quote(word), profile, reader).strict for word in words))
+
+    counts = reader.counts(list(map(query, phrases)))
     return {phrase for phrase, count in zip(phrases, counts, strict=True) if count}

@@ -57,7 +57,8 @@ class Edited(Grouping):
         sent = from_bytes(edit.members, MEMBER)
         rows, found = locate(self.places["key"], sent["key"])
         taken = slice(None) if allowed is None else allowed[rows]
-        self.places["topic"][rows[taken]] = sent["topic"][found][taken]
+        for column in ("topic", "fit"):
+            self.places[column][rows[taken]] = sent[column][found][taken]
         return sent["key"]
 
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.embeddings import ModelError, open_model
+from clustering.embeddings import ModelError
 from clustering.text import Analysis, Document
 from clustering.topics import Sample, prepare
-from searchui.derived import vectors, words
+from clustering.topics.assigning import typicality
+from searchui.derived import vectors, vocabulary, words
 from searchui.jobs.progress import Progress
 from searchui.models import Collection
 
@@ -51,6 +52,13 @@ class Drawn:
     def has_vectors(self) -> bool:
         return self.sample.vectors is not None
 
+    def membership(self, groups: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """Return each document's group, or -1, and how typical of that it is."""
+        leaves = np.full(len(self.keys), -1)
+        for number, group in enumerate(groups):
+            leaves[group] = number
+        return leaves, typicality(self.sample, leaves, self.sample.points, leaves)
+
     def embed(self, analysis: Analysis) -> np.ndarray | None:
         """Return vectors to go with the sample's: zeros, if its model is out of reach."""
         if self.sample.vectors is None:
@@ -63,11 +71,11 @@ class Drawn:
 
 def draw(collection: Collection, keys: np.ndarray) -> Drawn:
     """Make a sample of these documents, in this order."""
-    batch, model = _read(collection, keys, with_vectors=True), None
-    if batch.vectors is not None:
-        with suppress(ModelError):  # a restored site may have the vectors and no network
-            model = open_model(collection.model)
-    sample = prepare(batch.analysis, batch.vectors, model)
+    batch = _read(collection, keys, with_vectors=True)
+    # One that is out of date may hold deleted phrases. The sample then learns its own.
+    is_safe = not collection.needs_purge or vocabulary.is_current(collection)
+    known = vocabulary.vocabulary_of(collection) if is_safe else None
+    sample = prepare(batch.analysis, batch.vectors, vocabulary=known)
     return Drawn(collection, batch.keys, batch.digests, sample)
 
 

@@ -92,7 +92,7 @@ function resize() {
 
 // Moving
 
-const home = () => (shown.focus?.size ? shown.focus : chart).box;
+const home = () => (shown.focus ?? chart).box;
 
 function go(next) {
   glide = null;

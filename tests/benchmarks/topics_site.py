@@ -32,8 +32,8 @@ PAN = """async () => {
 
 def run(data, carrot2):
     with tempfile.TemporaryDirectory() as folder:
-        stability(Site(f"{folder}/model"), read_corpus(data, "banking"))
-        growth(Site(f"{folder}/words", TERMGROVE_MODEL="none"), read_corpus(data, "simplewiki"))
+        stability(Site(f"{folder}/model", TERMGROVE_MODEL=""), read_corpus(data, "banking"))
+        growth(Site(f"{folder}/words"), read_corpus(data, "simplewiki"))
 
 
 def paths(site, name):
