@@ -29,6 +29,7 @@ TOKENIZER = Pinned(
 )
 # The model was trained on this many, and a text's opening tells its subject.
 MAX_TOKENS = 128
+DIMENSIONS = 384
 _PHRASE_BATCH = 32  # larger ones no longer fit the processor's cache
 
 
@@ -53,7 +54,7 @@ def fetch(progress: Callable[[int, int], object]) -> None:
 
 
 def encode(texts: Sequence[str], batched: bool) -> np.ndarray:
-    """Return the sum of each text's token vectors, shaped (texts, 384).
+    """Return the sum of each text's token vectors, shaped (texts, DIMENSIONS).
 
     The model rounds a whole batch to one scale. So only a text that is run alone has the same
     vector in any company, though short ones are three times as quick when `batched`.
@@ -65,7 +66,7 @@ def encode(texts: Sequence[str], batched: bool) -> np.ndarray:
     for _, alike in groupby(by_length, key=lambda row: len(tokens[row])):  # so none is padded
         rows = list(alike)
         batches += [rows[start : start + size] for start in range(0, len(rows), size)]
-    vectors = np.empty((len(texts), session.get_outputs()[0].shape[-1]), np.float32)
+    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
 
     def run(rows: list[int]) -> None:
         ids = np.array([tokens[row] for row in rows], np.int64)

@@ -22,6 +22,7 @@ from filelock import FileLock, Timeout
 from searchui.accounts.throttle import TooManyRequests, caller_of
 from searchui.errors import Unavailable
 
+COSTLY_CHARACTERS = 2_000_000  # some 10,000 snippets, or a tenth of the largest document
 PLACES_A_CALLER = 2
 TURNS = max((os.cpu_count() or 1) // 2, 1)
 RETRY_SECONDS = 5
@@ -47,6 +48,12 @@ def reserve() -> None:
     if (share := _current.get()) and not share.is_admitted:
         share.admit()
         share.turn.enter_context(_turn())
+
+
+def reserve_for(characters: int) -> None:
+    """Reserve if this much text is to be read or sent."""
+    if characters > COSTLY_CHARACTERS:
+        reserve()
 
 
 class Share:

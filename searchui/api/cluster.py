@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 import clustering
 from clustering import MAX_RESULTS
+from searchui.accounts import shares
 from searchui.api import auth
 from searchui.api.schemas import Cluster, ClusterOptions, Input, LanguageCode, answers
 from searchui.sources.sent import read_result
@@ -64,6 +65,7 @@ class Clusters(BaseModel):
 @router.post("/cluster", response=answers(Clusters), auth=auth.known, summary="Categorise a list")
 def cluster(request: HttpRequest, body: ResultList) -> JsonResponse:
     """Needs a token unless the site serves only its own machine. Nothing is stored."""
+    shares.reserve_for(len(request.body))
     documents = list(map(read_result, body.documents))
     options = body.options(
         stop_words=body.stop_words, banned_labels=body.banned_labels, synonyms=body.synonyms

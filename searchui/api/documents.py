@@ -9,7 +9,7 @@ from ninja import Body, Path, Query, Router, Schema, Status
 from pydantic import BaseModel, Field, WithJsonSchema
 
 from searchui import ingest
-from searchui.accounts import access
+from searchui.accounts import access, shares
 from searchui.api import auth
 from searchui.api.errors import ApiError, blame
 from searchui.api.jobs import JobOut, NoteOut
@@ -107,6 +107,7 @@ def list_documents(request: HttpRequest, name: Name, paging: Query[Paging]) -> d
             return {"documents": page, "next": page[-1]["key"]}
         page.append(document)
         characters += len(document["text"])
+        shares.reserve_for(characters)
     return {"documents": page, "next": None}
 
 
@@ -135,6 +136,7 @@ def delete_documents(request: HttpRequest, name: Name, choice: Query[Choice]) ->
 @router.get("/collections/{name}/documents/{path:id}", response=answers(DocumentOut))
 def get_document(request: HttpRequest, name: Name, id: Id) -> dict[str, Any]:
     if found := _described(_with_id(access.get_collection(request.user, name), id)).first():
+        shares.reserve_for(len(found["text"]))
         return found
     raise Http404("There is no such document.")
 

@@ -12,10 +12,9 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from clustering.embeddings import DEFAULT_MODEL, DOWNLOAD_NOTICE, Model, ModelError, is_downloaded
 from clustering.text import Analysis
 from clustering.vocabulary.distilling import distil
-from clustering.vocabulary.word_vectors import WordVectors
 from searchui.derived import words
-from searchui.derived.stage import Stage, give_way, healing
-from searchui.derived.vectors import to_signed_bytes
+from searchui.derived.stage import Stage, give_way
+from searchui.derived.vectors import put_out_of_use, table_of, to_signed_bytes
 from searchui.errors import UserError
 from searchui.jobs.progress import Progress, no_progress
 from searchui.models import Collection
@@ -120,24 +119,20 @@ def _fit_table(collection: Collection, model: Model, progress: Progress) -> byte
 def _encoder(collection: Collection, embedder: Embedder, model: Model) -> _Encode | None:
     if not embedder.table_size:
         return lambda leads: model.encode(leads.documents)
-    with healing(collection, _discard):
-        return WordVectors.load(bytes(embedder.table)).place
-    return None
+    table = table_of(collection, embedder)
+    return table.place if table else None
 
 
 def _discard(collection: Collection, progress: Progress = no_progress) -> None:
     """Put the vectors out of use at once, then delete them in short transactions."""
-    embedder = Embedder.objects.filter(collection=collection)
-    with transaction.atomic():
-        if not embedder.update(model="", fingerprint=""):
-            return
-        collection.revise()
+    if not put_out_of_use(collection):
+        return
     embedded = collection.documents.filter(embedding__isnull=False)
     ids = array("q", embedded.values_list("pk", flat=True).iterator())
     for start in range(0, len(ids), DELETE_BATCH):
         progress("Deleting the old vectors", start, len(ids))
         Embedding.objects.filter(pk__in=ids[start : start + DELETE_BATCH]).delete()
-    embedder.delete()
+    Embedder.objects.filter(collection=collection).delete()
 
 
 def _embed(

@@ -56,7 +56,7 @@ def giving_way(pause: Callable[[], None]) -> Iterator[None]:
 
 
 @contextmanager
-def healing(collection: Collection, discard: Callable[[Collection], None]) -> Iterator[None]:
+def healing(collection: Collection, discard: Callable[[Collection], object]) -> Iterator[None]:
     """Decode a stage's data in this block. If that fails, go on after it, and make the data again.
 
     Do nothing else in the block: damaged bytes can raise anything, so anything counts as damage.

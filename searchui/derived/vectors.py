@@ -1,14 +1,16 @@
 """Read a collection's vectors, which the stage in `embedding` writes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 
 from clustering.embeddings import DEFAULT_MODEL, is_downloaded, open_model, unit
+from clustering.meaning.minilm import DIMENSIONS
 from clustering.text import Analysis, Document
 from clustering.vocabulary.word_vectors import WordVectors
 from searchui import models
+from searchui.derived.stage import healing
 from searchui.models import Collection
 from searchui.models.embeddings import Embedder, Embedding
 from searchui.models.rows import sql_list
@@ -42,7 +44,7 @@ def of_documents(collection: Collection, keys: Sequence[int]) -> np.ndarray | No
     if not (collection.model and len(keys)):
         return None
     stored = dict(_select(collection, f"AND document.key IN ({sql_list(keys)})"))
-    if len(stored) < MIN_COVERAGE * len(keys):
+    if len(stored) < MIN_COVERAGE * len(keys) or not _are_whole(collection, stored.values()):
         return None
     unknown = bytes(len(next(iter(stored.values()))))
     return unit(_from_bytes([stored.get(key, unknown) for key in keys]))
@@ -53,6 +55,8 @@ def in_batches(collection: Collection) -> Iterator[tuple[np.ndarray, np.ndarray]
     last = 0
     while rows := _select(collection, f"AND document.key > {last:d} ORDER BY 1 LIMIT {BATCH}"):
         keys, packed = zip(*rows, strict=True)
+        if not _are_whole(collection, packed):
+            return
         yield np.array(keys), _from_bytes(packed)
         last = keys[-1]
 
@@ -69,10 +73,28 @@ def of_texts(collection: Collection, leads: Analysis) -> np.ndarray | None:
     if not (embedder := embedder_of(collection)):
         return None
     if embedder.table_size:
-        found = WordVectors.load(bytes(embedder.table)).place(leads)
+        if not (table := table_of(collection, embedder)):
+            return None
+        found = table.place(leads)
     else:
         found = open_model(collection.model).encode(leads.documents)
     return unit(to_signed_bytes(found))
+
+
+def table_of(collection: Collection, embedder: Embedder) -> WordVectors | None:
+    """Return the embedder's table of words, or None if it is damaged."""
+    with healing(collection, put_out_of_use):
+        return WordVectors.load(bytes(embedder.table))
+    return None
+
+
+def put_out_of_use(collection: Collection) -> bool:
+    """Have the stage replace every vector, and say whether there were any."""
+    with transaction.atomic():
+        found = Embedder.objects.filter(collection=collection).update(model="", fingerprint="")
+        if found:
+            collection.revise()
+    return bool(found)
 
 
 def to_signed_bytes(vectors: np.ndarray) -> np.ndarray:
@@ -85,6 +107,15 @@ def _select(collection: Collection, condition: str) -> list[tuple[int, bytes]]:
     with connection.cursor() as cursor:
         cursor.execute(f"{_SELECT} {condition}", [collection.pk, collection.pk, collection.model])
         return cursor.fetchall()
+
+
+def _are_whole(collection: Collection, packed: Iterable[bytes]) -> bool:
+    with healing(collection, put_out_of_use):
+        [size] = set(map(len, packed))
+        if not size or (collection.model == DEFAULT_MODEL and size != DIMENSIONS):
+            raise ValueError(f"A vector has {size} bytes.")
+        return True
+    return False
 
 
 def _from_bytes(packed: Sequence[bytes]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from django.db.models.functions import Left
 
 import clustering
 from clustering.text import ANALYZER_VERSION, Analysis, analyze, get_language
-from searchui.derived.stage import Stage
+from clustering.text.analysis import WORD
+from searchui.derived.stage import Stage, healing
 from searchui.jobs.progress import Progress
 from searchui.models import Collection, Document
 from searchui.models.documents import LEAD_LENGTH
@@ -44,7 +46,10 @@ def read(collection: Collection, keys: Sequence[int], *columns: str) -> tuple[li
     language = get_language(collection.language)
     # After a change of language or an upgrade, a job takes a while to redo the stored words.
     if {row.analyzer for row in rows} == {analyzer_of(collection)}:
-        return rows, Analysis.load(leads, language, [row.words for row in rows])
+        with healing(collection, partial(discard, keys=keys)):
+            if any(len(row.words) % WORD.itemsize for row in rows):
+                raise ValueError("A document's words are cut short.")
+            return rows, Analysis.load(leads, language, [row.words for row in rows])
     return rows, analyze(leads, language)
 
 
@@ -67,8 +72,9 @@ def is_current(collection: Collection) -> bool:
     return not stale(collection).exists()
 
 
-def discard(collection: Collection) -> None:
-    collection.documents.update(analyzer="")
+def discard(collection: Collection, keys: Sequence[int] | None = None) -> None:
+    chosen = collection.documents if keys is None else collection.documents.filter(key__in=keys)
+    chosen.update(analyzer="")
 
 
 def refresh(collection: Collection, progress: Progress) -> None:

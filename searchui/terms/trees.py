@@ -8,7 +8,8 @@ from hierarchy import Hierarchy
 from hierarchy.edits import Edits, apply_edits
 from hierarchy.panel import TermPanel, make_panel, mentions_in
 from hierarchy.tree import Tree
-from searchui.derived.term_tree import NOT_BUILT
+from searchui.derived.stage import healing
+from searchui.derived.term_tree import NOT_BUILT, discard
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.models.terms import TermEdit, TermTree
@@ -20,7 +21,9 @@ _KEPT = 8  # trees in a process's memory
 def tree_of(collection: Collection) -> Tree | None:
     """Return the tree with the staff's edits, or None while the collection has none."""
     stamp = _stamp(collection.uid, collection.revision)
-    return _tree(collection.uid, stamp) if stamp else None
+    with healing(collection, discard):
+        return _tree(collection.uid, stamp) if stamp else None
+    return None
 
 
 def require_tree(collection: Collection) -> Tree:
@@ -77,16 +80,11 @@ def _stamp(uid: UUID, revision: int) -> UUID | None:
     return built.values_list("stamp", flat=True).first()
 
 
-def _stored(uid: UUID, field: str) -> bytes:
-    # Not by stamp: if the tree has just been replaced, the newer one will do.
-    data = TermTree.objects.filter(collection__uid=uid).values_list(field, flat=True).first()
-    return bytes(data or b"")
-
-
 @lru_cache(_KEPT)
 def _tree(uid: UUID, stamp: UUID) -> Tree | None:
-    data = _stored(uid, "hierarchy")
-    if not data:
+    # Not by stamp: if the tree has just been replaced, the newer one will do.
+    built = TermTree.objects.filter(collection__uid=uid, problem="")
+    if (data := built.values_list("hierarchy", flat=True).first()) is None:
         return None
     edits = TermEdit.objects.filter(collection__uid=uid)
     latest = {(edit.term, edit.concept): edit.action for edit in edits}
@@ -99,4 +97,4 @@ def _tree(uid: UUID, stamp: UUID) -> Tree | None:
         hidden_links=pairs(TermEdit.Action.HIDE_LINK),
         added_links=pairs(TermEdit.Action.ADD_LINK),
     )
-    return Tree(apply_edits(Hierarchy.load(data), changes))
+    return Tree(apply_edits(Hierarchy.load(bytes(data)), changes))

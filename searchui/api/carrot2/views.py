@@ -11,7 +11,7 @@ from django.utils.decorators import decorator_from_middleware
 from django.views.decorators.csrf import csrf_exempt
 
 import clustering
-from searchui.accounts import access
+from searchui.accounts import access, shares
 from searchui.api import auth, bodies, errors
 from searchui.api.carrot2 import requests
 from searchui.api.carrot2.parameters import ALGORITHMS
@@ -36,6 +36,7 @@ class Compression(GZipMiddleware):
 def cluster(request: HttpRequest) -> dict[str, Any]:
     received = time.perf_counter()
     documents, algorithm, parameters, language = requests.read(request)
+    shares.reserve_for(len(request.body))
     started = time.perf_counter()
     count = parameters.get(algorithm.count_key, algorithm.default_count)
     query = parameters.get("queryHint", "")
