@@ -11,6 +11,7 @@ COMMANDS = {
     "search": "Search a collection and print the categories and results.",
     "cluster": "Sort result lists of your own into categories.",
     "topics": "Print the topics of a whole collection.",
+    "export": "Write a collection's documents, whole and with their topics, to a file.",
     "terms": "Print a collection's broader and narrower terms.",
     "reindex": "Rebuild a collection's index from the database.",
     "backup": "Write everything stored to one zip file.",

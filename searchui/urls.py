@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("searchui.views.site")),
     path("", include("searchui.views.accounts")),
     path("", include("searchui.views.search")),
+    path("", include("searchui.views.analysis")),
     path("", include("searchui.views.originals")),
     path("", include("searchui.views.topics")),
     path("", include("searchui.views.topic_edits")),

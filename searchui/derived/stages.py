@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from searchui.derived import embedding, indexing, term_tree, vocabulary, words
+from searchui.derived import embedding, field_values, indexing, term_tree, vocabulary, words
 from searchui.derived.stage import Stage, giving_way
 from searchui.errors import UserError
 from searchui.jobs import queue
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 # A stage may use what those before it have made, and does without if they have not.
 STAGES = [
     indexing.STAGE,  # first, since a search can analyse for itself the few words that it needs
+    field_values.STAGE,
     words.STAGE,
     embedding.STAGE,
     vocabulary.STAGE,

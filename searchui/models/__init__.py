@@ -1,6 +1,6 @@
 """The database, which is the truth: indexes and caches can be made again from it."""
 
-from searchui.models import embeddings, files, jobs, terms, tokens, topics
+from searchui.models import embeddings, field_values, files, jobs, terms, tokens, topics
 from searchui.models.collections import Collection
 from searchui.models.documents import Copy, Document, Removal, Source
 
@@ -11,6 +11,7 @@ __all__ = [
     "Removal",
     "Source",
     "embeddings",
+    "field_values",
     "files",
     "jobs",
     "terms",

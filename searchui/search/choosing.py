@@ -5,10 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from searchui.errors import UserError
 from searchui.index.facets import Filters
 from searchui.search.answers import Answer
 from searchui.search.folders import Folder, Folders
 from searchui.sources.protocol import Question
+
+
+class LostCategoryError(UserError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,13 @@ class Selection:
     @cached_property
     def homes(self) -> list[list[Folder]]:
         return self.folders.homes()
+
+    def require_categories(self) -> None:
+        """A page shows all results in place of a category that is gone. A file must not."""
+        if lost := self.folders.lost:
+            raise LostCategoryError(
+                f"These results have no category “{lost[0]}” any more. Choose again."
+            )
 
 
 def choose(answer: Answer, choice: Choice) -> Selection:

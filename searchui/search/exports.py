@@ -1,97 +1,100 @@
-"""Results with their categories, as files for other programs."""
+"""Results or whole documents as files for other programs, written a little at a time."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from searchui.ingest import iso_date
-from searchui.search import answers, spreadsheets
+from searchui.search import answers, ris
 from searchui.search.choosing import Selection
 from searchui.search.folders import Folder
+from searchui.search.spreadsheets import Row, chunked, to_csv, to_xlsx
 
-# `Result.as_json` or the like, with "category" and "subcategory".
+# A value for each of an export's columns, and the document's own "fields".
 Entry = dict[str, Any]
 
-_COLUMNS = ("category", "subcategory", "id", "title", "url", "date", "snippet")
-# The RIS tag for each name that such a field usually has.
-_RIS_TAGS = {
-    name: tag
-    for tag, names in {
-        "AU": "author authors creator",
-        "T2": "journal booktitle",
-        "VL": "volume",
-        "IS": "issue number",
-        "SP": "pages",
-        "PB": "publisher",
-        "DO": "doi",
-        "KW": "keyword keywords",
-    }.items()
-    for name in names.split()
-}
+CATEGORY_COLUMNS = ("category", "subcategory")
+TOPIC_COLUMNS = ("topic", "subtopic", "subsubtopic")
+_RESULT_COLUMNS = (*CATEGORY_COLUMNS, "id", "title", "url", "date", "snippet")
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Export(NamedTuple):
+    columns: Sequence[str]
+    fields: Sequence[str]  # that any entry has
+    entries: Iterable[Entry]
 
 
 def entries(selection: Selection) -> list[Entry]:
     """Return the chosen results as the page has them, each with its category."""
     results = answers.read(selection.answer, selection.positions, selection.phrases)
     return [
-        entry(result.as_json(), selection.homes[at])
+        categories(selection.homes[at])
+        | result.as_json()
         | {"date": iso_date(result.date, result.date_precision)}
         for at, result in results.items()
     ]
 
 
-def entry(result: Entry, home: Sequence[Folder]) -> Entry:
-    category, subcategory, *_ = [*(folder.label for folder in home), "", ""]
-    return {"category": category, "subcategory": subcategory, **result}
+def of_results(results: Sequence[Entry]) -> Export:
+    fields = dict.fromkeys(name for entry in results for name in entry["fields"])
+    return Export(_RESULT_COLUMNS, list(fields), results)
 
 
-def _table(entries: Sequence[Entry]) -> Iterator[spreadsheets.Row]:
-    fields = list(dict.fromkeys(name for entry in entries for name in entry["fields"]))
-    yield [*_COLUMNS, *(f"{name} (field)" if name in _COLUMNS else name for name in fields)]
-    for entry in entries:
-        values = [*(entry[column] for column in _COLUMNS), *map(entry["fields"].get, fields)]
+def categories(home: Sequence[Folder]) -> Entry:
+    return dict(zip(CATEGORY_COLUMNS, [*(folder.label for folder in home), "", ""], strict=False))
+
+
+def _table(export: Export) -> Iterator[Row]:
+    columns, fields, listed = export
+    heading, taken = list(columns), {*columns, *fields}
+    for name in fields:
+        if name in columns:
+            while name in taken:
+                name += " (field)"
+        heading.append(name)
+    yield heading
+    for entry in listed:
+        values = [*map(entry.__getitem__, columns), *map(entry["fields"].get, fields)]
         yield ["; ".join(value) if isinstance(value, list) else value for value in values]
 
 
-def _ris(entries: Sequence[Entry]) -> bytes:
-    lines = []
-    for entry in entries:
-        day = entry["date"] or ""
-        known = [(_RIS_TAGS.get(name.lower()), value) for name, value in entry["fields"].items()]
-        tagged = [
-            ("TY", "JOUR" if "journal" in map(str.lower, entry["fields"]) else "GEN"),
-            ("ID", entry["id"]),
-            ("TI", entry["title"]),
-            ("PY", day[:4]),
-            ("DA", day.replace("-", "/") if "-" in day else ""),
-            *known,
-            ("UR", entry["url"]),
-            ("N1", entry["snippet"]),
-            ("KW", [entry["category"], entry["subcategory"]]),
-        ]
-        for tag, values in tagged:
-            for value in values if isinstance(values, list) else [values]:
-                if tag and value:  # one line each: a line break would start another tag
-                    lines.append(f"{tag}  - {' '.join(str(value).split())}")
-        lines += ["ER  - ", ""]
-    return "\r\n".join(lines).encode()
+def _ris(export: Export) -> Iterator[str]:
+    """Categories and topics become keywords."""
+    groups = [name for name in export.columns if name in (*TOPIC_COLUMNS, *CATEGORY_COLUMNS)]
+    body = "text" if "text" in export.columns else "snippet"
+    for entry in export.entries:
+        parts = (entry[name] for name in ("id", "title", body, "url", "date", "fields"))
+        yield ris.record(*parts, keywords=[entry[name] for name in groups])  # type: ignore[misc]
+
+
+def _json(export: Export) -> Iterator[str]:
+    yield "["
+    for number, entry in enumerate(export.entries):
+        yield f"{',' if number else ''}\n{_to_json(entry)}"
+    yield "\n]\n"
+
+
+def _json_lines(export: Export) -> Iterator[str]:
+    return (f"{_to_json(entry)}\n" for entry in export.entries)
 
 
 class ExportFormat(NamedTuple):
     title: str
     media_type: str
-    write: Callable[[Sequence[Entry]], bytes]
+    write: Callable[[Export], Iterator[bytes]]
 
 
 FORMATS = {
-    "csv": ExportFormat("CSV", "text/csv; charset=utf-8", lambda e: spreadsheets.to_csv(_table(e))),
+    "csv": ExportFormat("CSV", "text/csv; charset=utf-8", lambda e: to_csv(_table(e))),
     "xlsx": ExportFormat(
         "Excel",
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        lambda entries: spreadsheets.to_xlsx(_table(entries)),
+        lambda e: to_xlsx(_table(e)),
     ),
-    "ris": ExportFormat("RIS", "application/x-research-info-systems; charset=utf-8", _ris),
-    "json": ExportFormat(
-        "JSON", "application/json", lambda e: json.dumps(e, ensure_ascii=False, indent=1).encode()
+    "ris": ExportFormat(
+        "RIS", "application/x-research-info-systems; charset=utf-8", lambda e: chunked(_ris(e))
     ),
+    "json": ExportFormat("JSON", "application/json", lambda e: chunked(_json(e))),
+    "jsonl": ExportFormat("JSON Lines", "application/jsonl", lambda e: chunked(_json_lines(e))),
 }

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from searchui.index.syntax import quote
 from searchui.ingest.dates import period_of
+from searchui.search.exports import FORMATS, ExportFormat
 
 register = template.Library()
 register.filter("period", period_of)
@@ -24,6 +25,11 @@ def link(context: template.Context, **changes: Any) -> str:
 @register.simple_tag(takes_context=True)
 def carry(context: template.Context, *names: str) -> SafeString:
     return context["state"].carry(*names)
+
+
+@register.simple_tag
+def export_formats() -> list[tuple[str, ExportFormat]]:
+    return list(FORMATS.items())
 
 
 @register.filter

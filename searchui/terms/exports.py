@@ -68,7 +68,7 @@ def to_graphml(tree: Tree, address: Address) -> bytes:
 
 def to_csv(tree: Tree, address: Address) -> bytes:
     rows = ([link[column] for column in _COLUMNS] for link in _links(tree))
-    return spreadsheets.to_csv([list(_COLUMNS), *rows])
+    return b"".join(spreadsheets.to_csv([list(_COLUMNS), *rows]))
 
 
 def _terms(tree: Tree) -> list[int]:

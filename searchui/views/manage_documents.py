@@ -15,7 +15,7 @@ from searchui.accounts import access
 from searchui.errors import UserError
 from searchui.loading import collections, holdings
 from searchui.models import Collection, Document, Source
-from searchui.views.downloads import attachment
+from searchui.search.downloads import attachment
 
 DOCUMENTS_A_PAGE = 50
 SOURCES_SHOWN = 15

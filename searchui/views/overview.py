@@ -18,6 +18,7 @@ from searchui.models.rows import read_rows
 from searchui.sources.protocol import Question
 from searchui.sources.stored import StoredSource
 from searchui.topics.chart import MAX_POINTS, Box, Chart, Drawing, chart_of, rows_within
+from searchui.topics.reading import topics_of
 from searchui.topics.tree import Topic, Topics
 from searchui.views.state import PAGE_SIZE
 
@@ -92,11 +93,15 @@ class Overview:
         return f"?{urlencode({'q': self.query})}" if self.query else ""
 
     @property
-    def results_address(self) -> str:
-        """Where the same documents are categorised, filtered and exported."""
+    def search(self) -> str:
+        """The parameters that give the same documents on other pages."""
         asked = {"q": self.query, "topic": str(self.focus.id) if self.focus else ""}
-        given = {name: value for name, value in asked.items() if value} or {"view": "folders"}
-        return f"{self.collection.get_absolute_url()}?{urlencode(given)}"
+        return urlencode({name: value for name, value in asked.items() if value})
+
+    @property
+    def results_address(self) -> str:
+        """Where the same documents are categorised and filtered."""
+        return f"{self.collection.get_absolute_url()}?{self.search or 'view=folders'}"
 
     @property
     def subtopics(self) -> list[Topic]:
@@ -113,7 +118,10 @@ class Overview:
         homes = topics.homes_of(ordered) if lit else topics.homes[topics.typical_order]
         owners = topics.among(self.subtopics, homes)
         wanted = {t: ordered[owners == t.id][:_CANDIDATES].tolist() for t in self.subtopics}
-        lines = {line.key: line for line in self._lines([k for ks in wanted.values() for k in ks])}
+        lines = {
+            line.key: line
+            for line in lines_of(self.collection, [k for ks in wanted.values() for k in ks])
+        }
         longest = max((counts.get(topic.id, 0) for topic in self.subtopics), default=0) or 1
         cards = []
         for topic, keys in wanted.items():
@@ -142,7 +150,7 @@ class Overview:
         return Paginator(keys, PAGE_SIZE).get_page(self.page_number)
 
     def lines(self) -> list[Line]:
-        return self._lines(list(map(int, self.page)))
+        return lines_of(self.collection, list(map(int, self.page)))
 
     def shares(self) -> list[tuple[Topic, int]]:
         """Count the listed documents in each topic, the most first."""
@@ -156,19 +164,22 @@ class Overview:
     def drawing(self) -> Drawing:
         return self.chart.drawing(self.focus, self.lit.keys if self.lit else None)
 
-    def _lines(self, keys: list[int]) -> list[Line]:
-        columns = "title", "date", "date_precision"
-        rows = read_rows(self.collection, keys, *columns, text_length=OPENING)
-        return [
-            Line(
-                row.key,
-                row.title[:OPENING],
-                _opening(row.text),
-                iso_date(row.date, row.date_precision) if row.date else "",
-                topic,
-            )
-            for row, topic in zip(rows, self.topics.of([row.key for row in rows]), strict=True)
-        ]
+
+def lines_of(collection: Collection, keys: list[int]) -> list[Line]:
+    columns = "title", "date", "date_precision"
+    rows = read_rows(collection, keys, *columns, text_length=OPENING)
+    topics = topics_of(collection)
+    homes = topics.of([row.key for row in rows]) if topics else [None] * len(rows)
+    return [
+        Line(
+            row.key,
+            row.title[:OPENING],
+            _opening(row.text),
+            iso_date(row.date, row.date_precision) if row.date else "",
+            topic,
+        )
+        for row, topic in zip(rows, homes, strict=True)
+    ]
 
 
 def survey(

@@ -15,10 +15,10 @@ from searchui.errors import UserError
 from searchui.search import exports, treemap
 from searchui.search.answers import ask
 from searchui.search.choosing import Choice, choose
+from searchui.search.downloads import exported
 from searchui.search.folders import Folder
 from searchui.sources.pasted import PastedSource, read_file, read_paste
 from searchui.sources.protocol import Question
-from searchui.views.downloads import exported
 from searchui.views.manage_forms import language_choices
 from searchui.views.panels import draw
 

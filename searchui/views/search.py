@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
-from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
@@ -16,10 +15,10 @@ from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.models import Collection
 from searchui.search import exports
+from searchui.search.downloads import attachment, exported, file_name
 from searchui.sources import retrieval
 from searchui.topics.reading import topics_of
 from searchui.views.document import document
-from searchui.views.downloads import attachment, exported
 from searchui.views.explorer import explore
 from searchui.views.panels import draw
 from searchui.views.state import State
@@ -71,9 +70,8 @@ def complete(request: HttpRequest, name: str) -> HttpResponse:
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     explorer = explore(collection, _state(request, collection))
-    if lost := explorer.selection.folders.lost:
-        raise UserError(f"These results have no category “{lost[0]}” any more. Choose again.")
-    filename = slugify(f"{name} {explorer.state.text}", allow_unicode=True)[:80]
+    explorer.selection.require_categories()
+    filename = file_name(name, explorer.state.text)
     if suffix == "svg":
         picture = draw("treemap.jinja", tiles=explorer.tiles(), standalone=True)
         return attachment(HttpResponse(picture, "image/svg+xml"), f"{filename}.svg")

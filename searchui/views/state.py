@@ -69,9 +69,9 @@ CONTROLS: dict[str, forms.Field] = {
 }
 
 
-def _cleaned(name: str, parameters: MultiValueDict[str, str]) -> Any:
+def cleaned(name: str, field: forms.Field, parameters: MultiValueDict[str, str]) -> Any:
     try:
-        return CONTROLS[name].clean(parameters.get(name))
+        return field.clean(parameters.get(name))
     except forms.ValidationError as error:
         raise UserError(f"The address has a bad value for “{name}”. {error.messages[0]}") from None
 
@@ -96,7 +96,7 @@ class State:
             self.values[self._filtering] = self._replacing(field, "..".join(ends))
         if any(name.count(_OUTER) > MAX_DEPTH for name in self.values):
             raise UserError(f"You can dig in {MAX_DEPTH} times.")
-        self.controls = {name: _cleaned(name, parameters) for name in CONTROLS}
+        self.controls = {name: cleaned(name, field, parameters) for name, field in CONTROLS.items()}
         self.text = parameters.get("q", "").strip()
         self._limit = self.controls["limit"] or (DEFAULT_LIMIT if self.text else OVERVIEW_LIMIT)
         self._outer_names = [name for name in self.values if name.startswith(_OUTER)]

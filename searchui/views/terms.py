@@ -22,8 +22,8 @@ from searchui.jobs import queue
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.models.terms import TermEdit
+from searchui.search.downloads import attachment
 from searchui.terms import drawing, edits, exports, pages
-from searchui.views.downloads import attachment
 
 PAGE_SIZE = 50
 EXPLAINED = 15

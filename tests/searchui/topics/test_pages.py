@@ -92,7 +92,7 @@ def test_names_stay_text(client, staff, sorted_mercury):
 def test_only_staff_edit(client, reader, sorted_mercury):
     step = edits.rename(sorted_mercury, 1, "Ours")
     client.force_login(reader)
-    assert "ticked" not in client.get(f"{HOME}topics/1/").text
+    assert "Move to" not in client.get(f"{HOME}topics/1/").text
     for address in (EDIT, f"{HOME}topic-draft/", f"{HOME}topic-steps/{step.pk}/undo/"):
         assert (
             client.post(address, {"action": "hide", "topic": 1, "step": "find"}).status_code == 403

@@ -1,0 +1,1 @@
+"""What an analyst takes from a collection: whole exports, comparisons, and what is rising."""
