@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -111,7 +112,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
-    "ninja",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -157,7 +157,9 @@ TEMPLATES = [
     },
 ]
 STATIC_URL = f"{_url.path}/static/"
-STATICFILES_DIRS = [_assets / "static"]
+# Ninja is no installed app: importing it would add a third to every command's start-up.
+_ninja = Path(str(getattr(find_spec("ninja"), "origin", ""))).parent
+STATICFILES_DIRS = [_assets / "static", _ninja / "static"]
 WHITENOISE_USE_FINDERS = True
 
 # Signing in

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import include, path, re_path, resolve
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
@@ -59,7 +59,8 @@ class Api(NinjaAPI):
 
 
 class Docs(Swagger):
-    template = "api/docs.html"
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> Any:
+        return render(request, "api/docs.html", {"api": api})
 
 
 api = Api(
