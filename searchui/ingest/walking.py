@@ -14,7 +14,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from searchui.ingest.failures import reason_for
-from searchui.ingest.formats import _BY_SUFFIX, Format
+from searchui.ingest.formats import format_by_name
 from searchui.ingest.records import ReadError, Skipped
 from searchui.ingest.values import clean
 
@@ -23,10 +23,6 @@ LITTER = re.compile(
     r"\.(?!\.?$).*|__MACOSX|~\$.*|Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|.*:Zone\.Identifier",
     re.IGNORECASE,
 )
-
-
-def format_by_name(name: str) -> Format | None:
-    return _BY_SUFFIX.get(name[name.rfind(".") :].lower())
 
 
 class OnDisk(NamedTuple):

@@ -8,7 +8,7 @@ from typing import IO
 from urllib.parse import quote
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.urls import reverse_lazy
+from django.urls import reverse
 
 from searchui.loading.remembering import decode
 from searchui.models import Collection, Document
@@ -30,7 +30,7 @@ def downloads(collection: Collection, keys: Sequence[int]) -> dict[int, str]:
         return {}
     on_disk = Exists(_on_disk(collection).filter(name=OuterRef("source__name")))
     found = _whole_files(collection, keys).filter(on_disk).values_list("key", flat=True)
-    return {key: reverse_lazy("original", args=[collection.name, key]) for key in found}
+    return {key: reverse("original", args=[collection.name, key]) for key in found}
 
 
 def open_original(collection: Collection, key: int) -> tuple[IO[bytes], str] | None:

@@ -16,9 +16,10 @@ from django.db.models import Q, QuerySet
 from searchui import __version__
 from searchui.ingest import Columns, Correction, Listing, Skipped
 from searchui.ingest.failures import UNREADABLE
+from searchui.ingest.formats import format_by_name
 from searchui.ingest.names import normalise
 from searchui.ingest.table import Table
-from searchui.ingest.walking import OnDisk, format_by_name, list_files, spelling
+from searchui.ingest.walking import OnDisk, list_files, spelling
 from searchui.loading.changes import enclosing
 from searchui.models import Collection
 from searchui.models.documents import SOURCE_BYTES

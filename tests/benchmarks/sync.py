@@ -65,9 +65,11 @@ def lost_in_kills(site, folder, sync):
         (folder / str(number)).rename(folder / f"moved-{number}")
         (folder / f"moved-{number}" / f"{number}.txt").unlink()
         expected = {pair for pair in expected if pair[0] != f"{number}.txt"}
-        with site.start(*sync, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-            next(line for line in process.stderr if line.startswith("Reading"))
-            time.sleep(pick.uniform(0.3, 1.2))
+        before = version(site)
+        with site.start(*sync, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            while version(site) == before and process.poll() is None:
+                time.sleep(0.005)
+            time.sleep(pick.uniform(0, 0.01 * 2**number))  # after its first write
             process.kill()
         lost |= expected - addresses(site)
     site.run(*sync)
@@ -75,6 +77,13 @@ def lost_in_kills(site, folder, sync):
 
 
 def addresses(site):
-    query = "SELECT record_id, key FROM searchui_document WHERE record_id LIKE '%.txt'"
+    return rows(site, "SELECT record_id, key FROM searchui_document WHERE record_id LIKE '%.txt'")
+
+
+def version(site):
+    return rows(site, "SELECT version FROM searchui_collection")
+
+
+def rows(site, query):
     with closing(sqlite3.connect(site.data / "termgrove.sqlite3")) as database:
         return set(database.execute(query))

@@ -124,6 +124,11 @@ def format_of(source: Source) -> Format:
     return _by_content(source, is_nameless)
 
 
+def format_by_name(name: str) -> Format | None:
+    """Return the format that a file's suffix stands for, without opening it."""
+    return _BY_SUFFIX.get(name[name.rfind(".") :].lower())
+
+
 def is_office_file(source: Source) -> bool:
     """Whether a zip is really one document or workbook."""
     if source.suffix == ".zip":

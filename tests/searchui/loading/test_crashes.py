@@ -41,7 +41,7 @@ def load_now(docs, path):
 def queue_upload(docs, path):
     with path.open("rb") as file:
         upload = uploads.receive(docs, path.name, file)
-    job = uploads.submit(docs, [upload], {upload.pk: path.name})
+    job = uploads.submit(docs, [upload], {upload.pk: uploads.Update(path.name, False)})
     Job.objects.filter(pk=job.pk).update(options={"terms": False})
     return job
 

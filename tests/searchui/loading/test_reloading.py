@@ -176,3 +176,11 @@ def test_bytes_that_cannot_be_decoded_are_counted_by_row(run, folder):
     rows[2950] += b" \xe9"
     fill(folder, {"a.csv": b"\n".join([b"id,text", *rows])})
     assert "stand as \ufffd: 3 (line 2902, line 2952)." in run(folder).err
+
+
+def test_an_issue_id_is_the_id_wherever_it_stands(run, folder):
+    for texts in (TEXTS, [text[::-1] for text in TEXTS]):
+        rows = ([text, 10_000 + number] for number, text in enumerate(texts))
+        fill(folder, {"a.csv": csv([["Description", "Issue id"], *rows])})
+        output = run(folder).out
+    assert output.startswith("0 added, 4 updated")
