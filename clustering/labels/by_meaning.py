@@ -37,6 +37,7 @@ class Pairing(NamedTuple):
 
     most: float  # if under this share of the group hold the first, which may name only a part,
     gain: float  # and the second brings the label so much nearer to the group
+    among: int = SHORTLIST  # of the best phrases, from which the second is taken
 
 
 SPARING = Pairing(most=0.4, gain=0.04)
@@ -147,7 +148,7 @@ class MeaningLabeller:
             is_unknown = own and own[0] == counted.texts[0] and not self._book.vectors_of(own[:1])
             if is_unknown and 2 * held.bit_count() > len(sample):  # too rare in the collection
                 return own
-            if second := _second_part(best, shortlist, centre, self._pairing.gain):
+            if second := _second_part(best, shortlist, centre, self._pairing):
                 label, parts = f"{label}{PARTS}{second.text}", [best, second]
         said.append(best.vector)
         further = []
@@ -181,13 +182,13 @@ class MeaningLabeller:
 
 
 def _second_part(
-    first: _Candidate, shortlist: list[_Candidate], centre: np.ndarray, gain: float
+    first: _Candidate, shortlist: list[_Candidate], centre: np.ndarray, pairing: Pairing
 ) -> _Candidate | None:
     """Return the phrase that best names what the first leaves out, if that is much."""
     room = MAX_WORDS - len(first.text.split())
     others = [
         each
-        for each in shortlist
+        for each in shortlist[: pairing.among]
         if each.terms.isdisjoint(first.terms)
         and len(each.text.split()) <= room
         and (each.holders & ~first.holders).bit_count() > 1
@@ -195,7 +196,9 @@ def _second_part(
     if not others:
         return None
     nearness = unit(np.array([each.vector for each in others]) + first.vector) @ centre
-    return others[nearness.argmax()] if nearness.max() > first.vector @ centre + gain else None
+    return (
+        others[nearness.argmax()] if nearness.max() > first.vector @ centre + pairing.gain else None
+    )
 
 
 @kernel
