@@ -36,7 +36,10 @@ def gather_evidence(
         book = collect_phrases(content, embeddings[content.positions], encoder.encode_phrases)
     raw = [] if embeddings is None else _rows_of([Vectors(embeddings, WEIGHT, POWER)], content)
     own = _rows_of([vocabulary.vectors_of(analysis, embeddings)], content) if vocabulary else raw
-    return Evidence(given + own, (raw[0].values, book) if raw and book else None)
+    if not (raw and book):
+        return Evidence(given + own, None)
+    values = raw[0].values
+    return Evidence(given + own, (vocabulary.discount(values) if vocabulary else values, book))
 
 
 def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:

@@ -1,7 +1,7 @@
 """Choose from a collection's phrases those that are nearest in meaning to a group.
 
-A phrase is near to the group's centre, and less to those of the list and of the nearest sibling.
-It gains if the group's results hold its words. All its words must stand somewhere in the list.
+A phrase is compared with what sets the group's centre apart from its list's. It gains if the
+group's results hold its words. All its words must stand somewhere in the list.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,23 +13,31 @@ from clustering.embeddings import unit
 from clustering.labels.choosing import PHRASES
 from clustering.labels.scores import count_bits, sample_of
 from clustering.options import Options
-from clustering.prepare.content import Content, ContentWords, terms_of
+from clustering.prepare.content import EMPTY, Content, ContentWords, terms_of
 from clustering.prepare.holders import count_holders
 from clustering.prepare.word_rules import banned_among
 from clustering.text.kernels import kernel
 from clustering.vocabulary.phrasebook import Phrasebook
 from clustering.vocabulary.specificity import STOP_LABEL
 
-# Against 1 for the cosine with the group.
-LIST_WEIGHT, SIBLING_WEIGHT = 0.25, 0.1
-SHARE_WEIGHT = 0.02  # of the logarithm of the share of the results that hold all its words,
-LEAST_SHARE = 0.03  # to which this is added
-WORD_WEIGHT = 0.01  # of each word: "card declined" tells more than "declined"
-SHORTLIST = 32
+LEAST_SHARE = 0.03  # added to a share before its logarithm is taken
+SHORTLIST = 32  # enough to leave further phrases that repeat no word
 SAME = 0.9  # two labels with a higher cosine say the same
 
 MAX_WORDS = 5  # of a label in two parts
 PARTS = ", "
+
+
+class Weights(NamedTuple):
+    """A phrase scores its cosine with a group's centre, less some of the family's, and the rest."""
+
+    family: float  # so much of the family's centre is taken off
+    share: float  # times the logarithm of the share of the group that holds all its words
+    second_word: float  # for a second telling word: "transfer declined" says more than "declined"
+    padding: float  # for each stop label in it: "algorithm" adds nothing
+
+
+WEIGHTS = Weights(family=0.8, share=0.05, second_word=0.03, padding=-0.01)
 
 
 class Pairing(NamedTuple):
@@ -38,9 +46,10 @@ class Pairing(NamedTuple):
     most: float  # if under this share of the group hold the first, which may name only a part,
     gain: float  # and the second brings the label so much nearer to the group
     among: int = SHORTLIST  # of the best phrases, from which the second is taken
+    share: float = 0  # of the group, which must hold the second and not the first
 
 
-SPARING = Pairing(most=0.4, gain=0.04)
+SPARING = Pairing(most=0.4, gain=0.04, share=0.1)
 
 
 class Counted(NamedTuple):
@@ -71,8 +80,9 @@ class MeaningLabeller:
         options: Options,
         gains: Callable[[Sequence[np.ndarray]], np.ndarray] | None = None,
         pairing: Pairing = SPARING,
+        weights: Weights = WEIGHTS,
     ) -> None:
-        self._gains, self._pairing = gains, pairing
+        self._gains, self._pairing, self._weights = gains, pairing, weights
         self._content, self._vectors, self._book, self._options = content, vectors, book, options
         stems, words = book.words
         terms = terms_of(content.numbering, stems)[words]
@@ -83,7 +93,13 @@ class MeaningLabeller:
         usable = (terms >= 0).all(axis=1) & self._telling[terms].any(axis=1)
         self._phrases = np.flatnonzero(usable & (book.entries["specificity"] >= STOP_LABEL))
         self._terms, self._points = terms[self._phrases], book.vectors[self._phrases]
-        self._priors = book.priors[self._phrases] * np.float32(WORD_WEIGHT)
+        is_padding = np.zeros(content.terms, bool)
+        is_padding[content.term[content.muted == EMPTY]] = True
+        distinct, tells = book.distinct[self._phrases], self._telling[self._terms]
+        self._priors = (
+            weights.second_word * ((tells & distinct).sum(axis=1) > 1)
+            + weights.padding * (is_padding[self._terms] & ~tells & distinct).sum(axis=1)
+        ).astype(np.float32)
 
     def choose(
         self,
@@ -99,10 +115,8 @@ class MeaningLabeller:
         groups = [rows for family in families for rows in family]
         if not groups:
             return []
-        centres, targets = map(
-            np.vstack, zip(*map(self._targets, filter(len, families)), strict=True)
-        )
-        scores, chosen = targets @ self._points.T + self._priors, []
+        centres = np.vstack([self._centres(family) for family in families if family])
+        scores, chosen = centres @ self._points.T + self._priors, list[list[str]]()
         if self._gains:
             scores += self._gains(groups)[:, self._phrases]
         for family in families:
@@ -115,15 +129,12 @@ class MeaningLabeller:
                 chosen.append(phrases)
         return chosen
 
-    def _targets(self, family: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Return each group's centre, and the vector whose product with a phrase scores it."""
+    def _centres(self, family: Sequence[np.ndarray]) -> np.ndarray:
+        """Return the direction in which each group differs from its family."""
         sums = np.array([self._vectors[rows].sum(axis=0) for rows in family])
-        centres = unit(sums)
-        if len(family) == 1:
-            return centres, centres
-        nearest = (centres @ centres.T - 3 * np.eye(len(family))).argmax(axis=1)
-        around = unit(sums.sum(axis=0, keepdims=True))
-        return centres, centres - LIST_WEIGHT * around - SIBLING_WEIGHT * centres[nearest]
+        sizes = np.array([[len(rows)] for rows in family], np.float32)
+        around = sums.sum(axis=0) / sizes.sum() * (len(family) > 1)
+        return unit(sums / sizes - self._weights.family * around)
 
     def _phrases_for(
         self,
@@ -148,7 +159,7 @@ class MeaningLabeller:
             is_unknown = own and own[0] == counted.texts[0] and not self._book.vectors_of(own[:1])
             if is_unknown and 2 * held.bit_count() > len(sample):  # too rare in the collection
                 return own
-            if second := _second_part(best, shortlist, centre, self._pairing):
+            if second := _second_part(best, shortlist, centre, self._pairing, len(sample)):
                 label, parts = f"{label}{PARTS}{second.text}", [best, second]
         said.append(best.vector)
         further = []
@@ -167,7 +178,8 @@ class MeaningLabeller:
         said: list[np.ndarray],
         texts: set[str],
     ) -> Iterator[_Candidate]:
-        best, held = _best(scores, self._terms, holders, size)
+        gains = self._weights.share * np.log(np.arange(size + 1) / size + LEAST_SHARE)
+        best, held = _best(scores, self._terms, holders, gains)
         if said:
             is_new = (self._points[best] @ np.array(said).T).max(axis=1) < SAME
             best, held = best[is_new], held[is_new]
@@ -182,7 +194,7 @@ class MeaningLabeller:
 
 
 def _second_part(
-    first: _Candidate, shortlist: list[_Candidate], centre: np.ndarray, pairing: Pairing
+    first: _Candidate, shortlist: list[_Candidate], centre: np.ndarray, pairing: Pairing, size: int
 ) -> _Candidate | None:
     """Return the phrase that best names what the first leaves out, if that is much."""
     room = MAX_WORDS - len(first.text.split())
@@ -191,7 +203,7 @@ def _second_part(
         for each in shortlist[: pairing.among]
         if each.terms.isdisjoint(first.terms)
         and len(each.text.split()) <= room
-        and (each.holders & ~first.holders).bit_count() > 1
+        and (each.holders & ~first.holders).bit_count() >= max(pairing.share * size, 2)
     ]
     if not others:
         return None
@@ -213,14 +225,13 @@ def _holders(content: ContentWords, sample: np.ndarray, terms: int) -> np.ndarra
 
 @kernel
 def _best(
-    scores: np.ndarray, terms: np.ndarray, holders: np.ndarray, size: int
+    scores: np.ndarray, terms: np.ndarray, holders: np.ndarray, gains: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the SHORTLIST phrases of highest score with their share, and their holders' bits."""
-    gains = SHARE_WEIGHT * np.log(np.arange(size + 1) / size + LEAST_SHARE)
+    """Return the SHORTLIST phrases that score most with the gain for so many holders, and those."""
     count = min(SHORTLIST, len(scores))
     best, held, top = np.zeros(count, np.int64), np.zeros(count, np.uint64), np.full(count, -9.0)
     for phrase in range(len(scores)):
-        if scores[phrase] + gains[size] <= top[-1]:
+        if scores[phrase] + gains[-1] <= top[-1]:
             continue
         together = ~np.uint64(0)
         for term in terms[phrase]:

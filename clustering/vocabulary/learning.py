@@ -16,6 +16,7 @@ from clustering.text import Analysis, Language
 from clustering.text.hashing import KeyTable
 from clustering.text.lexicon import HOLLOW, MUTED, VAGUE
 from clustering.vocabulary.concepts import concept_weight, find_concepts
+from clustering.vocabulary.discounting import muted_directions
 from clustering.vocabulary.muting import judge_words
 from clustering.vocabulary.phrasebook import Phrasebook, collect_phrases
 from clustering.vocabulary.smoothing import fit_smoothing
@@ -33,11 +34,13 @@ class Vocabulary:
     concepts: WordVectors
     smoothing: np.ndarray | None = None
     phrasebook: Phrasebook | None = None
+    discounted: np.ndarray | None = None  # see `discounting`
 
     @property
     def muted(self) -> list[str]:
         """The stop labels and the words of furniture, commonest first."""
-        return [self.spellings[row] for row in np.flatnonzero(self.words["muted"])]
+        texts = (self.spellings[row] for row in np.flatnonzero(self.words["muted"]))
+        return [text for text in texts if not text[:1].isdigit()]  # numbers are muted everywhere
 
     def keeping(self, kept: Collection[str], language: Language) -> Self:
         """Return the vocabulary in which these words, in all their forms, are telling."""
@@ -61,9 +64,19 @@ class Vocabulary:
         weight = concept_weight(self.concepts, analysis)
         return Vectors(self.concepts.place(analysis), weight, CONCEPT_POWER)
 
+    def discount(self, embeddings: np.ndarray) -> np.ndarray:
+        """Return the model's vectors of some documents without what muted words add to them."""
+        if self.discounted is None or not self.discounted.size:
+            return embeddings
+        return unit(embeddings - embeddings @ self.discounted @ self.discounted.T)
+
+    def without_model(self) -> Self:
+        """Return what holds whatever the model."""
+        return type(self)(self.words, self.spellings, self.concepts)
+
     def smooth(self, embeddings: np.ndarray) -> np.ndarray:
         """Return the model's vectors of some documents as their neighbours would bend them."""
-        return embeddings if self.smoothing is None else embeddings @ self.smoothing
+        return embeddings if self.smoothing is None else self.discount(embeddings) @ self.smoothing
 
     def dump(self) -> bytes:
         """Return an .npz file for `load`."""
@@ -77,6 +90,7 @@ class Vocabulary:
             arrays |= {
                 "vectors": book.vectors.astype("<f2"),
                 "smoothing": np.asarray(self.smoothing),
+                "discounted": np.asarray(self.discounted),
             }
         return dump_arrays(arrays)
 
@@ -88,7 +102,14 @@ class Vocabulary:
             vectors = arrays["vectors"].astype(np.float32)
             book = Phrasebook(unpack_texts(arrays["phrases"]), arrays["entries"], vectors)
         spellings = unpack_texts(arrays["spellings"])
-        return cls(arrays["words"], spellings, concepts, arrays.get("smoothing"), book)
+        return cls(
+            arrays["words"],
+            spellings,
+            concepts,
+            arrays.get("smoothing"),
+            book,
+            arrays.get("discounted"),
+        )
 
     @cached_property
     def _table(self) -> KeyTable:
@@ -108,9 +129,11 @@ def learn_vocabulary(
     if embeddings is None or encode is None:
         return Vocabulary(*judge_words(analysis, concepts.place(analysis)), concepts)
     embeddings = unit(embeddings)
-    plain = Vocabulary(*judge_words(analysis, embeddings), concepts)
+    plain = Vocabulary(*judge_words(analysis, concepts.place(analysis), embeddings), concepts)
     content = select_content(analysis, "")
     book = collect_phrases(content, embeddings[content.positions], encode)
     if not book.texts:
         return plain
-    return replace(plain, smoothing=fit_smoothing(embeddings), phrasebook=book)
+    muted = plain.words["stem"][plain.words["muted"]]
+    full = replace(plain, phrasebook=book, discounted=muted_directions(analysis, embeddings, muted))
+    return replace(full, smoothing=fit_smoothing(full.discount(embeddings)))

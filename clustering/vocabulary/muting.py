@@ -8,6 +8,7 @@ import numpy as np
 from clustering.prepare.word_rules import stems_of
 from clustering.text import Analysis
 from clustering.text.hashing import KeyTable
+from clustering.text.lexicon import MUTED
 from clustering.vocabulary.specificity import STOP_LABEL, specificity
 from clustering.vocabulary.word_vectors import count_words
 
@@ -24,13 +25,15 @@ _PIECE = re.compile(r"\w[^\n.!?:|]*")
 WORD = np.dtype([("stem", "<u8"), ("muted", "?")])
 
 
-def judge_words(analysis: Analysis, vectors: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    """Return a WORD for each stem that is muted or is telling, commonest first, and its text."""
+def judge_words(analysis: Analysis, *spaces: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Return a WORD for each stem that is muted or is telling, commonest first, and its text.
+
+    Each of `spaces` has a vector for each document. A word must be specific in all: a model takes
+    the documents that name the product for alike, and the concepts show that they are not.
+    """
     stems, counts = count_words(analysis)
-    holders, score = (
-        np.bincount(counts.indices, minlength=len(stems)),
-        specificity(counts.sign(), vectors),
-    )
+    holders = np.bincount(counts.indices, minlength=len(stems))
+    score = np.min([specificity(counts.sign(), vectors) for vectors in spaces], axis=0)
     is_furniture = _furniture_uses(analysis, stems) > FURNITURE_SHARE * counts.sum(axis=0)
     known = holders >= ENOUGH_HOLDERS
     muted = is_furniture | (known & (score < STOP_LABEL))
@@ -40,6 +43,7 @@ def judge_words(analysis: Analysis, vectors: np.ndarray) -> tuple[np.ndarray, li
 
 
 def _furniture_uses(analysis: Analysis, stems: np.ndarray) -> np.ndarray:
+    """Count each stem's uses in repeated pieces, and in addresses, handles and markup."""
     anywhere: Counter[str] = Counter()
     at_the_end: Counter[str] = Counter()
     for text in {text for _, text in analysis.documents}:
@@ -53,6 +57,7 @@ def _furniture_uses(analysis: Analysis, stems: np.ndarray) -> np.ndarray:
         if count >= least or at_the_end[piece] >= SIGNATURE_HOLDERS
     ]
     uses, table = np.zeros(len(stems) + 1), KeyTable(stems)  # the last is for unknown stems
+    np.add.at(uses, table.rows(analysis.words["stem"][analysis.words["marks"] & MUTED > 0]), 1)
     for piece, own in zip(furniture, stems_of(furniture, analysis.language), strict=True):
         np.add.at(uses, table.rows(own), anywhere[piece])
     return uses[:-1]

@@ -1,5 +1,6 @@
 """The phrases that a collection uses, from which labels are chosen by their meaning."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,13 +14,18 @@ from clustering.graph.suffix_tree import PHRASE_WORDS, suffix_tree
 from clustering.labels.phrases import find_phrases
 from clustering.labels.spelling import spell, usual_place
 from clustering.prepare.content import Content
+from clustering.text import Gap
+from clustering.text.analysis import IN_TITLE
 from clustering.text.grammar import grammar_of
+from clustering.text.tokens import CAPITAL
 from clustering.vocabulary.clauses import find_clauses
 from clustering.vocabulary.specificity import specificity
 
 MAX_PHRASES, MAX_CLAUSES = 10_000, 2000  # each costs a run of the model, and time in each search
 LEAST_MERIT = 0.35  # under this a phrase is mostly a verb, or a piece of a longer one
 CLAUSE_MERIT = 0.8
+
+_POSSESSIVE = re.compile(r"\b[a-z]+['’]s\b")  # "city's population", but not "Crohn's disease"
 
 ENTRY = np.dtype(
     [
@@ -57,9 +63,10 @@ class Phrasebook:
         return stems, rows.reshape(-1, PHRASE_WORDS).astype(np.int32)
 
     @cached_property
-    def priors(self) -> np.ndarray:
-        """How many words each phrase has, up to three."""
-        return np.array([min(len(text.split()), 3) for text in self.texts], np.float32)
+    def distinct(self) -> np.ndarray:
+        """Which of each phrase's `words` are no repeat of the last."""
+        rows = self.words[1]
+        return np.c_[np.ones(len(rows), bool), rows[:, 1:] != rows[:, :-1]]
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -78,7 +85,7 @@ def collect_phrases(
 ) -> Phrasebook:
     """Gather the commonest noun phrases and clauses. `vectors` are those of the content's rows."""
     by_text = {each.text.lower(): each for each in (*_clauses(content), *_noun_phrases(content))}
-    found = list(by_text.values())
+    found = [each for each in by_text.values() if not _POSSESSIVE.search(each.text)]
     entries = np.zeros(len(found), ENTRY)
     for entry, (_, stems, rows, merit) in zip(entries, found, strict=True):
         entry["stems"] = [*stems, *[stems[-1]] * PHRASE_WORDS][:PHRASE_WORDS]
@@ -112,11 +119,25 @@ def _noun_phrases(content: Content) -> list[_Found]:
     usual = places[[usual_place(at, earlier, places, words, content.at) for at in latest[kept]]]
     first, end = usual["word"], usual["word"] + usual["size"]
     texts = spell(content.analysis, content.at[first], content.at[end - 1])
+    lower = _usually_lower(content)
+    for number, (start, stop) in enumerate(zip(first, end, strict=True)):
+        opening = words[content.at[start]]
+        has_capitals_anyway = opening["marks"] & IN_TITLE or opening["gap"] == Gap.STOP
+        if has_capitals_anyway and lower[content.term[start:stop]].all():
+            texts[number] = texts[number].lower()
     stems, rows = words["stem"][content.at], np.split(held.indices, held.indptr[1:-1])
     return [
         _Found(text, stems[start:stop].tolist(), rows[number], merit[number])
         for text, start, stop, number in zip(texts, first, end, kept, strict=True)
     ]
+
+
+def _usually_lower(content: Content) -> np.ndarray:
+    """Say for each term whether running text mostly writes it without a capital."""
+    words = content.analysis.words[content.at]
+    is_running = (words["marks"] & IN_TITLE == 0) & (words["gap"] < Gap.STOP)
+    votes = np.where(words["marks"] & CAPITAL, -1, 1) * is_running
+    return np.bincount(content.term, votes, content.terms) > 0
 
 
 def _clauses(content: Content) -> list[_Found]:

@@ -3,7 +3,6 @@
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -107,7 +106,7 @@ def _load(
     if data is None:  # just replaced
         return None
     loaded = Vocabulary.load(bytes(data)).keeping(kept, get_language(language))
-    return loaded if has_model else replace(loaded, smoothing=None, phrasebook=None)
+    return loaded if has_model else loaded.without_model()
 
 
 STAGE = Stage("vocabulary", is_current, update, discard)
