@@ -19,7 +19,7 @@ _WORD_COST, _UNKNOWN_COST = 2 * RARITY_STEPS, 7 * RARITY_STEPS
 _RARE_CHARACTER = 1.5 * RARITY_STEPS
 
 
-class Dictionary(NamedTuple):
+class WordList(NamedTuple):
     """A language's known words: the arrays of a KeyTable, and the rarity of each key."""
 
     slots: np.ndarray
@@ -32,7 +32,7 @@ def scan_words(texts: Sequence[str], lexicon: Lexicon, limit: int) -> Tokens:
     if lexicon.language.code == "zh":  # the word list is in simplified characters
         texts = [text.translate(_simplified()) for text in texts]
     rarities = np.ascontiguousarray(lexicon.meanings["rarity"])
-    dictionary = Dictionary(lexicon.forms.slots, lexicon.forms.keys, rarities)
+    dictionary = WordList(lexicon.forms.slots, lexicon.forms.keys, rarities)
     return scan(texts, limit=limit, join=partial(join_characters, dictionary))
 
 
@@ -49,7 +49,7 @@ def _simplified() -> dict[int, str]:
 
 @kernel
 def join_characters(
-    dictionary: Dictionary, codes: np.ndarray, edges: np.ndarray, spans: Spans, hashes: np.ndarray
+    dictionary: WordList, codes: np.ndarray, edges: np.ndarray, spans: Spans, hashes: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     """Rewrite the tokens in place with their most probable split into known words (Viterbi).
 

@@ -68,6 +68,7 @@ class Result(BaseModel):
     snippet: str = Field(description="Plain text.")
     heading: str = Field(description="That of the snippet's passage, or empty.")
     page: int | None = Field(description="That of the snippet's passage, if the text has pages.")
+    near: bool = Field(description="It is no match, but near in meaning. `total` leaves it out.")
     score: float
     date: datetime.date | None
     date_precision: DatePrecision

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -20,9 +21,17 @@ CORRECTED_LENGTHS = range(3, 31)
 FEW_DOCUMENTS, FEW_SHARE, MUCH_COMMONER = 5, 0.0005, 30
 # Two slips are looked for only in longer words, and only among those that begin alike.
 TWO_SLIPS_LENGTH = 6
+# People swap and double letters more than they mistake them, and seldom get the first one wrong.
+# These are the odds for a word with the same letters or the same initial, and against each slip.
+SAME_LETTERS_ODDS, SAME_INITIAL_ODDS, SLIP_ODDS = 20, 10, 100
 
-# Where a stretch of the query starts and ends, and the folded words to put there.
-Mending = tuple[int, int, str]
+
+class Mending(NamedTuple):
+    """A stretch of the query, and the folded words to put there."""
+
+    start: int
+    end: int
+    forms: str
 
 
 def correct(asked: Plan, profile: Profile, reader: Reader) -> str | None:
@@ -57,7 +66,7 @@ def _joins(words: Sequence[Word], text: str, profile: Profile, reader: Reader) -
     counts = reader.frequencies(Field.FORMS, [left.form + right.form for left, right in pairs])
     for (left, right), count in zip(pairs, counts, strict=True):
         if count and count > MUCH_COMMONER * _pair_counts([(left.stem, right.stem)], reader)[0]:
-            return [(left.start, right.end, left.form + right.form)]
+            return [Mending(left.start, right.end, left.form + right.form)]
     return []
 
 
@@ -66,7 +75,7 @@ def _respellings(words: Sequence[Word], profile: Profile, reader: Reader) -> lis
     few = max(FEW_DOCUMENTS, FEW_SHARE * reader.counts([EVERYTHING])[0])
     doubtful = [(word, count) for word, count in zip(words, counts, strict=True) if count <= few]
     return [
-        (word.start, word.end, better)
+        Mending(word.start, word.end, better)
         for word, count in doubtful[:MAX_CORRECTIONS]
         if (better := _correction(word, count, profile, reader))
     ]
@@ -122,8 +131,7 @@ def _swaps(word: str) -> list[str]:
 
 
 def _likelihood(typed: str, meant: str) -> float:
-    """People swap and double letters more than they mistake them, and seldom the first one."""
-    same_letters, same_start = set(typed) == set(meant) - {" "}, typed[0] == meant[0]
-    return (
-        (20 if same_letters else 1) * (10 if same_start else 1) / 100 ** OSA.distance(typed, meant)
-    )
+    """The error model of a noisy channel: Kernighan, Church and Gale (COLING 1990)."""
+    odds = SAME_LETTERS_ODDS if set(typed) == set(meant) - {" "} else 1
+    odds *= SAME_INITIAL_ODDS if typed[0] == meant[0] else 1
+    return odds / SLIP_ODDS ** OSA.distance(typed, meant)

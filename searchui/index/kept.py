@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from searchui.index.outline import Passage, cut_passages, is_one_passage
-from searchui.index.words import Words
+from searchui.index.words import IndexedWords
 
 
 class KeptPassages(NamedTuple):
@@ -36,7 +36,7 @@ class KeptPassages(NamedTuple):
         return passages
 
 
-def keep_passages(texts: Sequence[str], words: Words, first_row: int) -> KeptPassages:
+def keep_passages(texts: Sequence[str], words: IndexedWords, first_row: int) -> KeptPassages:
     """Cut the texts, which are those of `words` from `first_row` on."""
     cuts = [[] if is_one_passage(text) else cut_passages(text) for text in texts]
     counts, every = list(map(len, cuts)), list(chain(*cuts))

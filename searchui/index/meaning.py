@@ -24,7 +24,7 @@ SMOOTHED, NEIGHBOURS, NEIGHBOUR_SHARE = 100, 10, 0.5
 CHANCE, CHANCE_GROWTH = 0.3, 0.025
 
 
-class Vectors(Protocol):
+class VectorSource(Protocol):
     """A collection's unit vectors. Each method gives None, or nothing, while there are none."""
 
     def of_query(self, text: str) -> np.ndarray | None: ...

@@ -29,7 +29,7 @@ HALF_REPEATS = 2  # uses that earn half of REPEAT_SHARE
 Targets = Mapping[Stems, float]
 
 
-class Layout(NamedTuple):
+class PassageSpans(NamedTuple):
     """The passages of some texts, along any one scale: of characters, or of words.
 
     Text i has the rows from `firsts[i]` up to `ends[i]`, and lies from `origins[i]` up to
@@ -60,7 +60,7 @@ def best_of(
     starts, bodies = [cut.passage.start for cut in every], [cut.body for cut in every]
     rows = np.array(starts, np.int32), np.array(bodies, np.int32)
     worths = np.array([cut.worth for cut in every], np.float32)
-    layout = Layout(bounds[:-1], bounds[1:], origins[:-1], origins[1:], *rows, worths)
+    layout = PassageSpans(bounds[:-1], bounds[1:], origins[:-1], origins[1:], *rows, worths)
     places: dict[int, list[int]] = {}
     for origin, found in zip(origins.tolist(), matches, strict=False):
         for match in found:
@@ -69,7 +69,7 @@ def best_of(
     return [every[row].passage for row in best_rows(layout, weighted).tolist()]
 
 
-def best_rows(layout: Layout, matches: Iterable[tuple[np.ndarray, float]]) -> np.ndarray:
+def best_rows(layout: PassageSpans, matches: Iterable[tuple[np.ndarray, float]]) -> np.ndarray:
     """Return each text's best row, given the rising places and the weight of each phrase.
 
     A text without a match gets its first row.
@@ -81,7 +81,9 @@ def best_rows(layout: Layout, matches: Iterable[tuple[np.ndarray, float]]) -> np
 
 
 @kernel
-def _add_scores(scores: np.ndarray, layout: Layout, places: np.ndarray, weight: float) -> None:
+def _add_scores(
+    scores: np.ndarray, layout: PassageSpans, places: np.ndarray, weight: float
+) -> None:
     shares, done = np.zeros(len(scores), np.float32), 0
     for text in range(len(layout.firsts)):
         first, size, origin = (
@@ -110,7 +112,7 @@ def _add_scores(scores: np.ndarray, layout: Layout, places: np.ndarray, weight: 
 
 
 @kernel
-def _highest(scores: np.ndarray, layout: Layout) -> np.ndarray:
+def _highest(scores: np.ndarray, layout: PassageSpans) -> np.ndarray:
     best, done = layout.firsts.copy(), 0
     for text in range(len(best)):
         most = 0.0

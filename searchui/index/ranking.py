@@ -10,7 +10,7 @@ import numpy as np
 from searchui.index.engine import Hits, Order, Reader, TermOrder
 from searchui.index.fields import Field
 from searchui.index.likeness import resembling
-from searchui.index.meaning import FULL_WEIGHT, Vectors, fuse, least_nearness, smooth
+from searchui.index.meaning import FULL_WEIGHT, VectorSource, fuse, least_nearness, smooth
 from searchui.index.planning import Plan
 from searchui.index.profile import Profile
 from searchui.index.tree import EVERYTHING, All, AnyOf, Keys, Query
@@ -44,7 +44,7 @@ class Ranker:
     profile: Profile
     reader: Reader
     texts_of: Texts
-    vectors: Vectors | None
+    vectors: VectorSource | None
 
     def rank(self, limit: int, order: Order | TermOrder) -> Ranking:
         strict, relaxed, by_score = self.asked.strict, self.asked.relaxed, order == Order.RELEVANCE

@@ -12,7 +12,7 @@ from searchui.index.corrections import correct
 from searchui.index.engine import Order, Reader
 from searchui.index.facets import Facet, Filters, count_dates, filter_queries, find_facets
 from searchui.index.likeness import in_common
-from searchui.index.meaning import Vectors
+from searchui.index.meaning import VectorSource
 from searchui.index.outline import Passage
 from searchui.index.passages import Targets
 from searchui.index.planning import MAX_TARGETS, Plan, plan
@@ -123,7 +123,7 @@ def search(
     alternatives: Sequence[str] = (),
     filters: Filters | None = None,
     sort: str = "relevance",
-    vectors: Vectors | None = None,
+    vectors: VectorSource | None = None,
 ) -> Matches:
     """Search for `text`, or for a phrase of `alternatives`, within refinements and filters."""
     order = order_of(sort, profile)

@@ -17,7 +17,7 @@ MAX_NESTING = 12
 
 
 @dataclass(frozen=True)
-class Text:
+class Typed:
     """A quoted phrase, a range, or a run of characters without a space."""
 
     text: str
@@ -37,7 +37,7 @@ class Group:
     parts: tuple["Node", ...]
 
 
-Node = Text | Not | Group
+Node = Typed | Not | Group
 
 
 class _Token(NamedTuple):
@@ -81,8 +81,8 @@ def parse(query: str, kinds: Mapping[str, str]) -> Group:
         raise UserError(f"The query is too long: the limit is {MAX_LENGTH:,} characters.")
     tokens = list(_tokens(_THOUSANDS_SPACE.sub("'", query.translate(_PLAIN)), kinds))
     if not any(token.kind in ("text", "phrase") for token in tokens):
-        return Group("", tuple(Text(token.text, None, False, token.start) for token in tokens))
-    return _Parser(tokens).sequence(None, 0)
+        return Group("", tuple(Typed(token.text, None, False, token.start) for token in tokens))
+    return _QueryParser(tokens).sequence(None, 0)
 
 
 def _tokens(query: str, kinds: Mapping[str, str]) -> Iterator[_Token]:
@@ -117,7 +117,7 @@ def _comparison(query: str, start: int, kinds: Mapping[str, str]) -> re.Match[st
     return None
 
 
-class _Parser:
+class _QueryParser:
     def __init__(self, tokens: list[_Token]) -> None:
         self._ahead = tokens[::-1]
 
@@ -154,7 +154,7 @@ class _Parser:
                 negated, required = negated ^ (token.kind != "+"), True
         part: Node
         if token := self._take("text", "phrase"):
-            part = Text(token.text, field, token.kind == "phrase", token.start)
+            part = Typed(token.text, field, token.kind == "phrase", token.start)
         elif self._take("(") and (group := self.sequence(field, depth + 1)).parts:
             part = group
         else:

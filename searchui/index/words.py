@@ -15,7 +15,7 @@ from searchui.index.stream import Stream
 
 
 @dataclass(frozen=True)
-class Words:
+class IndexedWords:
     """Each stream has a row for each text."""
 
     tokens: Tokens
@@ -31,7 +31,7 @@ class Words:
         return words + self.inserted.searchsorted(words, "right")
 
 
-def read_words(texts: Sequence[str], language: Language) -> Words:
+def read_words(texts: Sequence[str], language: Language) -> IndexedWords:
     tokens = language.scan(texts)
     compounds = find_compounds(tokens)
     aliases = find_aliases(tokens, compounds, language)
@@ -42,7 +42,9 @@ def read_words(texts: Sequence[str], language: Language) -> Words:
         lemmas = _lemmas(forms, tokens, language)
         marks = _marks(lemmas, forms, aliases, tokens, language)
     searched, inserted = _with_breaks_and_aliases(stems, aliases, tokens, language)
-    return Words(tokens, forms, lemmas, searched, inserted, marks, _wholes(compounds, tokens))
+    return IndexedWords(
+        tokens, forms, lemmas, searched, inserted, marks, _wholes(compounds, tokens)
+    )
 
 
 def _at(terms: Sequence[str], ids: np.ndarray, words: np.ndarray, tokens: Tokens) -> Stream:

@@ -19,7 +19,7 @@ from searchui.search.layout import Marker, lay_out
 PART_LENGTH = 20_000
 
 
-class Part(NamedTuple):
+class TextPart(NamedTuple):
     number: int  # from 1
     start: int
     heading: str
@@ -27,9 +27,9 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
-    parts: list[Part]
-    part: Part
+class OpenText:
+    parts: list[TextPart]
+    part: TextPart
     html: SafeString
     matches: int  # in the whole text
     match: int  # the current one, from 1; or 0 for none
@@ -38,7 +38,7 @@ class Reading:
     following: int
 
 
-def open_text(text: str, asked: Plan, profile: Profile, part: int = 0, match: int = 0) -> Reading:
+def open_text(text: str, asked: Plan, profile: Profile, part: int = 0, match: int = 0) -> OpenText:
     """Open a text at a part, or else at a match, or else where it best answers the query."""
     cuts, targets = cut_passages(text), asked.targets(profile)
     every = dict.fromkeys(asked.highlights, 1.0) | dict(targets)
@@ -62,7 +62,7 @@ def open_text(text: str, asked: Plan, profile: Profile, part: int = 0, match: in
     before = match - 1 if match else bisect_left(starts, shown.start)
     previous = before or len(marked)
     following = (match or before) % len(marked) + 1 if marked else 0
-    return Reading(parts, shown, html, len(marked), match, previous, following)
+    return OpenText(parts, shown, html, len(marked), match, previous, following)
 
 
 def _apart(matches: Sequence[Match]) -> list[Match]:
@@ -74,11 +74,11 @@ def _apart(matches: Sequence[Match]) -> list[Match]:
     return kept
 
 
-def _parts(cuts: Sequence[Cut]) -> list[Part]:
-    parts: list[Part] = []
+def _parts(cuts: Sequence[Cut]) -> list[TextPart]:
+    parts: list[TextPart] = []
     last_start = cuts[-1].passage.end - PART_LENGTH // 4  # no part is a mere remainder
     for passage, body, _ in cuts:
         length = PART_LENGTH if body > passage.start else 2 * PART_LENGTH
         if not parts or parts[-1].start + length <= passage.start <= last_start:
-            parts.append(Part(len(parts) + 1, passage.start, passage.heading, passage.page))
+            parts.append(TextPart(len(parts) + 1, passage.start, passage.heading, passage.page))
     return parts

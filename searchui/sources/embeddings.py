@@ -1,22 +1,18 @@
 """Documents that are alike in meaning."""
 
-import numpy as np
-
-from searchui.derived import vectors
+from searchui.derived.nearest import StoredVectors
 from searchui.models import Collection, Document
-from searchui.sources import retrieval
 
-# How many of the documents that share most words with one are compared with it by meaning.
-CANDIDATES = 100
+# Of the nearest, so many more than are wanted are tried, since some may have been deleted.
+SPARE = 50
 
 
 def similar(collection: Collection, document: Document, n: int) -> list[int] | None:
     """Return the keys of the `n` documents nearest in meaning, or None without vectors."""
-    if vectors.of_documents(collection, [document.key]) is None:
+    vectors = StoredVectors(collection)
+    own = vectors.of_documents([document.key])
+    if own is None or not own.any():
         return None
-    keys = retrieval.similar(collection, document, max(n, CANDIDATES))
-    found = vectors.of_documents(collection, [document.key, *keys])
-    if found is None:
-        return None
-    nearness = found[1:] @ found[0]
-    return [keys[at] for at in np.argsort(-nearness, kind="stable")[:n]]
+    keys = [key for key in vectors.nearest(own[0], n + SPARE) if key != document.key]
+    stored = set(collection.documents.filter(key__in=keys).values_list("key", flat=True))
+    return [key for key in keys if key in stored][:n]

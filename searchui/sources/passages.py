@@ -55,7 +55,8 @@ class BestPassages:
             if size >= SEARCHED_AT_ONCE:
                 self._search(texts)
                 texts, size = {}, 0
-        self._search(texts)
+        if texts:
+            self._search(texts)
         return found | {key: self._searched[key] for key in unknown if key in self._searched}
 
     def _search(self, texts: dict[int, str]) -> None:

@@ -45,8 +45,7 @@ class Question:
             raise UserError(f"The limit must be from 1 to {MAX_LIMIT:,}.")
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     key: int
     id: str
     title: Marked
@@ -60,6 +59,7 @@ class Result:
     download: str = ""  # the address of its file on this site, if readers may have that
     heading: Marked = NO_TEXT  # of the snippet's passage
     page: int = 0  # likewise, if the text has pages
+    near: bool = False  # it is no match, but near in meaning
     topic: Topic | None = None  # the finest of the collection's that holds it
 
     def as_json(self) -> dict[str, Any]:
@@ -71,6 +71,7 @@ class Result:
             "snippet": self.snippet.text,
             "heading": self.heading.text,
             "page": self.page or None,
+            "near": self.near,
             "score": self.score,
             "date": self.date and self.date.isoformat(),
             "date_precision": self.date and self.date_precision,
@@ -108,6 +109,7 @@ class ResultList(Protocol):
     scores: list[float]
     words: list[str]  # those of the query, without its syntax
     partial: bool = False  # some results lack a word of the query
+    near: frozenset[int] = frozenset()  # keys that are listed for their meaning, beyond the total
     # Differs whenever the same keys might get other categories. With None, nothing is cached.
     stamp: object = None
     # The fields that filter by range, each with "date" or "number". Numbers also sort.

@@ -13,6 +13,7 @@ from clustering import Options
 from hierarchy.panel import TermPanel
 from searchui import terms
 from searchui.derived.indexing import profile_of
+from searchui.derived.nearest import StoredVectors
 from searchui.index.facets import Facet, Filters, field_kinds
 from searchui.index.fields import ORDERED_KINDS
 from searchui.index.likeness import SAMPLE_LENGTH
@@ -29,6 +30,8 @@ from searchui.sources.passages import BestPassages
 from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultList, ResultSource
 from searchui.sources.retrieval import open_index
 from searchui.topics.reading import require_topics, topics_of
+
+NO_KEY = 0  # keys count from 1
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class StoredSource(ResultSource):
             alternatives=narrower,
             filters=question.filters,
             sort=question.sort,
+            vectors=StoredVectors(collection) if collection.model else None,
         )
         return StoredResults(collection, question, matches, narrower)
 
@@ -62,6 +66,7 @@ class StoredResults(ResultList):
         self._passages = BestPassages(collection, matches)
         self.total, self.keys, self.scores = matches.total, matches.keys, matches.scores
         self.words, self.partial = matches.words, matches.partial
+        self.near = matches.near
         self.stamp = collection.uid, collection.version, collection.revision
         kinds = field_kinds(profile_of(collection))
         self.ranged = {name: kind for name, kind in kinds.items() if kind in ORDERED_KINDS}
@@ -82,6 +87,7 @@ class StoredResults(ResultList):
         scores = dict(zip(self.keys, self.scores, strict=True))
         links = originals.links(self._collection, keys)
         downloads = originals.downloads(self._collection, keys)
+        fields = json.loads(f"[{','.join(row.fields for row in rows)}]")  # a call costs the most
         return [
             Result(
                 key=row.key,
@@ -94,17 +100,20 @@ class StoredResults(ResultList):
                 download=downloads.get(row.key, ""),
                 date=row.date,
                 date_precision=row.date_precision,
-                fields=json.loads(row.fields),
+                fields=values,
                 score=scores[row.key],
+                near=row.key in self.near,
                 topic=homes.get(row.key),
                 # Lazily, or a command would import every view.
                 address=reverse_lazy("document", args=[self._collection.name, row.key]),
             )
-            for row, passage, excerpt in zip(rows, passages, excerpts, strict=True)
+            for row, passage, excerpt, values in zip(rows, passages, excerpts, fields, strict=True)
         ]
 
     def evidence(self, leads: Leads, options: Options) -> Evidence:
-        return evidence_of(self._collection, leads.analysis, options, leads.keys)
+        # A stored vector is of the opening, and says little of a passage far from that.
+        keys = [NO_KEY if key in leads.far else key for key in leads.keys]
+        return evidence_of(self._collection, leads.analysis, options, keys)
 
     def facets(
         self,
@@ -121,7 +130,7 @@ class StoredResults(ResultList):
         return self._matches.narrow(keys, filters, sort)
 
     def every(self, limit: int) -> list[int]:
-        if self.total == len(self.keys) <= limit:
+        if self.total == len(self.keys) <= limit and not self.near:
             return self.keys
         return self._matches.every(self._question.filters, limit)
 

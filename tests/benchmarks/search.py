@@ -14,6 +14,7 @@ from pathlib import Path
 
 import django
 
+from clustering.embeddings import DEFAULT_MODEL
 from tests.benchmarks.inputs import cranfield_topics, draw_queries, read_corpus
 from tests.benchmarks.measures import ndcg, table, timed
 from tests.benchmarks.stock import StockWhoosh, Tantivy, kept_stock_whoosh
@@ -28,17 +29,19 @@ class Termgrove:
 
     name = "Termgrove"
 
-    def __init__(self, name, records):
+    def __init__(self, name, records, model=""):
         from searchui.ingest import record_from_mapping
         from searchui.loading import collections, storing
 
-        self.collection = collections.create(name)
+        self.collection = collections.create(name, model=model)
         self.storing = timed(storing.store, self.collection, map(record_from_mapping, records))
 
     def build(self):
-        from searchui.derived import indexing
+        from searchui.derived import embedding, indexing
 
         indexing.rebuild(self.collection)
+        if self.collection.model:
+            embedding.update(self.collection)
 
     def search(self, text, limit):
         from searchui.sources.protocol import Question
@@ -64,7 +67,12 @@ def run(data: Path, carrot2: str | None) -> None:
             engines[-1].build(records)
             engines[-1].open()
         read_files(Path(os.environ["TERMGROVE_DATA"]), engines[1].folder, Path(scratch))
-        searching(engines, records)
+        drawn = draw_queries(records)
+        searching(engines, drawn)
+        books = Termgrove("books", as_books(records))
+        books.name = f"Termgrove on {BOOKS} books"
+        books.build()
+        searching([ours, books], drawn)
 
 
 def as_books(records):
@@ -96,7 +104,9 @@ def ranking(data, scratch):
     def stock_search(text, limit):
         return stock.search(text, limit, snippets=False)
 
-    rows = [[ours.name, quality(ours.search)]]
+    embedded = Termgrove("embedded", records, DEFAULT_MODEL)
+    embedded.build()
+    rows = [[ours.name, quality(embedded.search)], ["On words alone", quality(ours.search)]]
     for name, any_word in ((stock.name, False), (f"{stock.name} with OR", True)):
         stock.open(any_word)
         rows.append([name, quality(stock_search)])
@@ -141,10 +151,10 @@ def reindex_apart(folder):
     return taken, int(peak[1]) / 1024
 
 
-def searching(engines, records):
+def searching(engines, drawn):
     for engine in engines:
         engine.search('"warm up" OR zzz', TOP)
-    rows, drawn = [], draw_queries(records)
+    rows = []
     gc.freeze()  # or a collection would walk the whole corpus in some engine's time
     for kind, queries in drawn.items():
         ours, *peers = (

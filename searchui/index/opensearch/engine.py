@@ -7,7 +7,7 @@ from searchui.errors import Unavailable
 from searchui.index.engine import NoIndexError
 from searchui.index.opensearch.cluster import Cluster
 from searchui.index.opensearch.reader import ClusterReader
-from searchui.index.opensearch.schema import Commit
+from searchui.index.opensearch.schema import CommitRecord
 from searchui.index.opensearch.writer import BulkWriter
 from searchui.operations.outages import StoreDown
 
@@ -46,11 +46,11 @@ class OpenSearchEngine:
         with self._lock():
             self._delete_indexes(but_live=False)
 
-    def _last_commit(self) -> Commit:
+    def _last_commit(self) -> CommitRecord:
         try:
             found = self._cluster.ask(f"/{self.alias}/_mapping", filter_path="*.mappings._meta")
             [(index, described)] = found.items()
-            return Commit.read(index, described["mappings"])
+            return CommitRecord.read(index, described["mappings"])
         except (NoIndexError, LookupError, ValueError, TypeError) as error:
             self._cluster.check()  # one that is still starting knows of no index yet
             raise NoIndexError(f"There is no usable {self.alias}.") from error

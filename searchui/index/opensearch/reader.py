@@ -14,7 +14,7 @@ from searchui.index.opensearch.cluster import (
     line,
 )
 from searchui.index.opensearch.queries import matching, scored_phrases, scoring
-from searchui.index.opensearch.schema import Commit
+from searchui.index.opensearch.schema import CommitRecord
 from searchui.index.outline import Passage
 from searchui.index.passages import Targets
 from searchui.index.tree import All, AnyOf, Phrase, Query, idf, starting_with
@@ -64,7 +64,7 @@ def _known_frequencies(commit_id: str) -> dict[Term, int]:
 
 
 class ClusterReader:
-    def __init__(self, cluster: Cluster, alias: str, commit: Commit) -> None:
+    def __init__(self, cluster: Cluster, alias: str, commit: CommitRecord) -> None:
         self._cluster, self._alias, self._commit = cluster, alias, commit
         self.stamp = commit.stamp
 

@@ -40,7 +40,7 @@ LAYOUT: Json = {
 
 
 @dataclass(frozen=True)
-class Commit:
+class CommitRecord:
     """`lengths` gives for each scored field how many documents have it, and its mean length."""
 
     index: str
@@ -49,7 +49,7 @@ class Commit:
     lengths: dict[str, tuple[int, float]]
 
     @classmethod
-    def read(cls, index: str, mappings: Json) -> "Commit":
+    def read(cls, index: str, mappings: Json) -> "CommitRecord":
         meta = mappings["_meta"]
         return cls(index, meta["id"], Stamp(*meta["stamp"]), meta["lengths"])
 

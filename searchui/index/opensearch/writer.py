@@ -10,7 +10,7 @@ from typing import Self
 from searchui.index.batch import NO_DATE, Batch, spread
 from searchui.index.engine import Stamp
 from searchui.index.opensearch.cluster import Change, Cluster, Json, TooLargeError, encode
-from searchui.index.opensearch.schema import LAYOUT, SCORED, Commit, length_of
+from searchui.index.opensearch.schema import LAYOUT, SCORED, CommitRecord, length_of
 from searchui.index.stream import Stream
 
 # Hosted clusters may take no more than 10 MB a request.
@@ -23,7 +23,7 @@ SHORTEST_CUT = 10_000
 class BulkWriter:
     """Changes go into the live index, unseen until a commit. `clear` starts another index."""
 
-    def __init__(self, cluster: Cluster, alias: str, last: Commit | None) -> None:
+    def __init__(self, cluster: Cluster, alias: str, last: CommitRecord | None) -> None:
         self._cluster, self._alias = cluster, alias
         self.stamp = last.stamp if last else None
         self._index = last.index if last else ""
@@ -54,7 +54,7 @@ class BulkWriter:
         """OpenSearch has synced each request to its log before answering it."""
         self._wait()
         self._cluster.request("POST", f"/{self._index}/_refresh")
-        commit = Commit(self._index, uuid.uuid4().hex, stamp, self._lengths())
+        commit = CommitRecord(self._index, uuid.uuid4().hex, stamp, self._lengths())
         self._cluster.request("PUT", f"/{self._index}/_mapping", commit.as_mappings())
         if self._is_new:
             self._move_alias()

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from whoosh import fields
 from whoosh.analysis import SpaceSeparatedTokenizer
@@ -14,8 +15,11 @@ from searchui.index.fields import Field
 from searchui.index.whoosh.codec import INDEX_NAME, ArraySegment
 from searchui.index.whoosh.segment import SegmentFile, checksum
 
-# A file's path, size and time of change.
-FileState = tuple[Path, int, int]
+
+class FileState(NamedTuple):
+    path: Path
+    size: int
+    modified: int
 
 
 class StampedSchema(fields.Schema):
@@ -49,7 +53,7 @@ class Commit:
     def is_current(self, folder: Path) -> bool:
         """Whether no commit has followed, and nothing has touched the files."""
         try:
-            untouched = all(file_state(s[0]) == s for s in (self.contents, *self.files))
+            untouched = all(file_state(s.path) == s for s in (self.contents, *self.files))
         except OSError:
             return False
         return untouched and latest_generation(folder) == self.generation
@@ -103,7 +107,7 @@ def latest_generation(folder: Path) -> int:
 
 def file_state(path: Path) -> FileState:
     status = path.stat()
-    return path, status.st_size, status.st_mtime_ns
+    return FileState(path, status.st_size, status.st_mtime_ns)
 
 
 def flush_to_disk(path: Path) -> None:

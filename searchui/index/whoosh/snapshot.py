@@ -8,7 +8,7 @@ import numpy as np
 
 from searchui.index.fields import Field
 from searchui.index.outline import Passage
-from searchui.index.passages import Layout, Targets, best_rows
+from searchui.index.passages import PassageSpans, Targets, best_rows
 from searchui.index.tree import K1, B
 from searchui.index.whoosh.commits import Commit
 from searchui.index.whoosh.postings import Postings, distinct, encode
@@ -118,7 +118,7 @@ class Snapshot:
             if len(own):
                 rows = kept.bounds[own], kept.bounds[own + 1]
                 places = text.starts[own], text.starts[own + 1]
-                layout = Layout(*rows, *places, kept.places, kept.bodies, kept.worths)
+                layout = PassageSpans(*rows, *places, kept.places, kept.bodies, kept.worths)
                 matches = ((text.beginnings(phrase), weight) for phrase, weight in phrases)
                 best = best_rows(layout, (match for match in matches if len(match[0])))
                 found.update(zip(file.keys[own].tolist(), kept.read(best), strict=True))

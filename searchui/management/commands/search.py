@@ -47,10 +47,12 @@ class Command(base.Command):
             self.stdout.write(json.dumps(as_json(answer)))
             return
 
-        size = len(answer.keys)
-        self.say(f"The top {size:,} of {answer.found.total:,} results." if size else "No results.")
-        if answer.found.partial:
+        size, total, near = len(answer.keys), answer.found.total, len(answer.found.near)
+        self.say(f"The top {size - near:,} of {total:,} results." if size > near else "No results.")
+        if total and answer.found.partial:
             self.say("Few documents have every word, so partial matches follow them.")
+        if near:
+            self.say(f"Listed as near in meaning: {near:,}.")
         if correction := answer.found.correction():
             self.say(f"Did you mean: {correction}")
         for folder in Folders(answer.categories, size).top:
@@ -59,6 +61,9 @@ class Command(base.Command):
         for position, result in read(answer, range(min(size, PRINTED))).items():
             self.say("")
             self.say(f"{position + 1}. {result.title.text} [{result.id}]")
+            page, mark = result.page and f"page {result.page}", result.near and "near in meaning"
+            if details := " · ".join(filter(None, (result.heading.text, page, mark))):
+                self.say(f"   ({details})")
             for line in textwrap.wrap(result.snippet.text, 96):
                 self.say(f"   {line}")
 
