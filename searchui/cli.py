@@ -1,5 +1,7 @@
 """The `termgrove` command. It imports next to nothing until it knows what was asked."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -35,6 +37,11 @@ def main() -> None:
     if arguments == ["--version"]:
         print(__version__)
         return
+
+    # Collecting garbage among a million imported objects would be a third of a search's time.
+    atexit.register(gc.freeze)
+    if arguments[0] == "search":
+        gc.disable()
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "searchui.settings"
     import django

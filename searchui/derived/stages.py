@@ -12,7 +12,7 @@ from searchui.jobs import queue
 from searchui.jobs.progress import Progress
 from searchui.models import Collection
 from searchui.models.jobs import Job
-from searchui.operations import scrubbing
+from searchui.operations import memory, scrubbing
 from searchui.topics import stage as topics
 
 logger = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ def run(job: Job, progress: Progress) -> None:
 def make_searchable(collection: Collection, progress: Progress) -> None:
     for stage in STAGES:
         if stage.urgent:
-            stage.update(collection, progress)
+            _update(stage, collection, progress)
 
 
 def follow(job: Job, progress: Progress) -> None:
@@ -104,7 +104,7 @@ def _run_slow(job: Job, collection: Collection, progress: Progress) -> None:
             pause()
         try:
             with giving_way(pause):
-                stage.update(collection, progress)
+                _update(stage, collection, progress)
             has_worked = True
             undone.remove(stage)
         except (*queue.OUTAGES, OSError):
@@ -117,6 +117,11 @@ def _run_slow(job: Job, collection: Collection, progress: Progress) -> None:
     _purge(collection, erased, undone, progress)
     if failures:
         raise failures[0]
+
+
+def _update(stage: Stage, collection: Collection, progress: Progress) -> None:
+    memory.release()
+    stage.update(collection, progress)
 
 
 def _purge(collection: Collection, erased: int, undone: list[Stage], progress: Progress) -> None:
