@@ -36,18 +36,18 @@ def sparse_majorclust(graph: csr_array, resolution: float = 1.0) -> np.ndarray:
     >>> sparse_majorclust(csr_array(np.kron(np.eye(2), [[0, 1], [1, 0]])))
     array([0, 0, 1, 1])
     """
-    groups, coarse = np.arange(graph.shape[0]), graph
+    whole = coarse = Rows.of(graph)
+    groups = np.arange(graph.shape[0])
     while True:
-        merged = settle(coarse, np.arange(coarse.shape[0]), resolution)
+        merged = _settle(coarse, np.arange(len(coarse.bounds) - 1), resolution)
         if merged.max(initial=-1) + 1 == len(merged):
-            return settle(graph, groups, resolution)
-        groups, coarse = merged[groups], between(coarse, merged)
+            return _settle(whole, groups, resolution)
+        groups, coarse = merged[groups], _contract(coarse, merged, merged.argsort(kind="stable"))
 
 
-def settle(graph: csr_array, groups: np.ndarray, resolution: float) -> np.ndarray:
+def _settle(graph: Rows, groups: np.ndarray, resolution: float) -> np.ndarray:
     """Let each node join the cluster that attracts it most, until none moves."""
-    order = shuffled(len(groups))
-    return renumber(_sweep(Rows.of(graph), groups.astype(np.int64), order, float(resolution)))
+    return renumber(_sweep(graph, groups, shuffled(len(groups)), float(resolution)))
 
 
 def membership(groups: np.ndarray, count: int = 0) -> csr_array:
@@ -60,8 +60,26 @@ def membership(groups: np.ndarray, count: int = 0) -> csr_array:
 
 def between(graph: csr_array, groups: np.ndarray) -> csr_array:
     """Return the graph whose nodes are the groups. Its diagonal has the ties inside each."""
-    members = membership(groups)
-    return csr_array(members @ graph @ members.T)
+    bounds, column, value = _contract(Rows.of(graph), groups, groups.argsort(kind="stable"))
+    return csr_array((value, column, bounds), (len(bounds) - 1, len(bounds) - 1))
+
+
+@kernel
+def _contract(graph: Rows, groups: np.ndarray, by_group: np.ndarray) -> Rows:
+    """The groups are numbered from 0 without a gap, and `by_group` has the nodes in that order."""
+    count = groups[by_group[-1]] + 1
+    bounds, entry_of = np.zeros(count + 1, np.int64), np.full(count, -1)
+    column, value = np.empty(len(graph.column), np.int32), np.empty(len(graph.column), np.float32)
+    entries = 0
+    for node in by_group:
+        for tie in range(graph.bounds[node], graph.bounds[node + 1]):
+            other = groups[graph.column[tie]]
+            if entry_of[other] < bounds[groups[node]]:
+                entry_of[other], column[entries], value[entries] = entries, other, 0
+                entries += 1
+            value[entry_of[other]] += graph.value[tie]
+        bounds[groups[node] + 1] = entries
+    return Rows(bounds, column[:entries], value[:entries])
 
 
 @kernel

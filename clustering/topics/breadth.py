@@ -20,7 +20,7 @@ from clustering.text.languages import MAX_RARITY
 from clustering.vocabulary.phrasebook import Phrasebook
 
 
-class Weights(NamedTuple):
+class Coefficients(NamedTuple):
     """Against 1 for a phrase's cosine with the topic, when multiplied by the topic's width."""
 
     spread: float  # it is used in each of the topic's cells, and in no others
@@ -29,7 +29,7 @@ class Weights(NamedTuple):
     words: float  # each word narrows it
 
 
-BROAD = Weights(spread=0.6, kinship=5, commonness=0.12, words=-0.08)
+BROAD = Coefficients(spread=1, kinship=15, commonness=0.3, words=-0.15)
 # A topic's width is how far the mean distance of two of its cells' names exceeds this.
 ONE_SUBJECT = 0.3
 HUB_SHARE = 0.5  # of its mean cosine with all cells' names is taken off a phrase's kinship
@@ -73,9 +73,8 @@ def measure_breadth(
         max(language.rarities.get(word, MAX_RARITY) for word in fold(text).split())
         for text in book.texts
     ]
-    return Breadth(
-        cells, names, names @ book.vectors.T, holders, -np.float32(rarities), book.priors
-    )
+    words = np.array([len(text.split()) for text in book.texts], np.float32).clip(max=3)
+    return Breadth(cells, names, names @ book.vectors.T, holders, -np.float32(rarities), words)
 
 
 def _holds(content: Content, book: Phrasebook) -> csr_array:

@@ -5,15 +5,17 @@ from itertools import chain, count
 
 import numpy as np
 
-from clustering.labels.by_meaning import PARTS, Counted, MeaningLabeller, Pairing
-from clustering.labels.choosing import Labeller
+from clustering.labels.by_meaning import PARTS, Counted, MeaningLabeller, Pairing, Weights
+from clustering.labels.choosing import PHRASES, Labeller
 from clustering.labels.naming import Named, name_groups
 from clustering.options import Options
 from clustering.topics.breadth import measure_breadth
 from clustering.topics.levels import find_cells
 from clustering.topics.sample import Sample
 
-PAIRING = Pairing(most=0.6, gain=0.02)  # a topic's name has no query to lend it a context
+# Readier than in a search, for no query lends a name its context. Only the best phrases are broad.
+PAIRING = Pairing(most=0.6, gain=0.02, among=12)
+WEIGHTS = Weights(family=0.5, share=0.02, second_word=0.01, padding=-0.01)
 OPENING_WORDS = 4  # of a document, which name a topic that has no phrase
 UNNAMED = "Other"
 
@@ -45,7 +47,7 @@ def name_levels(
         above += [each for each in named if each.labels]
         in_turn = iter(named)
         for group in level:
-            phrases = next(in_turn).labels if len(group) else []
+            phrases = _unpaired(next(in_turn).labels) if len(group) else []
             labels.append(_distinct(phrases or [_opening(sample, group)], used))
             used.add(labels[-1][0].lower())
     return labels
@@ -59,11 +61,19 @@ def _by_meaning(sample: Sample, options: Options) -> MeaningLabeller | None:
     vectors = sample.vectors[content.positions]
     cells = np.unique(find_cells(sample)[content.positions], return_inverse=True)[1]
     rows = [np.flatnonzero(cells == cell) for cell in range(cells.max() + 1)]
-    plain = MeaningLabeller(content, vectors, book, Options())
+    plain = MeaningLabeller(content, vectors, book, Options(), weights=WEIGHTS)
     labels = plain.choose([[cell] for cell in rows], [Counted((), ())] * len(rows))
     phrases = [PARTS.join(each).split(PARTS) for each in labels]
     gains = measure_breadth(content, book, cells, phrases).gains
-    return MeaningLabeller(content, vectors, book, options, gains, PAIRING)
+    return MeaningLabeller(content, vectors, book, options, gains, PAIRING, WEIGHTS)
+
+
+def _unpaired(phrases: Sequence[str]) -> Sequence[str]:
+    """Part a name whose halves share a word: "graph visualization, network visualization"."""
+    first, _, second = (phrases or [""])[0].partition(PARTS)
+    if set(first.lower().split()).isdisjoint(second.lower().split()):
+        return phrases
+    return [first, second, *phrases[1:]][:PHRASES]
 
 
 def _opening(sample: Sample, group: np.ndarray) -> str:
