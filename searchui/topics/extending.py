@@ -19,9 +19,10 @@ from searchui.topics.sampling import BATCH, digests_of, draw, representatives
 # Were they a larger share, any subject would have more ties among them than to the rest.
 MOST_CANDIDATES = 2500
 OTHERS_A_CANDIDATE = 3
-# Documents that each fit an old topic are offered only if this share of their nearest are new too.
-# An old subject that one load doubles comes to a half.
-APART = 0.6
+# New documents on an old subject mix with the old ones, whose nearest are new about as often as
+# their own are. Those on a subject of their own keep to themselves at least this much more.
+APART, ALONE = 1.6, 0.8
+NEAREST = MIN_ALIKE - 1
 
 
 class Offer(NamedTuple):
@@ -72,19 +73,26 @@ def find_offers(collection: Collection, grouping: Grouping, latest: np.ndarray) 
     others = _rivals(homes[~loose], homes[loose], MOST_CANDIDATES * OTHERS_A_CANDIDATE)
     drawn = draw(collection, np.concatenate([candidates, keys[~loose][others]]))
     sample = drawn.sample
-    is_candidate = np.isin(drawn.keys, candidates)
-    fits_nowhere = grouping.places_of(drawn.keys)["topic"] == NEW
-    groups = [
-        group
-        for group in gather(sample, np.flatnonzero(is_candidate))
-        if fits_nowhere[group].mean() > 0.5
-        or is_candidate[sample.neighbours.index[group, : MIN_ALIKE - 1]].mean() >= APART
-    ]
+    is_new = np.isin(drawn.keys, candidates)
+    nearest = sample.neighbours.index[:, :NEAREST]
+    groups = [_core(group, nearest, is_new) for group in gather(sample, np.flatnonzero(is_new))]
+    groups = [group for group in groups if len(group) >= MIN_ALIKE]
     if not groups:
         return []
     _, fits = drawn.membership(groups)
     named = zip(name_topics(sample, groups, grouping.names_in_use()), groups, strict=True)
     return [Offer(list(labels), drawn.keys[group], fits[group]) for labels, group in named]
+
+
+def _core(group: np.ndarray, nearest: np.ndarray, is_new: np.ndarray) -> np.ndarray:
+    """Return a group without its hangers-on, or nothing if it is more of an old subject."""
+    theirs = nearest[group]
+    old = theirs[~is_new[theirs]]
+    own_share = is_new[theirs].mean()
+    # If hardly any of their nearest are old, those few are surrounded by them and tell nothing.
+    if own_share < ALONE and own_share < APART * is_new[nearest[old]].mean():
+        return group[:0]
+    return group[np.isin(theirs, group).sum(axis=1) >= 2]
 
 
 def _rivals(homes: np.ndarray, joined: np.ndarray, count: int) -> np.ndarray:

@@ -11,6 +11,8 @@ from searchui.models import Collection
 from searchui.topics.grouping import NEW, NOWHERE, PLACE, Grouping, Node, in_key_order, points_of
 from searchui.topics.sampling import Drawn, draw
 
+# At MIN_FIT itself, 3% of ordinary documents would go to NEW. `extending` finds near subjects.
+UNFIT = 0.85 * MIN_FIT
 SORTING = "Sorting documents into topics"
 
 
@@ -47,7 +49,7 @@ def beside(
         if strict:
             # One that lacks its vector was placed by its words, and seems unlike any.
             judged = True if batch.vectors is None else batch.vectors.any(axis=1)
-            homes = np.where((homes == NOWHERE) | (judged & (fit < MIN_FIT)), NEW, homes)
+            homes = np.where((homes == NOWHERE) | (judged & (fit < UNFIT)), NEW, homes)
         yield _places(batch.keys, batch.digests, homes, typical, spots)
 
 
