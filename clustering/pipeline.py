@@ -92,7 +92,7 @@ def warm_up() -> None:
     cluster(analysis, "pet")
     # The same with a collection's evidence, for which any vectors will do.
     vectors = np.eye(len(results), 8, dtype=np.float32) + 1
-    vocabulary = learn_vocabulary(analysis, vectors, lambda phrases: vectors[: len(phrases)])
+    vocabulary = learn_vocabulary(analysis, vectors, lambda texts: np.ones((len(texts), 8), "f4"))
     cluster(analysis, "pet", vocabulary=vocabulary, embeddings=vectors)
     scan_words([""], lexicon_of(get_language("en")), MAX_WORDS)
 
