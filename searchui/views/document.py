@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from searchui.accounts import access
+from searchui.accounts import access, shares
 from searchui.errors import UserError
 from searchui.index.snippets import Highlighter
 from searchui.loading import originals
@@ -30,6 +30,7 @@ def document(request: HttpRequest, name: str, key: int) -> HttpResponse:
     shown = collection.documents.filter(key=key).first()
     if shown is None:
         raise Http404
+    shares.reserve_for(len(shown.text))
     query = request.GET.get("q", "")
     asked, profile = retrieval.read_query(collection, query)
     part, match = (_number(request.GET.get(parameter, "")) for parameter in _OWN)

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
-from searchui.accounts import access
+from searchui.accounts import access, shares
 from searchui.errors import UserError
 from searchui.loading import collections, holdings
 from searchui.models import Collection, Document, Source
@@ -95,6 +95,7 @@ def delete(request: HttpRequest, name: str) -> HttpResponse:
 @access.staff_only
 def export(request: HttpRequest, name: str) -> StreamingHttpResponse:
     collection = access.get_collection(request.user, name)
+    shares.reserve()
     lines = collections.export(collection)
     response = StreamingHttpResponse(lines, content_type="application/jsonl; charset=utf-8")
     return attachment(response, f"{collection.name}.jsonl")

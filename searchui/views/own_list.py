@@ -11,6 +11,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
+from searchui.accounts import shares
 from searchui.errors import UserError
 from searchui.search import exports, treemap
 from searchui.search.answers import ask
@@ -82,6 +83,7 @@ def categorise(request: HttpRequest) -> HttpResponse:
     form = ListForm(request.POST or None, request.FILES or None, label_suffix="")
     context: dict[str, Any] = {"form": form, "formats": exports.FORMATS}
     if form.is_valid():
+        shares.reserve_for(int(request.headers.get("Content-Length") or 0))
         try:
             source = form.source()
         except UserError as error:

@@ -16,7 +16,8 @@ from searchui.index.engine import NoIndexError, Stamp
 from searchui.index.fields import Field
 from searchui.index.opensearch import cluster
 from searchui.index.opensearch import writer as writer_module
-from searchui.index.planning import MAX_WORDS, plan
+from searchui.index.planner import MAX_WORDS
+from searchui.index.planning import plan
 from searchui.index.stream import Stream
 from searchui.index.tree import EVERYTHING, AnyOf, Phrase
 from searchui.index.whoosh import WhooshEngine
