@@ -7,6 +7,7 @@ from django.http import HttpRequest, JsonResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
+from clustering import Options
 from searchui.accounts import access
 from searchui.api.errors import ApiError, blame
 from searchui.api.schemas import Cluster, ClusterOptions, DatePrecision, Name, Text, answers
@@ -27,7 +28,7 @@ from searchui.topics.reading import require_topics
 router = Router(tags=["Search"])
 
 
-class Asked(BaseModel):
+class Matching(BaseModel):
     q: str = Field("", description="The query. An empty one gives an overview of the collection.")
     limit: int = Field(
         DEFAULT_LIMIT, ge=1, le=MAX_LIMIT, description="How many results to return and categorise."
@@ -50,6 +51,9 @@ class Asked(BaseModel):
     )
     topic: int | None = Field(None, ge=0, description="The id of a topic to search in.")
     narrower: bool = Field(False, description="Also accept the query's narrower terms.")
+
+
+class Asked(Matching):
     facets: bool = Field(False, description="Count the values of each field among all matches.")
     expand: list[Text] = Field(
         [], max_length=30, description=f"A field whose facet lists up to {MANY_VALUES:,} values."
@@ -93,26 +97,11 @@ class Found(BaseModel):
 def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonResponse:
     """The best results, sorted into labelled categories. A result may be in none."""
     collection = access.get_collection(request.user, name)
-    question = Question(
-        asked.q,
-        limit=asked.limit,
-        within=tuple(asked.within),
-        narrower=asked.narrower,
-        filters=_filters(collection, asked.filter),
-        sort=asked.sort,
-        topic=asked.topic,
-        options=asked.options(),
-    )
-    with blame("sort"):
-        order_of(asked.sort, profile_of(collection))
-    if asked.topic is not None:
-        with blame("topic"):
-            require_topics(collection).require(asked.topic)
-    choices = [*map(_choice, asked.dig), Choice()]
+    steps = steps_of(collection, asked, asked.options(), Choice())
     with blame("q"):
-        selection = dig(source_of(collection), [(question, choice) for choice in choices])[-1]
-    if lost := selection.folders.lost:
-        raise ApiError(f"These results have no category “{lost[0]}”.", "dig")
+        selection = dig(source_of(collection), steps)[-1]
+    with blame("dig"):
+        selection.require_categories()
     answer = selection.answer
     found = as_json(answer)
     if asked.facets:
@@ -129,6 +118,28 @@ def complete(request: HttpRequest, name: Name, q: Annotated[str, Query()] = "") 
         return retrieval.complete(collection, q)
 
 
+def steps_of(
+    collection: Collection, asked: Matching, options: Options, last: Choice
+) -> list[tuple[Question, Choice]]:
+    """Check what is asked, and return it with the choice at each step of digging in."""
+    question = Question(
+        asked.q,
+        limit=asked.limit,
+        within=tuple(asked.within),
+        narrower=asked.narrower,
+        filters=_filters(collection, asked.filter),
+        sort=asked.sort,
+        topic=asked.topic,
+        options=options,
+    )
+    with blame("sort"):
+        order_of(asked.sort, profile_of(collection))
+    if asked.topic is not None:
+        with blame("topic"):
+            require_topics(collection).require(asked.topic)
+    return [(question, choice) for choice in (*map(choice_of, asked.dig), last)]
+
+
 def _counts(answer: Answer, expanded: list[str]) -> dict[str, Any]:
     facets = answer.found.facets(answer.question.filters, expanded=expanded)
     bars = timeline.spread_of_matches(answer.found.dates(), answer.dates)
@@ -139,8 +150,8 @@ def _counts(answer: Answer, expanded: list[str]) -> dict[str, Any]:
     }
 
 
-def _choice(step: str) -> Choice:
-    paths = step.split("|")
+def choice_of(step: str) -> Choice:
+    paths = step.split("|") if step else []
     left_out = [path[1:] for path in paths if path.startswith("-")]
     return Choice([path for path in paths if not path.startswith("-")], left_out)
 

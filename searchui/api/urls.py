@@ -17,6 +17,7 @@ from ninja.parser import Parser
 
 from searchui.accounts import access, throttle
 from searchui.api import (
+    analysis,
     auth,
     bodies,
     cluster,
@@ -73,7 +74,7 @@ api = Api(
     docs=Docs(),
     docs_decorator=lambda view: require_safe(throttle.throttled(view)),
 )
-for module in (search, topics, topic_edits, terms, cluster, collections, documents, jobs):
+for module in (search, topics, topic_edits, analysis, terms, cluster, collections, documents, jobs):
     api.add_router("", module.router)
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, error_response)  # type: ignore[arg-type]
