@@ -179,13 +179,13 @@ def _by_content(source: Source, is_nameless: bool) -> Format:
     start = block[:8192].lstrip()
     if len(re.findall("[\0-\x08\ufffd]", start)) > 2 + len(start) / 50:
         raise ReadError("It is not text, nor any other format that can be read.")
+    for module, pattern in [*_EXPORTS.items(), *(_OPENINGS.items() if is_nameless else ())]:
+        if re.match(pattern, start):
+            return _FORMATS[module]
     if layout_of(block):
         return _FORMATS["printed"]
     if dialect_of(block):
         return _FORMATS["tagged"]
-    for module, pattern in [*_EXPORTS.items(), *(_OPENINGS.items() if is_nameless else ())]:
-        if re.match(pattern, start):
-            return _FORMATS[module]
     header, _, rest = start.partition("\n")
     for delimiter in "\t,;" if is_nameless else "\t":
         names = [normalise(name) for name in header.split(delimiter)[:100]]

@@ -68,7 +68,8 @@ RIS = Dialect(
 )
 LABELLED = Dialect(  # ProQuest, EBSCO and many a script: "Title: Floods"
     r"(?i)\A(.*\n){0,20}?(title|authors?|_{20,}+)(:|$)"
-    r"(?>(?s:.*?)^abstract:)(?>(?s:.*?)^title:)(?s:.*?)^abstract:",
+    r"(?=(?s:.*?)^abstract:)(?>(?s:.*?)^(abstract|authors?):)(?>(?s:.*?)^title:)"
+    r"(?s:.*?)^(abstract|authors?):",
     r"(?!(?i:background|objective|purpose|aim|method|result|finding|conclusion|design|http)s?:)"
     r"([A-Za-z][\w /()-]{0,40}):(?:\s+|$)(.*)",
     {
@@ -170,5 +171,5 @@ DIALECTS = (
 
 
 def dialect_of(start: str) -> Dialect | None:
-    start = start.lstrip("\ufeff \t\n")
+    start = start.replace("\xa0", " ").lstrip("\ufeff \t\n")
     return next((found for found in DIALECTS if re.search(found.sign, start, re.M)), None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from searchui.ingest import limits
 from searchui.ingest.formats import outline
-from searchui.ingest.formats.html_text import parse, text_of
+from searchui.ingest.formats.html_text import parse, select, text_of
 from searchui.ingest.formats.package import Package, about, beside
 from searchui.ingest.records import ReadError, Row
 from searchui.ingest.source import Source
@@ -37,6 +37,6 @@ def _chapter(content: bytes) -> str:
         raise ReadError(limits.DOCUMENT_TOO_LONG)
     # EPUB allows UTF-8 and UTF-16, as JSON does.
     tree = parse(content.decode(json.detect_encoding(content), "replace"))
-    for element in tree.document.query_selector_all(_NOT_TEXT):
+    for element in select(tree.document, _NOT_TEXT):
         element.remove()
     return text_of(tree)

@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
-from searchui.ingest.formats.html_text import HIDDEN
+from resiliparse.parse.html import NodeType
+
+from searchui.ingest.formats.html_text import HIDDEN, select
 
 _CONTENT = 'main, [role="main"], article'
 _NOTES = '[class*="footnote" i], [id*="footnote" i], [class*="endnote" i], [role^="doc-"]'
@@ -26,31 +28,30 @@ _LONGEST_BAR = 300  # characters in a bar of links to the next and previous page
 
 
 def remove_furniture(body: Any) -> None:
-    for element in body.query_selector_all("script, style, template, noscript"):
+    for element in select(body, "script, style, template, noscript"):
         element.remove()
-    for element in body.query_selector_all(_DECLARED):
+    for element in select(body, _DECLARED):
         if not element.query_selector(_CONTENT):  # a tag left open may hold the whole page
             element.remove()
     _keep_main(body)
     half = _size(body) / 2
     for selector, is_furniture in _TESTS:
-        for element in body.query_selector_all(selector):
+        for element in select(body, selector):
             if is_furniture(element) and _size(element) < half:
                 element.remove()
-    for link in body.query_selector_all(_TURNS):
-        bar = link.closest("table, ul, p, div")
+    for bar in dict.fromkeys(link.closest("table, ul, p, div") for link in select(body, _TURNS)):
         if bar and _size(bar) < _LONGEST_BAR and not bar.query_selector("h1, h2, h3"):
             bar.remove()
 
 
 def _keep_main(body: Any) -> None:
     """By HTML's rules, what lies outside <main> is repeated from page to page."""
-    found = body.query_selector_all('main, [role="main"]')
+    found = select(body, 'main, [role="main"]')
     inner = found[0] if len(found) == 1 and _size(found[0]) else body
     while inner != body:
-        for other in list(inner.parent.children):
-            if other != inner and not _has(other, _NOTES):
-                other.remove()
+        for other in inner.parent.child_nodes.values():
+            if other != inner and not (other.type == NodeType.ELEMENT and _has(other, _NOTES)):
+                other.decompose()
         inner = inner.parent
 
 
@@ -64,7 +65,7 @@ def _is_links(element: Any) -> bool:
     if element.tag in ("a", "span") or element.closest("h1, h2, h3, h4, h5, h6"):
         return "skip" in element.class_name
     # A lone link to a place in the page is a question that opens its answer.
-    links = element.query_selector_all("a[href]")
+    links = select(element, "a[href]")
     is_many = len(links) > 1 and sum(map(_size, links)) > _LINK_SHARE * _size(element)
     return is_many and not _has(element, _NOTES)
 

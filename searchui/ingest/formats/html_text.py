@@ -1,7 +1,7 @@
 """HTML as text, whether it is a page, a mail, a chapter or a cell."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from resiliparse.parse.html import HTMLTree, NodeType
@@ -16,7 +16,10 @@ HIDDEN = (
     '[style*="visibility:hidden" i], [style*="visibility: hidden" i]'
 )
 
-_CONTAINER = re.compile(r"<(/?)(?:div|[uod]l|table|section|article|blockquote)[\s>]", re.IGNORECASE)
+_CONTAINER = re.compile(
+    r"<(/?)(?:div|[uod]l|table|section|article|blockquote|aside|header|footer|nav|details)[\s>]",
+    re.IGNORECASE,
+)
 # XHTML may close any element at once. To an HTML parser the rest of the page would be inside it.
 _SELF_CLOSED = re.compile(
     r"<(title|script|style|iframe|textarea|a|div|span)\b([^<>]*)(?<=[\w\"' ])/>"
@@ -53,6 +56,11 @@ def parse(html: str) -> Any:
     return HTMLTree.parse(html)
 
 
+def select(node: Any, selector: str) -> Sequence[Any]:
+    """The library's own list takes as long for each item as for all of them."""
+    return node.query_selector_all(selector).values()
+
+
 def text_of(tree: Any) -> str:
     return outline.render(tree.body, _describe) if tree.body else ""
 
@@ -60,7 +68,7 @@ def text_of(tree: Any) -> str:
 def html_to_text(html: str) -> str:
     """Read HTML that runs no scripts, so that what is hidden in it stays so."""
     tree = parse(_JATS.sub(r"\1", html))
-    for element in tree.document.query_selector_all(HIDDEN):
+    for element in select(tree.document, HIDDEN):
         element.remove()
     return text_of(tree)
 
@@ -73,7 +81,8 @@ def _describe(element: Any) -> outline.Node:
         return INLINE, [outline.code(element.text)]
     role = _ROLES.get(tag, INLINE)
     # Most paragraphs hold only inline markup, which the library reads many times as fast.
-    return role, _children(element) if element.query_selector(_WITH_ROLES) else [element.text]
+    is_plain = role != INLINE and not element.query_selector(_WITH_ROLES)
+    return role, [element.text] if is_plain else _children(element)
 
 
 def _children(element: Any) -> Iterator[Any]:

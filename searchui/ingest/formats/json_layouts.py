@@ -26,10 +26,10 @@ def _from_openalex(work: dict[str, Any]) -> dict[str, Any]:
     work = {name: value for name, value in work.items() if name != "abstract_inverted_index_v3"}
     index = work.pop("abstract_inverted_index")
     placed = [
-        (position, word)
+        (float(position), word)
         for word, positions in (index.items() if isinstance(index, dict) else ())
         for position in (positions if isinstance(positions, list) else ())
-        if isinstance(position, int)
+        if str(position).replace(".", "", 1).isdecimal()
     ]
     shown = work.pop("display_name", None)
     work["title"] = without_markup(work.get("title") or shown)

@@ -72,7 +72,8 @@ def _is_heading(paragraph: list[Line], body: float) -> bool:
 
 def _joined(paragraph: list[Line], full: float) -> str:
     """Keep the line breaks that were meant, as in a listing, a table or an address."""
-    parts, gap = [], ""
+    parts: list[str] = []
+    gap = ""
     for line in paragraph:
         bullet = _BULLET.match(line.text)
         if bullet and bullet.end() < len(line.text):

@@ -65,7 +65,7 @@ _LAYOUTS = (
         _finish_scopus,
     ),
     Layout(
-        r"\A(\d+\. )?[^\n]{1,200}\.\s[12]\d{3}[ ;.:](?s:.*)\nPMID: \d+",
+        r"\A(\d+\. )?[^\n]{1,200}\.\s[12]\d{3}(\s[A-Z][\w\s/-]{2,14})?[;.:](?s:.*)\nPMID: \d+",
         "",  # whatever follows the paragraph with the PMID, bar notices
         {
             "id": r"^PMID: (\d+)",
@@ -81,7 +81,7 @@ _NUMBERED = re.compile(r"\d+\. ")
 
 
 def layout_of(start: str) -> Layout | None:
-    start = start.lstrip("\ufeff \t\n")
+    start = start.replace("\xa0", " ").lstrip("\ufeff \t\n")
     if re.match(r"1: (?:.+\n)*?.*PMID:\s\d+", start[:3000]):
         raise ReadError("It is PubMed's summary text. Save the results in PubMed format instead.")
     return next((layout for layout in _LAYOUTS if re.match(layout.sign, start)), None)
@@ -125,7 +125,7 @@ def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     number = size = 0
     for number, line in enumerate(source.lines(), 1):
-        if line := line.strip("\ufeff \t\x1a"):
+        if line := line.replace("\xa0", " ").strip("\ufeff \t\x1a"):
             lines.append(line)
             size += len(line)
         if lines and (not line or size > limits.DOCUMENT_CHARACTERS):

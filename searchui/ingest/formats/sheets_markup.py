@@ -62,10 +62,10 @@ def _cells(row: Element) -> Cells:
 
 def _html_tables(markup: str) -> Iterator[Sheet]:
     page = html_text.parse(_LINE_END.sub("\u2028\\g<0>", markup)).document
-    for element in page.query_selector_all("script, style"):
+    for element in html_text.select(page, "script, style"):
         element.remove()
     # One that holds another only lays out the page.
-    found = [t for t in page.query_selector_all("table") if not t.query_selector("table")]
+    found = [t for t in html_text.select(page, "table") if not t.query_selector("table")]
     if not found:
         raise ReadError("It is a web page with no table in it. Save it as XLSX, or name it .html.")
     for number, table in enumerate(found, 1):
@@ -74,9 +74,9 @@ def _html_tables(markup: str) -> Iterator[Sheet]:
 
 def _html_rows(table: Any) -> Iterator[tuple[int, Cells]]:
     below: dict[int, tuple[int, str]] = {}  # column -> the last row that a cell spans, and its text
-    for number, row in enumerate(table.query_selector_all("tr"), 1):
+    for number, row in enumerate(html_text.select(table, "tr"), 1):
         cells: list[str] = []
-        for cell in row.query_selector_all("td, th"):
+        for cell in html_text.select(row, "td, th"):
             while (above := below.get(len(cells))) and above[0] >= number:
                 cells.append(above[1])
             lines = (" ".join(line.split()) for line in cell.text.split("\u2028"))

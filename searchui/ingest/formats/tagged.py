@@ -61,7 +61,7 @@ def _entries(source: Source, dialect: Dialect) -> Iterator[_Entry]:
     entry, is_strict = _Entry(), False
     is_preamble = any(map(separator.fullmatch, map(str.strip, next(source.blocks()).split("\n"))))
     for number, line in enumerate(source.lines(), 1):
-        line = line.lstrip("\ufeff").rstrip(" \t\x1a")
+        line = line.replace("\xa0", " ").lstrip("\ufeff").rstrip(" \t\x1a")
         match = None if is_strict and _WRAPPED.match(line) else tagged.match(line)
         if separator.fullmatch(line) or (entry.end and not match):
             yield entry

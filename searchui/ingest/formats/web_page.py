@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchui.ingest.formats.furniture import remove_furniture
-from searchui.ingest.formats.html_text import parse, text_of
+from searchui.ingest.formats.html_text import parse, select, text_of
 from searchui.ingest.formats.outline import opening_heading
 from searchui.ingest.records import Row
 from searchui.ingest.source import Source
@@ -42,7 +42,7 @@ def read(source: Source) -> Iterator[Row]:
 def _title(tree: Any) -> str:
     """Leave out the site's name, where the page also gives its title without."""
     title = " ".join((tree.title or "").split())
-    others = tree.document.query_selector_all('meta[property="og:title"], h1')
+    others = select(tree.document, 'meta[property="og:title"], h1')
     for other in (" ".join((tag.getattr("content") or tag.text).split()) for tag in others):
         if not title and other:
             return other

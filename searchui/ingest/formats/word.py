@@ -6,7 +6,7 @@ A library's paragraphs would leave out tables and tracked insertions, and keep h
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -14,11 +14,12 @@ from xml.etree.ElementTree import Element
 from searchui.ingest import limits
 from searchui.ingest.formats import format_of, outline
 from searchui.ingest.formats.outline import INLINE, OMITTED, PARAGRAPH, local_name
-from searchui.ingest.formats.package import Package, about, attribute
+from searchui.ingest.formats.package import Package, about, attribute, parse_xml
 from searchui.ingest.records import Row
 from searchui.ingest.source import Source
 
 _BODY = re.compile(r"word/document\d*\.xml")
+_STYLES, _USUAL_STYLES_BYTES = "word/styles.xml", 1_000_000
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")
 _ROLES = outline.roles(
     {
@@ -57,7 +58,8 @@ def read(source: Source) -> Iterator[Row]:
 def _document(package: Package) -> tuple[str, str]:
     """Return the paragraph that is styled as the title, and the text."""
     main = min(filter(_BODY.fullmatch, package.names))
-    styles = _Styles(package.xml("word/styles.xml"))
+    defined = package.read(_STYLES) if _STYLES in package.names else b"<none/>"
+    styles = (_usual_styles if len(defined) < _USUAL_STYLES_BYTES else _styles)(defined)
     chunks = {key: to.part for key, to in package.relations(main).items() if to.kind == "aFChunk"}
 
     def describe(element: Element) -> outline.Node:
@@ -118,6 +120,14 @@ class _Styles:
                 style = style._replace(role=outline.heading(int(level[1])))
             self._known[key] = style
         return self._known[key]
+
+
+def _styles(content: bytes) -> _Styles:
+    return _Styles(parse_xml(content))
+
+
+# Files from one template have the same styles, which take longer to parse than their text.
+_usual_styles = lru_cache(2)(_styles)
 
 
 def _changed(style: _Style, properties: dict[str, Element]) -> _Style:

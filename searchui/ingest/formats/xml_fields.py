@@ -108,7 +108,7 @@ def _from_html(html: str) -> str:
 
 
 def _prose(root: Element) -> str:
-    levels = {}
+    levels: dict[Element, int] = {}
     for section in root.iter("sec"):  # outer ones come first
         level = levels.setdefault(section, 1)
         levels |= {child: level + (child.tag == "sec") for child in section}
