@@ -140,7 +140,8 @@ def prepare(
     Unless the collection's `vocabulary` is given, one is learnt from the sample.
     """
     vectors = None if vectors is None else checked_vectors(vectors, len(analysis))
-    vocabulary = vocabulary or learn_vocabulary(analysis, vectors, model and model.encode_phrases)
+    encode = model.encode_phrases if model else None
+    vocabulary = vocabulary or learn_vocabulary(analysis, vectors, encode, smoothing=False)
     return Sample(analysis, vectors, model, vocabulary)
 
 

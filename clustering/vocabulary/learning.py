@@ -120,10 +120,12 @@ def learn_vocabulary(
     analysis: Analysis,
     embeddings: np.ndarray | None = None,
     encode: Callable[[Sequence[str]], np.ndarray] | None = None,
+    smoothing: bool = True,
 ) -> Vocabulary:
     """Learn from a collection, or a sample in random order.
 
     With a model, `embeddings` are its vectors of the documents, and `encode` embeds phrases.
+    Only categories need the `smoothing`.
     """
     concepts = find_concepts(analysis)
     if embeddings is None or encode is None:
@@ -136,4 +138,4 @@ def learn_vocabulary(
         return plain
     muted = plain.words["stem"][plain.words["muted"]]
     full = replace(plain, phrasebook=book, discounted=muted_directions(analysis, embeddings, muted))
-    return replace(full, smoothing=fit_smoothing(full.discount(embeddings)))
+    return replace(full, smoothing=fit_smoothing(full.discount(embeddings))) if smoothing else full
