@@ -16,9 +16,8 @@ __all__ = ["DEFAULT_MODEL", "Model", "ModelError", "embed", "is_downloaded", "op
 
 DEFAULT_MODEL = minilm.NAME
 DOWNLOAD_NOTICE = f"Downloading the model {DEFAULT_MODEL}: 23 MB, once. No document is sent."
-# The vectors' share of the similarity, and the power of their cosines. The words keep enough to
-# tie names and jargon, which a model blurs.
-WEIGHT, POWER = 0.7, 4
+# The vectors' share of the similarity. Words keep enough to tie the jargon that models blur.
+WEIGHT = 0.7
 MAX_CHARACTERS = 8 * pytorch.MAX_TOKENS
 
 
@@ -72,7 +71,7 @@ class Model:
 
 def embed(documents: Sequence[Document], model: str) -> Vectors:
     """Return the documents' vectors as `cluster` takes them."""
-    return Vectors(open_model(model).encode(documents), WEIGHT, POWER)
+    return Vectors(open_model(model).encode(documents), WEIGHT)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.embeddings import POWER, WEIGHT, open_model
+from clustering.embeddings import WEIGHT, open_model
 from clustering.options import Vectors
 from clustering.prepare.content import Content
 from clustering.text import Analysis
 from clustering.vocabulary.learning import Vocabulary
 from clustering.vocabulary.phrasebook import Phrasebook, collect_phrases
+
+# Articles that no query chose share enough words to need less of a model, which would split them.
+ARTICLES_WEIGHT = 0.25
 
 
 class Evidence(NamedTuple):
@@ -34,7 +37,8 @@ def gather_evidence(
         encoder, vocabulary = open_model(model), None
         embeddings = encoder.encode(analysis.documents)
         book = collect_phrases(content, embeddings[content.positions], encoder.encode_phrases)
-    raw = [] if embeddings is None else _rows_of([Vectors(embeddings, WEIGHT, POWER)], content)
+    weight = WEIGHT if content.snippets or content.searched else ARTICLES_WEIGHT
+    raw = [] if embeddings is None else _rows_of([Vectors(embeddings, weight)], content)
     own = _rows_of([vocabulary.vectors_of(analysis, embeddings)], content) if vocabulary else raw
     if not (raw and book):
         return Evidence(given + own, None)

@@ -1,31 +1,25 @@
 """Choose from a collection's phrases those that are nearest in meaning to a group.
 
 A phrase is compared with what sets the group's centre apart from its list's. It gains if the
-group's results hold its words. All its words must stand somewhere in the list.
+group's results hold its words. Each of its words must stand in two results of the list.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from clustering.embeddings import unit
-from clustering.labels.choosing import PHRASES
-from clustering.labels.scores import count_bits, sample_of
+from clustering.labels.picking import Candidates, Family, Pairing, pick_phrases
 from clustering.options import Options
-from clustering.prepare.content import EMPTY, Content, ContentWords, terms_of
+from clustering.prepare.content import EMPTY, Content, terms_of
 from clustering.prepare.holders import count_holders
 from clustering.prepare.word_rules import banned_among
-from clustering.text.kernels import kernel
-from clustering.vocabulary.phrasebook import Phrasebook
+from clustering.vocabulary.phrasebook import Phrasebook, padded
 from clustering.vocabulary.specificity import STOP_LABEL
 
-LEAST_SHARE = 0.03  # added to a share before its logarithm is taken
-SHORTLIST = 32  # enough to leave further phrases that repeat no word
-SAME = 0.9  # two labels with a higher cosine say the same
-
-MAX_WORDS = 5  # of a label in two parts
 PARTS = ", "
+RIVAL_SHARE = 0.5  # of a group, which must hold a label by counts for it to stand
 
 
 class Weights(NamedTuple):
@@ -40,15 +34,6 @@ class Weights(NamedTuple):
 WEIGHTS = Weights(family=0.8, share=0.05, second_word=0.03, padding=-0.01)
 
 
-class Pairing(NamedTuple):
-    """When a label gets a second phrase."""
-
-    most: float  # if under this share of the group hold the first, which may name only a part,
-    gain: float  # and the second brings the label so much nearer to the group
-    among: int = SHORTLIST  # of the best phrases, from which the second is taken
-    share: float = 0  # of the group, which must hold the second and not the first
-
-
 SPARING = Pairing(most=0.4, gain=0.04, share=0.1)
 
 
@@ -57,13 +42,6 @@ class Counted(NamedTuple):
 
     texts: Sequence[str]
     terms: Sequence[int]
-
-
-class _Candidate(NamedTuple):
-    text: str
-    vector: np.ndarray
-    terms: frozenset[int]  # those that are not muted
-    holders: int  # a bit for each row of the group's sample
 
 
 class MeaningLabeller:
@@ -82,24 +60,30 @@ class MeaningLabeller:
         pairing: Pairing = SPARING,
         weights: Weights = WEIGHTS,
     ) -> None:
-        self._gains, self._pairing, self._weights = gains, pairing, weights
-        self._content, self._vectors, self._book, self._options = content, vectors, book, options
+        self._content, self._vectors, self._book = content, vectors, book
+        self._gains, self._weights = gains, weights
         stems, words = book.words
-        terms = terms_of(content.numbering, stems)[words]
-        telling = count_holders(
-            content.bounds, np.where(content.muted, -1, content.term), content.terms
-        )
-        self._telling = np.append(telling > 0, False)
-        usable = (terms >= 0).all(axis=1) & self._telling[terms].any(axis=1)
-        self._phrases = np.flatnonzero(usable & (book.entries["specificity"] >= STOP_LABEL))
-        self._terms, self._points = terms[self._phrases], book.vectors[self._phrases]
-        is_padding = np.zeros(content.terms, bool)
+        terms = terms_of(content.numbering, stems)
+        holders = np.append(count_holders(content.bounds, content.term, content.terms), 0)
+        is_shared = (holders[terms] > 1)[words.T].all(axis=0)
+        telling, is_padding = np.zeros((2, content.terms), bool)
+        telling[content.term[content.muted == 0]] = True
         is_padding[content.term[content.muted == EMPTY]] = True
-        distinct, tells = book.distinct[self._phrases], self._telling[self._terms]
+        phrases = np.flatnonzero(is_shared & (book.entries["specificity"] >= STOP_LABEL))
+        phrases = phrases[telling[terms[words[phrases]]].any(axis=1)]
+        if options.banned_labels or options.reject_label:
+            texts = [book.texts[phrase] for phrase in phrases]
+            banned = banned_among(texts, options, content.analysis.language)
+            phrases = phrases[np.array([text not in banned for text in texts], bool)]
+
+        self._phrases, terms, distinct = phrases, terms[words[phrases]], book.distinct[phrases]
         self._priors = (
-            weights.second_word * ((tells & distinct).sum(axis=1) > 1)
-            + weights.padding * (is_padding[self._terms] & ~tells & distinct).sum(axis=1)
+            weights.second_word * ((telling[terms] & distinct).sum(axis=1) > 1)
+            + weights.padding * ((is_padding & ~telling)[terms] & distinct).sum(axis=1)
         ).astype(np.float32)
+        self._candidates = Candidates(
+            book.vectors[phrases], terms, book.lengths[phrases], telling, weights.share, pairing
+        )
 
     def choose(
         self,
@@ -116,17 +100,27 @@ class MeaningLabeller:
         if not groups:
             return []
         centres = np.vstack([self._centres(family) for family in families if family])
-        scores, chosen = centres @ self._points.T + self._priors, list[list[str]]()
+        scores = centres @ self._candidates.points.T + self._priors
         if self._gains:
             scores += self._gains(groups)[:, self._phrases]
-        for family in families:
-            said = self._book.vectors_of(taken)
-            texts = {text.lower() for text in taken}
-            for rows in family:
-                at = len(chosen)
-                phrases = self._phrases_for(rows, scores[at], centres[at], counted[at], said, texts)
-                texts |= {text.lower() for text in phrases[:1]}
-                chosen.append(phrases)
+        rivals = np.array([padded(each.terms or [-1]) for each in counted], np.int32)
+        parts = self._book.vectors_of(text.partition(PARTS)[0] for text in taken)
+        said = np.array(parts, np.float32).reshape(-1, centres.shape[1])
+
+        chosen: list[list[str]] = []
+        for family in filter(len, families):
+            own = slice(len(chosen), len(chosen) + len(family))
+            bounds = np.cumsum([0, *map(len, family)])
+            siblings = Family(
+                np.concatenate(family), bounds, centres[own], scores[own], rivals[own]
+            )
+            picks = pick_phrases(self._content.words, self._candidates, siblings, said)
+            used = {text.lower() for text in taken}
+            for pick, rival in zip(picks.tolist(), counted[own], strict=True):
+                chosen.append(
+                    self._written(*pick, [t for t in rival.texts if t.lower() not in used])
+                )
+                used |= {text.lower() for text in chosen[-1][:1]}
         return chosen
 
     def _centres(self, family: Sequence[np.ndarray]) -> np.ndarray:
@@ -136,110 +130,14 @@ class MeaningLabeller:
         around = sums.sum(axis=0) / sizes.sum() * (len(family) > 1)
         return unit(sums / sizes - self._weights.family * around)
 
-    def _phrases_for(
-        self,
-        rows: np.ndarray,
-        scores: np.ndarray,
-        centre: np.ndarray,
-        counted: Counted,
-        said: list[np.ndarray],
-        texts: set[str],
+    def _written(
+        self, phrases: np.ndarray, share: float, rival_share: float, by_counts: list[str]
     ) -> list[str]:
-        """`said` gains the vector of the label."""
-        sample = sample_of(rows)
-        holders = _holders(self._content.words, sample, self._content.terms)
-        shortlist = list(self._shortlist(scores, holders, len(sample), said, texts))
-        own = [text for text in counted.texts if text.lower() not in texts]
-        if not shortlist:
-            return own
-        best, most = shortlist[0], self._pairing.most * len(sample)
-        label, parts = best.text, [best]
-        if best.holders.bit_count() < most:
-            held = int(np.bitwise_and.reduce(holders[list(counted.terms)])) if counted.terms else 0
-            is_unknown = own and own[0] == counted.texts[0] and not self._book.vectors_of(own[:1])
-            if is_unknown and 2 * held.bit_count() > len(sample):  # too rare in the collection
-                return own
-            if second := _second_part(best, shortlist, centre, self._pairing, len(sample)):
-                label, parts = f"{label}{PARTS}{second.text}", [best, second]
-        said.append(best.vector)
-        further = []
-        for each in shortlist:
-            is_new = all(each.terms.isdisjoint(part.terms) for part in parts)
-            if is_new and each.holders.bit_count() > 1 and len(further) < PHRASES - 1:
-                further.append(each.text)
-                parts.append(each)
-        return [label, *further]
-
-    def _shortlist(
-        self,
-        scores: np.ndarray,
-        holders: np.ndarray,
-        size: int,
-        said: list[np.ndarray],
-        texts: set[str],
-    ) -> Iterator[_Candidate]:
-        gains = self._weights.share * np.log(np.arange(size + 1) / size + LEAST_SHARE)
-        best, held = _best(scores, self._terms, holders, gains)
-        if said:
-            is_new = (self._points[best] @ np.array(said).T).max(axis=1) < SAME
-            best, held = best[is_new], held[is_new]
-        written = [self._book.texts[phrase] for phrase in self._phrases[best].tolist()]
-        banned = banned_among(written, self._options, self._content.analysis.language)
-        terms = np.where(self._telling[self._terms[best]], self._terms[best], -1).tolist()
-        for text, point, own, bits in zip(
-            written, self._points[best], terms, held.tolist(), strict=True
-        ):
-            if text not in banned and text.lower() not in texts:
-                yield _Candidate(text, point, frozenset(own) - {-1}, bits)
-
-
-def _second_part(
-    first: _Candidate, shortlist: list[_Candidate], centre: np.ndarray, pairing: Pairing, size: int
-) -> _Candidate | None:
-    """Return the phrase that best names what the first leaves out, if that is much."""
-    room = MAX_WORDS - len(first.text.split())
-    others = [
-        each
-        for each in shortlist[: pairing.among]
-        if each.terms.isdisjoint(first.terms)
-        and len(each.text.split()) <= room
-        and (each.holders & ~first.holders).bit_count() >= max(pairing.share * size, 2)
-    ]
-    if not others:
-        return None
-    nearness = unit(np.array([each.vector for each in others]) + first.vector) @ centre
-    return (
-        others[nearness.argmax()] if nearness.max() > first.vector @ centre + pairing.gain else None
-    )
-
-
-@kernel
-def _holders(content: ContentWords, sample: np.ndarray, terms: int) -> np.ndarray:
-    """Return for each term a bit for each row of the sample that holds it."""
-    holders = np.zeros(terms, np.uint64)
-    for number, row in enumerate(sample):
-        for term in content.term[content.bounds[row] : content.bounds[row + 1]]:
-            holders[term] |= np.uint64(1) << np.uint64(number)
-    return holders
-
-
-@kernel
-def _best(
-    scores: np.ndarray, terms: np.ndarray, holders: np.ndarray, gains: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the SHORTLIST phrases that score most with the gain for so many holders, and those."""
-    count = min(SHORTLIST, len(scores))
-    best, held, top = np.zeros(count, np.int64), np.zeros(count, np.uint64), np.full(count, -9.0)
-    for phrase in range(len(scores)):
-        if scores[phrase] + gains[-1] <= top[-1]:
-            continue
-        together = ~np.uint64(0)
-        for term in terms[phrase]:
-            together &= holders[term]
-        score, at = scores[phrase] + gains[count_bits(together)], count - 1
-        if score > top[at]:
-            while at and top[at - 1] < score:
-                best[at], held[at], top[at] = best[at - 1], held[at - 1], top[at - 1]
-                at -= 1
-            best[at], held[at], top[at] = phrase, together, score
-    return best, held
+        """The label by counts wins if it is true of most, and only too rare for the book."""
+        first, second, *further = (
+            self._book.texts[self._phrases[at]] if at >= 0 else "" for at in phrases.tolist()
+        )
+        is_truer = share < self._candidates.pairing.most and rival_share > RIVAL_SHARE
+        if not first or (is_truer and by_counts and not self._book.vectors_of(by_counts[:1])):
+            return by_counts
+        return [PARTS.join(filter(None, [first, second])), *filter(None, further)]

@@ -11,13 +11,15 @@ from scipy.sparse import csr_array
 
 from clustering.embeddings import unit
 from clustering.text import Analysis
+from clustering.text.lexicon import RARITY_STEPS
 from clustering.vocabulary.specificity import specificity
 from clustering.vocabulary.word_vectors import WordVectors, count_words, idf
 
 AXES = 96
-MAX_WEIGHT, LONG_TEXT_WEIGHT = 0.8, 0.25
+MIN_WEIGHT, MAX_WEIGHT = 0.25, 0.8
 ENOUGH_STEMS = 1000
-SHORT_TEXT = 15  # words, without stop words
+SHORT_TEXT, TITLE_WORDS = 15, 10  # without stop words
+EVERYDAY, JARGON = 2.0, 2.5  # the mean rarity of customers' words, and of programmers'
 # Of the subspace iteration (Halko, Martinsson and Tropp, 2011).
 _ITERATIONS, _OVERSAMPLING = 5, 32
 # Three rare words that happen to meet would otherwise take an axis for themselves.
@@ -38,13 +40,16 @@ def find_concepts(analysis: Analysis) -> WordVectors:
 def concept_weight(concepts: WordVectors, analysis: Analysis) -> float:
     """Return the concepts' share of the similarity of some results.
 
-    The chance that two texts share a word grows with the square of their length. Long ones need
-    little help to meet, and in very short ones too few words meet to show a concept. A small
-    collection knows little that its results do not show by themselves.
+    The chance that two texts share a word grows with the square of their length, so long ones need
+    little help to meet. In a title too few words meet to show much of a concept, and if its words
+    are rare they name its subject by themselves. A small collection knows little that its results
+    do not show.
     """
-    words = max(np.count_nonzero(~analysis.words["stop"]) / max(len(analysis), 1), 1)
-    wanted = MAX_WEIGHT * min(SHORT_TEXT / words, words / SHORT_TEXT) ** 2
-    wanted = max(wanted, LONG_TEXT_WEIGHT) if words > SHORT_TEXT else wanted
+    rarities = analysis.words["rarity"][~analysis.words["stop"]] / RARITY_STEPS
+    words = max(len(rarities) / max(len(analysis), 1), 1)
+    wanted = max(MAX_WEIGHT * min(SHORT_TEXT / words, words / SHORT_TEXT) ** 2, MIN_WEIGHT)
+    if words < TITLE_WORDS:
+        wanted *= np.interp(rarities.sum() / max(len(rarities), 1), (EVERYDAY, JARGON), (1, 0))
     return float(wanted * min(len(concepts.stems) / ENOUGH_STEMS, 1))
 
 

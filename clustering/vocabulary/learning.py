@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from clustering.arrays import dump_arrays, load_arrays, pack_texts, unpack_texts
-from clustering.embeddings import POWER, WEIGHT, unit
+from clustering.embeddings import WEIGHT, unit
 from clustering.options import Vectors
 from clustering.prepare.content import select_content
 from clustering.prepare.word_rules import stems_of
@@ -22,7 +22,8 @@ from clustering.vocabulary.phrasebook import Phrasebook, collect_phrases
 from clustering.vocabulary.smoothing import fit_smoothing
 from clustering.vocabulary.word_vectors import WordVectors
 
-CONCEPT_POWER = 2  # concepts' cosines are more spread out than a model's
+# Of cosines. Those of concepts are more spread out than a model's, and smoothing raises them all.
+CONCEPT_POWER, SMOOTHED_POWER = 2, 4
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Vocabulary:
     def vectors_of(self, analysis: Analysis, embeddings: np.ndarray | None = None) -> Vectors:
         """Return some documents' vectors for the similarity: the model's, or else of concepts."""
         if embeddings is not None:
-            return Vectors(self.smooth(embeddings), WEIGHT, POWER)
+            return Vectors(self.smooth(embeddings), WEIGHT, SMOOTHED_POWER)
         weight = concept_weight(self.concepts, analysis)
         return Vectors(self.concepts.place(analysis), weight, CONCEPT_POWER)
 

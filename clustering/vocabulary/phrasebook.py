@@ -69,6 +69,11 @@ class Phrasebook:
         return np.c_[np.ones(len(rows), bool), rows[:, 1:] != rows[:, :-1]]
 
     @cached_property
+    def lengths(self) -> np.ndarray:
+        """How many words each phrase has as it is written."""
+        return np.array([len(text.split()) for text in self.texts], np.int32)
+
+    @cached_property
     def _rows(self) -> dict[str, int]:
         return {text.lower(): row for row, text in enumerate(self.texts)}
 
@@ -80,6 +85,11 @@ class _Found(NamedTuple):
     merit: float
 
 
+def padded(words: Sequence[int]) -> list[int]:
+    """Return a phrase's words with the last repeated up to PHRASE_WORDS."""
+    return [*words, *[words[-1]] * PHRASE_WORDS][:PHRASE_WORDS]
+
+
 def collect_phrases(
     content: Content, vectors: np.ndarray, encode: Callable[[Sequence[str]], np.ndarray]
 ) -> Phrasebook:
@@ -88,7 +98,7 @@ def collect_phrases(
     found = [each for each in by_text.values() if not _POSSESSIVE.search(each.text)]
     entries = np.zeros(len(found), ENTRY)
     for entry, (_, stems, rows, merit) in zip(entries, found, strict=True):
-        entry["stems"] = [*stems, *[stems[-1]] * PHRASE_WORDS][:PHRASE_WORDS]
+        entry["stems"] = padded(stems)
         entry["holders"], entry["merit"] = len(rows), merit
     holders = np.concatenate([np.zeros(0, int), *(each.rows for each in found)])
     bounds = np.concatenate([[0], entries["holders"].cumsum()])

@@ -105,11 +105,12 @@ def test_concepts_tie_words_that_never_meet():
 
 
 def test_concepts_count_most_in_short_descriptions_of_a_large_collection():
-    def weight(stems, words):
+    def weight(stems, words, word="time "):
         concepts = WordVectors(np.arange(stems), np.zeros((stems, 2)))
-        return concept_weight(concepts, analysed("cat " * words))
+        return concept_weight(concepts, analysed(word * words))
 
-    assert weight(9000, 15) > weight(9000, 20) > weight(9000, 500) > weight(9000, 3)
+    assert weight(9000, 15) > weight(9000, 20) > weight(9000, 500)
+    assert weight(9000, 3) > weight(9000, 3, "matlab ") == 0
     assert weight(9000, 15) > weight(100, 15)
 
 
