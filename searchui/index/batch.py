@@ -95,7 +95,7 @@ def make_batch(entries: Sequence[Entry], language: Language) -> Batch:
     }
     keys = np.array([entry.key for entry in entries], np.int64)
     days = np.array([entry.date.toordinal() if entry.date else NO_DATE for entry in entries])
-    passages = keep_passages(texts[size : 2 * size], read, size)
+    passages = keep_passages(texts[size : 2 * size], read)
     return Batch(keys, days.astype(np.int32), streams, passages)
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol
 
 from searchui.index.batch import Batch
 from searchui.index.fields import Field
-from searchui.index.outline import Passage
+from searchui.index.kept import Found
 from searchui.index.passages import Targets
+from searchui.index.profile import Stems
 from searchui.index.tree import Query
 
 
@@ -83,8 +84,13 @@ class Reader(Protocol):
         deleted documents may be among them. The time taken must not grow with the documents.
         """
 
-    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
-        """Return what `passages.read_best` would, for the documents whose passages are kept."""
+    def passages(
+        self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None = None
+    ) -> dict[int, Found]:
+        """Return what `passages.read_best` would, for the documents whose passages are kept.
+
+        With it may come what `matches.find_matches` would find of the `marked` phrases.
+        """
 
 
 class Writer(Protocol):

@@ -38,8 +38,12 @@ def as_spelt(word: Word, profile: Profile, reader: Reader) -> tuple[Query, int]:
     plurals = [form + "s", form + "es", form.removesuffix("y") + "ies"]
     forms = list(dict.fromkeys([form, english.singular(form, profile.language.rarities), *plurals]))
     counts = reader.frequencies(Field.FORMS, forms)
-    held = (exactly(Field.FORMS, form) for form, count in zip(forms, counts, strict=True) if count)
-    return All((AnyOf(tuple(held)), same_word(word, profile, reader))), max(counts)
+    held = [other for other, count in zip(forms, counts, strict=True) if count]
+    spelt = AnyOf(tuple(exactly(Field.FORMS, other) for other in held))
+    # What looks like the plural may be another word: "news", or "AIDS".
+    if len(set(profile.language.lemmas([form, *map(str.upper, held)]))) > 1:
+        return All((spelt, same_word(word, profile, reader))), max(counts)
+    return spelt, max(counts)
 
 
 def typed_forms(words: Sequence[Word], profile: Profile, reader: Reader) -> Iterator[Query]:

@@ -16,7 +16,7 @@ from clustering.text import Language, fold
 from clustering.text.folding import fold_all
 
 # Raise this when the same document would get other terms: indexes are then rebuilt.
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 
 MAX_WORD_BYTES = 64
 _SHORT = MAX_WORD_BYTES // 4  # characters that are sure to fit

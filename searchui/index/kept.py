@@ -1,6 +1,6 @@
-"""The passages of a batch's longer texts, as arrays that an engine may keep beside its postings.
+"""A batch's passages, and where its words stand, as arrays to keep beside the postings.
 
-With them a search reads one passage of a book, and not the book.
+With them a search reads one passage of a book and not the book, and marks it without analysing it.
 """
 
 from collections.abc import Sequence
@@ -9,12 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from searchui.index.outline import Passage, cut_passages, is_one_passage
+from searchui.index.matches import Match
+from searchui.index.outline import Passage, cut_passages
 from searchui.index.words import IndexedWords
 
 
+class Found(NamedTuple):
+    """A document's best passage, and if they are known, the matches in its title and in that."""
+
+    passage: Passage
+    in_title: list[Match] | None = None
+    in_text: list[Match] | None = None
+
+
 class KeptPassages(NamedTuple):
-    """Document d has the rows from `bounds[d]` up to `bounds[d + 1]`, none if it is one passage."""
+    """Document d has the rows from `bounds[d]` up to `bounds[d + 1]`."""
 
     bounds: np.ndarray  # (documents + 1,)
     places: np.ndarray  # (rows,) of its first word, among the terms of its document's text
@@ -23,24 +32,30 @@ class KeptPassages(NamedTuple):
     starts: np.ndarray  # (rows,) as in Passage
     ends: np.ndarray  # (rows,)
     pages: np.ndarray  # (rows,)
+    offsets: np.ndarray  # (rows,) of its text, in its document's
     text_bounds: np.ndarray  # (rows + 1,)
     text: np.ndarray  # UTF-8: for each row a line with its heading, and then its text
+    extent_bounds: np.ndarray  # (documents + 1,)
+    extents: np.ndarray  # as in IndexedWords: those of a document's title, and then of its text
 
     def read(self, rows: np.ndarray) -> list[Passage]:
-        text, passages = self.text.data, []
-        spans = (self.text_bounds[rows].tolist(), self.text_bounds[rows + 1].tolist())
+        text = self.text.data
+        firsts, lasts = self.text_bounds[rows].tolist(), self.text_bounds[rows + 1].tolist()
+        parted = [
+            str(text[a:b], "utf-8").partition("\n") for a, b in zip(firsts, lasts, strict=True)
+        ]
         columns = (column[rows].tolist() for column in (self.starts, self.ends, self.pages))
-        for first, last, start, end, page in zip(*spans, *columns, strict=True):
-            heading, _, body = str(text[first:last], "utf-8").partition("\n")
-            passages.append(Passage(start, end, heading, page, body))
-        return passages
+        return [
+            Passage(start, end, heading, page, body)
+            for (heading, _, body), start, end, page in zip(parted, *columns, strict=True)
+        ]
 
 
-def keep_passages(texts: Sequence[str], words: IndexedWords, first_row: int) -> KeptPassages:
-    """Cut the texts, which are those of `words` from `first_row` on."""
-    cuts = [[] if is_one_passage(text) else cut_passages(text) for text in texts]
+def keep_passages(texts: Sequence[str], words: IndexedWords) -> KeptPassages:
+    """Cut the texts. The first rows of `words` are their titles, and the next are they."""
+    size, cuts = len(texts), list(map(cut_passages, texts))
     counts, every = list(map(len, cuts)), list(chain(*cuts))
-    tokens, owners = words.tokens, first_row + np.arange(len(texts)).repeat(counts)
+    tokens, owners = words.tokens, size + np.arange(size).repeat(counts)
     offsets = tokens.start + tokens.origins[:-1].repeat(np.diff(tokens.bounds))
 
     def places(characters: list[int]) -> np.ndarray:
@@ -49,6 +64,12 @@ def keep_passages(texts: Sequence[str], words: IndexedWords, first_row: int) -> 
 
     passages = [cut.passage for cut in every]
     encoded = [f"{each.heading}\n{each.text}".encode(errors="replace") for each in passages]
+    texts_at = [
+        text.find(cut.passage.text[:1], cut.body)
+        for text, own in zip(texts, cuts, strict=True)
+        for cut in own
+    ]
+    extents = words.extents.part(0, 2 * size).regroup(np.r_[:size, :size], size)
     return KeptPassages(
         bounds=_bounds(counts),
         places=places([each.start for each in passages]),
@@ -57,8 +78,11 @@ def keep_passages(texts: Sequence[str], words: IndexedWords, first_row: int) -> 
         starts=np.array([each.start for each in passages], np.int32),
         ends=np.array([each.end for each in passages], np.int32),
         pages=np.array([each.page for each in passages], np.int32),
+        offsets=np.array(texts_at, np.int32),
         text_bounds=_bounds(list(map(len, encoded))),
         text=np.frombuffer(b"".join(encoded), np.uint8),
+        extent_bounds=extents.bounds.astype(np.int64),
+        extents=extents.ids,
     )
 
 
@@ -66,19 +90,37 @@ def merge_passages(parts: Sequence[tuple[KeptPassages, np.ndarray]]) -> KeptPass
     """Join those of several batches, each with a mask of the documents to keep."""
     columns = []
     for part, live in parts:
-        counts, sizes = np.diff(part.bounds), np.diff(part.text_bounds)
-        stays = live.repeat(counts)
-        text = part.text if stays.all() else part.text[stays.repeat(sizes)]
-        columns.append((counts[live], *(each[stays] for each in part[1:-2]), sizes[stays], text))
-    counts, *rows, sizes, text = map(np.concatenate, zip(*columns, strict=True))
-    return KeptPassages._make([_bounds(counts), *rows, _bounds(sizes), text])
+        counts, stays = np.diff(part.bounds), live.repeat(np.diff(part.bounds))
+        rows = (
+            part.places,
+            part.bodies,
+            part.worths,
+            part.starts,
+            part.ends,
+            part.pages,
+            part.offsets,
+        )
+        text = _remaining(part.text_bounds, part.text, stays)
+        extents = _remaining(part.extent_bounds, part.extents, live)
+        columns.append((counts[live], *(column[stays] for column in rows), *text, *extents))
+    joined = KeptPassages._make(map(np.concatenate, zip(*columns, strict=True)))
+    sized = ("bounds", "text_bounds", "extent_bounds")
+    return joined._replace(**{name: _bounds(getattr(joined, name)) for name in sized})
 
 
 def no_passages(documents: int) -> KeptPassages:
     """Return what an index from before passages has."""
-    none, bounds = np.empty(0, np.int32), np.zeros(documents + 1, np.int64)
-    worths, text = np.empty(0, np.float32), np.empty(0, np.uint8)
-    return KeptPassages(bounds, none, none, worths, none, none, none, bounds[:1], text)
+    bounds, none = np.zeros(documents + 1, np.int64), np.empty(0, np.int32)
+    nothing = KeptPassages._make([none] * len(KeptPassages._fields))
+    return nothing._replace(bounds=bounds, text_bounds=bounds[:1], extent_bounds=bounds)
+
+
+def _remaining(
+    bounds: np.ndarray, values: np.ndarray, stays: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sizes and the values of the rows that stay."""
+    sizes = np.diff(bounds)
+    return sizes[stays], values if stays.all() else values[stays.repeat(sizes)]
 
 
 def _bounds(sizes: Sequence[int] | np.ndarray) -> np.ndarray:

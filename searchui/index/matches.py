@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.text import Gap, Language, Tokens, fold, hash_words
+from clustering.text import Language, Tokens, fold, hash_words
 from clustering.text.hashing import KeyTable
 from searchui.index.aliases import find_aliases
 from searchui.index.compounds import find_compounds
@@ -27,10 +27,9 @@ class Match(NamedTuple):
     start: int
     end: int
     target: int  # the number of the word or phrase
-    sentence: int  # where that starts
 
 
-_as_match = partial(tuple.__new__, Match)
+as_match = partial(tuple.__new__, Match)
 
 
 def find_matches(
@@ -52,7 +51,7 @@ def _find_in_stretches(text: str, targets: Sequence[Stems], language: Language) 
             cuts = (text.rfind(mark, at + STRETCH // 2, stop) for mark in ("\n\n", ". ", " "))
             stop = next((cut + 1 for cut in cuts if cut > 0), stop)
         [found] = _find([text[at:stop]], targets, language)
-        matches += [Match(at + m.start, at + m.end, m.target, at + m.sentence) for m in found]
+        matches += [Match(at + m.start, at + m.end, m.target) for m in found]
         at = stop
     return matches
 
@@ -72,10 +71,8 @@ def _find(texts: Sequence[str], targets: Sequence[Stems], language: Language) ->
     order = np.lexsort((numbers, -lasts, firsts))
     order = order[(lasts < limits)[order]]
     firsts, lasts, numbers = firsts[order], lasts[order], numbers[order]
-    stops = np.flatnonzero(tokens.gap == Gap.STOP.value)
-    sentences = tokens.start[stops[stops.searchsorted(firsts, "right") - 1]]
-    columns = (tokens.start[firsts], tokens.end[lasts], numbers, sentences)
-    matches = list(map(_as_match, zip(*(column.tolist() for column in columns), strict=True)))
+    columns = (tokens.start[firsts], tokens.end[lasts], numbers)
+    matches = list(map(as_match, zip(*(column.tolist() for column in columns), strict=True)))
     return [matches[a:b] for a, b in pairwise(firsts.searchsorted(tokens.bounds).tolist())]
 
 
@@ -121,8 +118,8 @@ def _likely_forms(tokens: Tokens, targets: Sequence[Stems], language: Language) 
     initials = tokens.codes[starts].astype(np.intp)
     wanted = {"", *(_initial(stem[0]) for stem in chain(*targets))}  # "ʿAli" begins with none
     is_wanted = np.bincount(initials, minlength=1) > 0
-    for code in np.flatnonzero(is_wanted).tolist():
-        is_wanted[code] = _initial(chr(code)) in wanted
+    codes = np.flatnonzero(is_wanted)
+    is_wanted[codes] = [_initial(chr(code)) in wanted for code in codes.tolist()]
     if not language.respells:
         return is_wanted[initials]
     # Respelling changes the first letter of "β", "oedema" and "aetiology".

@@ -19,7 +19,7 @@ _HEADING = re.compile(rf"(#{{1,6}}) ([^\n\f]{{1,{LONGEST_HEADING}}})(?=\n\n|\n\f
 _MARK = re.compile(
     r"\f|#(?:(?<![\s\S]#)|(?<=[\n\f]\n#))"
 )  # a page break, or a # that opens a paragraph
-_CUTS = (("\n\n",), (". ", ".\n", "? ", "! ", "。"), ("\n",), (" ",))  # the best first
+_CUTS = ("\n\n", ". ", ".\n", "。", "? ", "\n", " ")  # the best first
 _LEADERS = re.compile(r"\.(?: ?\.){3,} ?[0-9ivx]")
 _ENTRY = re.compile(r"(?:[A-Z]\.)?\d[\d.]* \S.{0,80}(?<![.:;,])|.{1,80}[^\W\d][)?]?[ \t,]+\d{1,4}")
 _CONTENTS = re.compile(r"(?:table of )?contents|index", re.IGNORECASE)
@@ -46,6 +46,10 @@ def heading_at(text: str, start: int) -> re.Match[str] | None:
     return _HEADING.match(text, start) if _MARK.match(text, start) else None
 
 
+def whole_text(text: str) -> Passage:
+    return Passage(0, len(text), "", 0, text)
+
+
 def is_one_passage(text: str) -> bool:
     return (
         len(text) <= PASSAGE_LENGTH
@@ -60,6 +64,8 @@ def cut_passages(text: str) -> list[Cut]:
     >>> [cut.passage[2:] for cut in cut_passages("Intro\\n\\n# Use\\n\\nOne\\n\\f\\nTwo")]
     [('', 1, 'Intro'), ('Use', 1, 'One'), ('Use', 2, 'Two')]
     """
+    if is_one_passage(text):
+        return [Cut(whole_text(text), 0, 1)]
     sections = list(_sections(text))
     headings = {name for *_, heading, _ in sections for name in heading.split(" › ")}
     cuts = []
@@ -100,9 +106,8 @@ def _next_cut(text: str, start: int, end: int) -> int:
     if end - start <= PASSAGE_LENGTH:
         return end
     last = min(start + PASSAGE_LENGTH, end - SHORTEST_PASSAGE)
-    for marks in _CUTS:
-        found = max(text.rfind(mark, start + SHORTEST_PASSAGE, last) for mark in marks)
-        if found >= 0:
+    for mark in _CUTS:
+        if (found := text.rfind(mark, start + SHORTEST_PASSAGE, last)) >= 0:
             return found + 1
     return last
 

@@ -11,12 +11,12 @@ from searchui.errors import UserError
 from searchui.index.corrections import correct
 from searchui.index.engine import Order, Reader
 from searchui.index.facets import Facet, Filters, count_dates, filter_queries, find_facets
+from searchui.index.kept import Found
 from searchui.index.likeness import in_common
 from searchui.index.meaning import VectorSource
-from searchui.index.outline import Passage
 from searchui.index.passages import Targets
 from searchui.index.planning import MAX_TARGETS, Plan, plan
-from searchui.index.profile import Profile
+from searchui.index.profile import Profile, Stems
 from searchui.index.ranges import order_of
 from searchui.index.ranking import Ranker, Texts
 from searchui.index.snippets import Highlighter
@@ -61,9 +61,11 @@ class Matches:
         """That of the collection when it was last indexed."""
         return self._reader.stamp.version
 
-    def kept_passages(self, keys: Sequence[int]) -> dict[int, Passage]:
+    def kept_passages(
+        self, keys: Sequence[int], marked: Sequence[Stems] | None
+    ) -> dict[int, Found]:
         """Return the best passage of each of these documents whose passages the index keeps."""
-        return self._reader.passages(keys, self.targets)
+        return self._reader.passages(keys, self.targets, marked)
 
     def highlighter(self, phrases: Sequence[str] = ()) -> Highlighter:
         """Return what marks the query's words, and `phrases`."""

@@ -1,11 +1,12 @@
 """Mark a query's words in texts, and cut snippets around them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from clustering.text import Language
+from searchui.index.kept import Found
 from searchui.index.matches import STRETCH, Match, find_matches
-from searchui.index.outline import Passage
 from searchui.index.profile import Stems
 
 SNIPPET_LENGTH = 240
@@ -15,6 +16,7 @@ ELLIPSIS = "…"
 _SLACK = 30  # about a word
 _MATCHES_IN_VIEW = 40  # more than a snippet has room for
 _BEFORE, _AFTER = (f"{ELLIPSIS} ", ""), (f" {ELLIPSIS}", "")
+_LAST_SENTENCE_END = re.compile(r".*(?:[.!?][\"”’)]?\s+|[。！？]|\n\n\s*)", re.DOTALL)
 
 Pieces = list[tuple[str, str]]
 
@@ -49,7 +51,7 @@ class Highlighter:
         self._language = language
         kinds = dict.fromkeys(phrases, "phrase") | dict.fromkeys(matches, "match")
         kinds.pop((), None)
-        self._targets, self._kinds = list(kinds), list(kinds.values())
+        self.targets, self._kinds = list(kinds), list(kinds.values())
         # A phrase never takes the place of one of the query's words in a snippet.
         self._worths = [len(kinds) if kind == "match" else 1 for kind in self._kinds]
 
@@ -62,24 +64,29 @@ class Highlighter:
         texts = [text[:STRETCH] for text in texts]
         return list(map(self._snippet, texts, self.find(texts)))
 
-    def excerpts(self, titles: Sequence[str], passages: Sequence[Passage]) -> list[Excerpt]:
+    def excerpts(self, titles: Sequence[str], found: Sequence[Found]) -> list[Excerpt]:
         """Mark each title and its passage's heading, and cut a snippet from the passage."""
-        texts = [*titles, *(each.heading for each in passages), *(each.text for each in passages)]
-        found, size, excerpts = self.find(texts), len(titles), []
-        for title, passage, in_title, in_heading, in_text in zip(
-            titles, passages, found, found[size:], found[2 * size :], strict=False
-        ):
-            heading = self._whole(passage.heading, in_heading)
+        unread = [each.passage.heading for each in found if each.passage.heading]
+        for title, each in zip(titles, found, strict=True):
+            if each.in_text is None:
+                unread += title, each.passage.text
+        read, excerpts = dict(zip(unread, self.find(unread), strict=True)), []
+        for title, (passage, in_title, in_text) in zip(titles, found, strict=True):
+            if in_title is None or in_text is None:
+                in_title, in_text = read[title], read[passage.text]
+            heading = NO_TEXT
             snippet = self._snippet(
-                passage.text, in_text, follows=passage.start > 0 and not heading
+                passage.text, in_text, passage.start > 0 and not passage.heading
             )
-            if in_heading and not in_text:
-                snippet = Marked((*heading, (": ", ""), *snippet)) if snippet else heading
+            if passage.heading:
+                heading = self._whole(passage.heading, in_heading := read[passage.heading])
+                if in_heading and not in_text:
+                    snippet = Marked((*heading, (": ", ""), *snippet)) if snippet else heading
             excerpts.append(Excerpt(self._whole(title, in_title), heading, snippet))
         return excerpts
 
     def find(self, texts: Sequence[str]) -> list[list[Match]]:
-        return find_matches(texts, self._targets, self._language)
+        return find_matches(texts, self.targets, self._language)
 
     def best_start(self, text: str, matches: Sequence[Match]) -> int:
         """Return where a snippet should begin. The opening does if it shows as much as any."""
@@ -89,8 +96,12 @@ class Highlighter:
         for at, match in enumerate(matches):
             if not at and match.end < SNIPPET_LENGTH - _SLACK:
                 start = 0
-            elif match.start - match.sentence <= LEAD_IN:
-                start = match.sentence
+            elif ended := _LAST_SENTENCE_END.match(
+                text, max(match.start - LEAD_IN, 0), match.start
+            ):
+                start = ended.end()
+            elif match.start <= LEAD_IN:
+                start = 0
             else:
                 start = match.start - LEAD_IN // 2
                 start = text.find(" ", start, match.start) + 1 or start
@@ -123,7 +134,7 @@ class Highlighter:
 
     def _pieces(self, text: str, matches: list[Match], start: int, end: int) -> Pieces:
         pieces, at = [], start
-        for first, last, target, _ in matches:
+        for first, last, target in matches:
             if first >= end:
                 break
             if first > at:

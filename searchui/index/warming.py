@@ -19,5 +19,5 @@ def warm_up_search() -> None:
         with engine.writer() as writer:
             writer.add(make_batch([Entry(1, text=text)], language))
             writer.commit(Stamp(1, ""))
-        engine.reader().passages([1], targets)
+        engine.reader().passages([1], targets, list(targets))
         engine.drop()

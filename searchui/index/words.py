@@ -13,6 +13,11 @@ from searchui.index.fields import SEPARATOR, forms_and_stems, forms_of, lemma_te
 from searchui.index.sentences import sentence_breaks
 from searchui.index.stream import Stream
 
+# An extent is where a word stands in its text: its length, and below that the last bits of its
+# offset. Those are enough for anyone who knows the offset of its passage.
+EXTENT_BITS = 16
+EXTENT_MASK = 2**EXTENT_BITS - 1
+
 
 @dataclass(frozen=True)
 class IndexedWords:
@@ -22,6 +27,7 @@ class IndexedWords:
     forms: Stream
     lemmas: Stream
     stems: Stream  # with a separator between sentences, and a sentence's aliases at its end
+    extents: Stream  # of no terms: in place of each id of `stems`, its extent
     inserted: np.ndarray  # rising: for each of those, the token before which it stands
     marks: Stream  # the `lemma_term` of each alias, and of each word whose form is not its lemma
     compounds: Stream  # whole
@@ -41,10 +47,8 @@ def read_words(texts: Sequence[str], language: Language) -> IndexedWords:
     if language.respells:
         lemmas = _lemmas(forms, tokens, language)
         marks = _marks(lemmas, forms, aliases, tokens, language)
-    searched, inserted = _with_breaks_and_aliases(stems, aliases, tokens, language)
-    return IndexedWords(
-        tokens, forms, lemmas, searched, inserted, marks, _wholes(compounds, tokens)
-    )
+    searched = _with_breaks_and_aliases(stems, aliases, tokens, language)
+    return IndexedWords(tokens, forms, lemmas, *searched, marks, _wholes(compounds, tokens))
 
 
 def _at(terms: Sequence[str], ids: np.ndarray, words: np.ndarray, tokens: Tokens) -> Stream:
@@ -87,7 +91,7 @@ def _marks(
 
 def _with_breaks_and_aliases(
     stems: Stream, aliases: Aliases, tokens: Tokens, language: Language
-) -> tuple[Stream, np.ndarray]:
+) -> tuple[Stream, Stream, np.ndarray]:
     """An alias stands between separators, where it parts no phrase and yet is near its word."""
     breaks, separator = sentence_breaks(tokens), len(stems.terms)
     ends = np.sort(np.concatenate([breaks, tokens.bounds]))
@@ -95,7 +99,17 @@ def _with_breaks_and_aliases(
     added = np.full(len(before), separator)
     added[1 : 2 * len(aliases.ids) : 2] = separator + 1 + aliases.ids
     terms = [*stems.terms, SEPARATOR, *forms_and_stems(aliases.spellings, language)[1]]
+    extents = np.zeros(len(before), np.uint32)
+    extents[1 : 2 * len(aliases.ids) : 2] = _extents(
+        tokens.start[aliases.firsts], tokens.end[aliases.lasts]
+    )
     order = before.argsort(kind="stable")
-    before, added = before[order], added[order]
+    before = before[order]
     bounds = tokens.bounds + before.searchsorted(tokens.bounds, "right")
-    return Stream(terms, np.insert(stems.ids, before, added), bounds), before
+    ids = np.insert(stems.ids, before, added[order])
+    extents = np.insert(_extents(tokens.start, tokens.end), before, extents[order])
+    return Stream(terms, ids, bounds), Stream([], extents, bounds), before
+
+
+def _extents(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    return ((ends - starts) << EXTENT_BITS | starts & EXTENT_MASK).view(np.uint32)

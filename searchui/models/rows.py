@@ -17,20 +17,14 @@ def sql_list(numbers: Iterable[int]) -> str:
 
 
 def read_rows(
-    collection: Collection,
-    keys: Sequence[int],
-    *columns: str,
-    text_length: int,
-    textless: Iterable[int] = (),
+    collection: Collection, keys: Sequence[int], *columns: str, text_length: int
 ) -> list[Any]:
     """Return a named tuple for each key, in order, without documents that have been deleted.
 
-    Each has `key`, the `columns`, and as `text` the first `text_length` characters. The
-    `textless` get none, since the database reads all of a text to give a part.
+    Each has `key`, the `columns`, and as `text` the first `text_length` characters.
     """
-    text = f"substr(text, 1, {text_length:d})"
-    if textless:
-        text = f"""CASE WHEN "key" IN ({sql_list(textless)}) THEN '' ELSE {text} END"""
+    # The database reads all of a text to give even none of it.
+    text = f"substr(text, 1, {text_length:d})" if text_length else "''"
     selected = ", ".join(['"key"', *columns, text])
     with connection.cursor() as cursor:
         cursor.execute(

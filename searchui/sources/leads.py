@@ -20,11 +20,10 @@ def read_leads(
 ) -> Leads:
     rows, analysis = words.read(collection, keys, "date", "date_precision", "version")
     # An opening's words are stored, and those of a later passage are not.
-    best = (
-        passages.of([row for row in rows if len(row.text) == LEAD_LENGTH], REACH)
-        if passages
-        else {}
-    )
+    longer, best = [row for row in rows if len(row.text) == LEAD_LENGTH], {}
+    if passages and longer:
+        kept = passages.kept([row.key for row in longer])
+        best = {key: each.passage for key, each in passages.of(longer, kept, REACH).items()}
     later = {
         at: words.lead_of(row.title, f"{found.heading}\n\n{found.text}")
         for at, row in enumerate(rows)

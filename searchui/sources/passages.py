@@ -1,11 +1,13 @@
 """Each result's best passage: from the index if that keeps it, and else by reading the text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from searchui.index.outline import Passage, is_one_passage
+from searchui.index.kept import Found
+from searchui.index.outline import is_one_passage
 from searchui.index.passages import read_best
+from searchui.index.profile import Stems
 from searchui.index.searching import Matches
 from searchui.models import Collection
 from searchui.models.documents import LEAD_LENGTH
@@ -19,27 +21,24 @@ _WHOLE = 2**31 - 2
 
 
 class BestPassages:
-    """Remembers the passages of one result list. A text that is a single passage has none."""
+    """The passages of one result list. A short text that the index does not keep has none."""
 
     def __init__(self, collection: Collection, matches: Matches) -> None:
         self._collection, self._matches = collection, matches
-        self._kept: dict[int, Passage] = {}
-        self._asked: set[int] = set()
-        self._searched: dict[int, Passage] = {}
+        self._searched: dict[int, Found] = {}
 
-    def kept(self, keys: Sequence[int]) -> dict[int, Passage]:
-        """Return those that the index has."""
-        if new := [key for key in keys if key not in self._asked]:
-            self._kept |= self._matches.kept_passages(new)
-            self._asked.update(new)
-        return {key: self._kept[key] for key in keys if key in self._kept}
+    def kept(self, keys: Sequence[int], marked: Sequence[Stems] | None = None) -> dict[int, Found]:
+        """Return those that the index has, perhaps with the matches of the `marked` phrases."""
+        return self._matches.kept_passages(keys, marked)
 
-    def of(self, rows: Sequence[Any], reach: float = float("inf")) -> dict[int, Passage]:
-        """Return them for rows that have `key`, `version` and the lead as `text`.
+    def of(
+        self, rows: Sequence[Any], kept: Mapping[int, Found], reach: float = float("inf")
+    ) -> dict[int, Found]:
+        """Return them for rows that have `key`, `version` and, unless kept, the lead as `text`.
 
         No further text is fetched once `reach` characters have been.
         """
-        kept, indexed = self.kept([row.key for row in rows]), self._matches.version
+        indexed = self._matches.version
         found, unknown = {}, []
         for row in rows:
             if row.key in kept and row.version <= indexed:
@@ -61,7 +60,7 @@ class BestPassages:
 
     def _search(self, texts: dict[int, str]) -> None:
         best = read_best(list(texts.values()), self._matches.targets, self._matches.language)
-        self._searched.update(zip(texts, best, strict=True))
+        self._searched.update(zip(texts, map(Found, best), strict=True))
 
     def _texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
         remaining = iter(keys)

@@ -16,8 +16,9 @@ from searchui.derived.indexing import profile_of
 from searchui.derived.nearest import StoredVectors
 from searchui.index.facets import Facet, Filters, field_kinds
 from searchui.index.fields import ORDERED_KINDS
+from searchui.index.kept import Found
 from searchui.index.likeness import SAMPLE_LENGTH
-from searchui.index.outline import Passage
+from searchui.index.outline import whole_text
 from searchui.index.searching import Matches, search
 from searchui.index.syntax import quote
 from searchui.loading import originals
@@ -76,12 +77,13 @@ class StoredResults(ResultList):
 
     def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
         columns = "record_id", "title", "url", "date", "date_precision", "fields", "version"
-        kept = self._passages.kept(keys)
-        rows = read_rows(self._collection, keys, *columns, text_length=LEAD_LENGTH, textless=kept)
-        best = self._passages.of(rows)
-        passages = [best.get(row.key) or Passage(0, len(row.text), "", 0, row.text) for row in rows]
         highlighter = self._matches.highlighter([*phrases, *self._narrower])
-        excerpts = highlighter.excerpts([row.title for row in rows], passages)
+        kept = self._passages.kept(keys, highlighter.targets)
+        length = 0 if len(kept) == len(keys) else LEAD_LENGTH
+        rows = read_rows(self._collection, keys, *columns, text_length=length)
+        best = self._passages.of(rows, kept)
+        found = [best.get(row.key) or Found(whole_text(row.text)) for row in rows]
+        excerpts = highlighter.excerpts([row.title for row in rows], found)
         topics = topics_of(self._collection)
         homes = dict(zip(keys, topics.of(keys), strict=True)) if topics else {}
         scores = dict(zip(self.keys, self.scores, strict=True))
@@ -95,7 +97,7 @@ class StoredResults(ResultList):
                 title=excerpt.title,
                 snippet=excerpt.snippet,
                 heading=excerpt.heading,
-                page=passage.page,
+                page=each.passage.page,
                 url=row.url or links.get(row.key, ""),
                 download=downloads.get(row.key, ""),
                 date=row.date,
@@ -107,7 +109,7 @@ class StoredResults(ResultList):
                 # Lazily, or a command would import every view.
                 address=reverse_lazy("document", args=[self._collection.name, row.key]),
             )
-            for row, passage, excerpt, values in zip(rows, passages, excerpts, fields, strict=True)
+            for row, each, excerpt, values in zip(rows, found, excerpts, fields, strict=True)
         ]
 
     def evidence(self, leads: Leads, options: Options) -> Evidence:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from searchui.index.engine import Hits, NoIndexError, Order, Tally, TermOrder
 from searchui.index.fields import Field
+from searchui.index.kept import Found
 from searchui.index.opensearch.cluster import (
     SEARCH_SECONDS,
     Cluster,
@@ -15,8 +16,8 @@ from searchui.index.opensearch.cluster import (
 )
 from searchui.index.opensearch.queries import matching, scored_phrases, scoring
 from searchui.index.opensearch.schema import CommitRecord
-from searchui.index.outline import Passage
 from searchui.index.passages import Targets
+from searchui.index.profile import Stems
 from searchui.index.tree import All, AnyOf, Phrase, Query, idf, starting_with
 from searchui.operations.outages import StoreDown
 
@@ -137,7 +138,9 @@ class ClusterReader:
         entries = (entry for found in answer["suggest"].values() for entry in found)
         return {option["text"] for entry in entries for option in entry["options"]}
 
-    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
+    def passages(
+        self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None = None
+    ) -> dict[int, Found]:
         """OpenSearch does not tell where a document's matches stand, so none are kept."""
         return {}
 

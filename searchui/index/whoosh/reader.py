@@ -8,11 +8,15 @@ import numpy as np
 from searchui.index.batch import NO_DATE, spread
 from searchui.index.engine import Hits, Order, Tally, TermOrder
 from searchui.index.fields import Field
-from searchui.index.outline import Passage
+from searchui.index.kept import Found
 from searchui.index.passages import Targets
+from searchui.index.profile import Stems
 from searchui.index.tree import All, AnyOf, Fixed, Keys, Phrase, Query, Range, idf, starting_with
 from searchui.index.whoosh.slips import terms_like
 from searchui.index.whoosh.snapshot import Snapshot
+
+# With more phrases than this to mark, as a prefix has, it is quicker to read the passages.
+MOST_MARKED = 16
 
 
 class SnapshotReader:
@@ -64,8 +68,11 @@ class SnapshotReader:
     def terms_like(self, field: Field, word: str, start: str = "") -> set[str]:
         return terms_like(self._snapshot, field, word, start)
 
-    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
-        return self._snapshot.passages(keys, targets)
+    def passages(
+        self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None = None
+    ) -> dict[int, Found]:
+        is_few = marked is not None and len(marked) <= MOST_MARKED
+        return self._snapshot.passages(keys, targets, marked if is_few else None)
 
     def _matches(self, query: Query) -> np.ndarray:
         if isinstance(query, All):

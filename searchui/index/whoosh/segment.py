@@ -33,7 +33,8 @@ class SegmentFile:
             for field in Field
         }
         kept = [arrays[part] for part in arrays if part.startswith("passages.")]
-        self.passages = KeptPassages(*kept) if kept else no_passages(len(self.keys))
+        is_whole = len(kept) == len(KeptPassages._fields)
+        self.passages = KeptPassages(*kept) if is_whole else no_passages(len(self.keys))
 
 
 def write_segment(

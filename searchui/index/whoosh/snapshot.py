@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from searchui.index.fields import Field
-from searchui.index.outline import Passage
-from searchui.index.passages import PassageSpans, Targets, best_rows
+from searchui.index.kept import Found
+from searchui.index.passages import Targets
+from searchui.index.profile import Stems
 from searchui.index.tree import K1, B
 from searchui.index.whoosh.commits import Commit
+from searchui.index.whoosh.excerpts import find_passages
 from searchui.index.whoosh.postings import Postings, distinct, encode
 
 
@@ -106,22 +108,18 @@ class Snapshot:
         rows = held[:-1].searchsorted(wanted)
         return np.sort(documents[rows[held[rows] == wanted]])
 
-    def passages(self, keys: Sequence[int], targets: Targets) -> dict[int, Passage]:
-        """Return the best passage of each of these documents that has several."""
-        phrases = [(list(map(encode, stems)), weight) for stems, weight in targets.items()]
+    def passages(
+        self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None
+    ) -> dict[int, Found]:
+        """Do as `Reader.passages`."""
         documents = self.documents_of(keys)
-        found: dict[int, Passage] = {}
         cuts = documents.searchsorted(self._bases).tolist()
+        found: dict[int, Found] = {}
         for file, base, first, end in zip(self._files, self._bases, cuts, cuts[1:], strict=False):
-            own, kept, text = documents[first:end] - base, file.passages, file.fields[Field.TEXT]
-            own = own[kept.bounds[own] < kept.bounds[own + 1]]
-            if len(own):
-                rows = kept.bounds[own], kept.bounds[own + 1]
-                places = text.starts[own], text.starts[own + 1]
-                layout = PassageSpans(*rows, *places, kept.places, kept.bodies, kept.worths)
-                matches = ((text.beginnings(phrase), weight) for phrase, weight in phrases)
-                best = best_rows(layout, (match for match in matches if len(match[0])))
-                found.update(zip(file.keys[own].tolist(), kept.read(best), strict=True))
+            if first < end and len(file.passages.places):
+                own = documents[first:end] - base
+                passages = find_passages(file, own, targets, marked)
+                found.update(zip(file.keys[own].tolist(), passages, strict=True))
         return found
 
     @cached_property

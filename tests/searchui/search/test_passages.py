@@ -30,7 +30,7 @@ MANUAL = (
 def either_way(request, monkeypatch):
     """An engine may keep passages, and otherwise the texts are read."""
     if request.param == "read":
-        monkeypatch.setattr(Matches, "kept_passages", lambda self, keys: {})
+        monkeypatch.setattr(Matches, "kept_passages", lambda *_: {})
 
 
 def results(collection, text, limit=200):
@@ -66,14 +66,19 @@ def test_the_index_and_the_text_give_the_same_passages(load, monkeypatch):
     pieces = ["fox ", "red ", "e-mail ", "hen. ", "Ōx ", "\n\n# Red\n\n", "\n\f\n", *[FILLER] * 2]
     for batch in range(5):  # enough segments for a merge
         texts = ["".join(chance.choices(pieces, k=40)).strip() for _ in range(6)]
-        collection = load([{"id": f"d{batch * 4 + n}", "text": t} for n, t in enumerate(texts)])
+        collection = load(
+            [{"id": f"d{batch * 4 + n}", "title": t[:30], "text": t} for n, t in enumerate(texts)]
+        )
 
     def shown():
-        queries = ("fox", "red fox", '"red hen"', "ox OR hen", "")
-        return [[(r.heading, r.page, r.snippet) for r in results(collection, q)] for q in queries]
+        queries = ("fox", "red fox", '"red hen"', "ox OR hen", "email", "")
+        return [
+            [(r.title, r.heading, r.page, r.snippet) for r in results(collection, q)]
+            for q in queries
+        ]
 
     kept = shown()
-    monkeypatch.setattr(Matches, "kept_passages", lambda self, keys: {})
+    monkeypatch.setattr(Matches, "kept_passages", lambda *_: {})
     assert shown() == kept
 
 

@@ -1,0 +1,104 @@
+"""Choose documents' best passages and find their matches, by the places in the postings."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.text.kernels import kernel
+from searchui.index.fields import Field
+from searchui.index.kept import Found
+from searchui.index.matches import Match, as_match
+from searchui.index.outline import PASSAGE_LENGTH
+from searchui.index.passages import PassageSpans, Targets, best_rows
+from searchui.index.profile import Stems
+from searchui.index.whoosh.postings import Postings, encode
+from searchui.index.whoosh.segment import SegmentFile
+from searchui.index.words import EXTENT_BITS, EXTENT_MASK
+
+
+class Stretches(NamedTuple):
+    """For each of some documents, the places of a field from `lows[i]` up to `highs[i]`."""
+
+    lows: np.ndarray
+    highs: np.ndarray
+    shifts: np.ndarray  # from a place to its row of the extents
+    offsets: np.ndarray  # in characters, of the text that matches are counted from
+
+
+def find_passages(
+    file: SegmentFile, documents: np.ndarray, targets: Targets, marked: Sequence[Stems] | None
+) -> list[Found]:
+    """Return the best passage of each of a segment's documents, and the matches of `marked`."""
+    kept, title, text = file.passages, file.fields[Field.TITLE], file.fields[Field.TEXT]
+    places_in_text = cache(partial(_beginnings, text))
+    firsts, ends = kept.bounds[documents], kept.bounds[documents + 1]
+    origins, limits = text.starts[documents], text.starts[documents + 1]
+    spans = PassageSpans(firsts, ends, origins, limits, kept.places, kept.bodies, kept.worths)
+    rows = best_rows(spans, ((places_in_text(stems), weight) for stems, weight in targets.items()))
+    passages = kept.read(rows)
+    if marked is None:
+        return list(map(Found, passages))
+
+    # A document's extents end with those of its text, and each field skips a place after it.
+    highs = np.where(rows + 1 < ends, origins + kept.places.take(rows + 1, mode="clip"), limits)
+    shifts = kept.extent_bounds[documents + 1] - (limits - 1)
+    bodies = Stretches(origins + kept.bodies[rows], highs, shifts, kept.offsets[rows])
+    lows = title.starts[documents]
+    shifts = kept.extent_bounds[documents] - lows
+    titles = Stretches(lows, title.starts[documents + 1], shifts, np.zeros_like(lows))
+    found = [
+        _matches_within(stretches, kept.extents, places_of(stems), len(stems), target, field)
+        for field, (stretches, places_of) in enumerate(
+            [(titles, partial(_beginnings, title)), (bodies, places_in_text)]
+        )
+        for target, stems in enumerate(marked)
+    ]
+    size = len(documents)
+    matches = _by_stretch(found, 2 * size)
+    return list(map(Found, passages, matches[:size], matches[size:]))
+
+
+def _beginnings(postings: Postings, stems: Stems) -> np.ndarray:
+    places = postings.beginnings(list(map(encode, stems))).view()
+    places.flags.writeable = False  # as those of one word are, which spares a second compilation
+    return places
+
+
+def _by_stretch(found: list[np.ndarray], size: int) -> list[list[Match]]:
+    if not found:
+        return [[] for _ in range(size)]
+    owners, starts, ends, targets = rows = np.concatenate(found, axis=1)
+    rows = rows[:, np.lexsort((targets, -ends, starts, owners))]
+    matches = list(map(as_match, zip(*rows[1:].tolist(), strict=True)))
+    return [matches[a:b] for a, b in pairwise(rows[0].searchsorted(np.arange(size + 1)).tolist())]
+
+
+@kernel
+def _matches_within(
+    stretches: Stretches,
+    extents: np.ndarray,
+    places: np.ndarray,
+    size: int,
+    target: int,
+    field: int,
+) -> np.ndarray:
+    """Return a column for each match of a phrase of `size` terms: its stretch, and then a Match.
+
+    The stretches of the second `field` are numbered after those of the first.
+    """
+    firsts, ends = np.searchsorted(places, stretches.lows), np.searchsorted(places, stretches.highs)
+    found, count = np.empty((4, max((ends - firsts).sum(), 0)), np.int64), 0
+    for stretch in range(len(firsts)):
+        for at in range(firsts[stretch], ends[stretch]):
+            row = places[at] + stretches.shifts[stretch]
+            first, last = np.int64(extents[row]), np.int64(extents[row + size - 1])
+            start = (first - stretches.offsets[stretch]) & EXTENT_MASK
+            end = start + ((last - first) & EXTENT_MASK) + (last >> EXTENT_BITS)
+            if not field or start < PASSAGE_LENGTH:  # an alias may stand after its own passage
+                found[0, count], found[1, count] = field * len(firsts) + stretch, start
+                found[2, count], found[3, count] = end, target
+                count += 1
+    return found[:, :count]
