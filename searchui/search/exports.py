@@ -25,13 +25,19 @@ class Export(NamedTuple):
     entries: Iterable[Entry]
 
 
-def entries(selection: Selection) -> list[Entry]:
-    """Return the chosen results as the page has them, each with its category."""
+def entries(selection: Selection, suffix: str = "") -> list[Entry]:
+    """Return the chosen results as the page has them, each with its category.
+
+    For RIS they also have their "text", since a citation needs its whole abstract.
+    """
     results = answers.read(selection.answer, selection.positions, selection.phrases)
+    keys = [result.key for result in results.values()] if suffix == "ris" else []
+    texts = selection.answer.found.texts(keys, ris.LONGEST_ABSTRACT + 1) if keys else {}
     return [
         categories(selection.homes[at])
         | result.as_json()
         | {"date": iso_date(result.date, result.date_precision)}
+        | ({"text": texts[result.key]} if result.key in texts else {})
         for at, result in results.items()
     ]
 
@@ -62,8 +68,8 @@ def _table(export: Export) -> Iterator[Row]:
 def _ris(export: Export) -> Iterator[str]:
     """Categories and topics become keywords."""
     groups = [name for name in export.columns if name in (*TOPIC_COLUMNS, *CATEGORY_COLUMNS)]
-    body = "text" if "text" in export.columns else "snippet"
     for entry in export.entries:
+        body = "text" if "text" in entry else "snippet"
         parts = (entry[name] for name in ("id", "title", body, "url", "date", "fields"))
         yield ris.record(*parts, keywords=[entry[name] for name in groups])  # type: ignore[misc]
 

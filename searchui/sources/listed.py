@@ -33,6 +33,9 @@ class ListedResults(ResultList):
         analysis = analyze(documents, self._language, MAX_WORDS)
         return Leads(list(keys), list(map(period_of, records)), analysis)
 
+    def texts(self, keys: Sequence[int], length: int) -> dict[int, str]:
+        return {key: self._records[key].text[:length] for key in keys}
+
     def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
         records = [self._records[key] for key in keys]
         titles, texts = [record.title for record in records], [record.text for record in records]

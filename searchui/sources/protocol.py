@@ -121,6 +121,10 @@ class ResultList(Protocol):
     def read(self, keys: Sequence[int], phrases: Sequence[str] = ()) -> list[Result]:
         """Return results in order, with the query's words and `phrases` marked."""
 
+    def texts(self, keys: Sequence[int], length: int) -> dict[int, str]:
+        """Return the start of each one's text, if the source has more of it than a snippet."""
+        return {}
+
     def evidence(self, leads: Leads, options: Options) -> Evidence:
         """Return what the source knows of these results beyond their words."""
         return {"options": options}

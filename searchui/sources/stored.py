@@ -112,6 +112,9 @@ class StoredResults(ResultList):
             for row, each, excerpt, values in zip(rows, found, excerpts, fields, strict=True)
         ]
 
+    def texts(self, keys: Sequence[int], length: int) -> dict[int, str]:
+        return {row.key: row.text for row in read_rows(self._collection, keys, text_length=length)}
+
     def evidence(self, leads: Leads, options: Options) -> Evidence:
         # A stored vector is of the opening, and says little of a passage far from that.
         keys = [NO_KEY if key in leads.far else key for key in leads.keys]

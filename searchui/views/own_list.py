@@ -90,8 +90,9 @@ def categorise(request: HttpRequest) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             selection = choose(ask(source, Question(form.cleaned_data["query"])), Choice())
-            entries, folders = exports.entries(selection), selection.folders.top
-            if suffix := request.POST.get("export"):
+            suffix = request.POST.get("export", "")
+            entries, folders = exports.entries(selection, suffix), selection.folders.top
+            if suffix:
                 return exported(entries, "categories", suffix)
             context["source"] = source
             context["treemap"] = draw("treemap.jinja", tiles=treemap.layout(folders))

@@ -75,7 +75,7 @@ def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     if suffix == "svg":
         picture = draw("treemap.jinja", tiles=explorer.tiles(), standalone=True)
         return attachment(HttpResponse(picture, "image/svg+xml"), f"{filename}.svg")
-    return exported(exports.entries(explorer.selection), filename, suffix)
+    return exported(exports.entries(explorer.selection, suffix), filename, suffix)
 
 
 @require_safe

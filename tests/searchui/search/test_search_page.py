@@ -244,3 +244,9 @@ def test_any_address_gives_a_page_or_a_plain_message(client, mercury, parameters
     response = client.get(PAGE, parameters)
     assert response.status_code == 200 or 'id="problem"' in response.text
     assert response.status_code in (200, 400)
+
+
+def test_ris_has_the_whole_abstract(client, load):
+    abstract = "The river rose. " * 100 + "Then it fell."
+    load([{"id": "1", "title": "Floods", "text": abstract}], "mercury")
+    assert f"AB  - {abstract}\r\n" in client.get(f"{PAGE}results.ris", {"q": "floods"}).text
