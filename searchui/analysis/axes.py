@@ -166,10 +166,7 @@ def _by_number(variable: Variable, most: int) -> tuple[list[Column], np.ndarray]
     distinct = starts = np.unique(amounts[is_used])
     if len(distinct) > most:
         steps = np.linspace(0, 1, min(RANGES, most) + 1)
-        weights = variable.counts[is_used]
-        ends = np.unique(
-            np.quantile(amounts[is_used], steps, weights=weights, method="inverted_cdf")
-        )
+        ends = np.unique(periods.quantiles(amounts[is_used], variable.counts[is_used], steps))
         scales = 10 ** np.floor(np.log10(np.diff(ends)[:-1]))
         rounded = np.round(ends[1:-1] / scales) * scales
         firsts = np.searchsorted(distinct, rounded).clip(max=len(distinct) - 1)

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -58,6 +58,11 @@ def as_filter(number: int, unit: Unit) -> str:
     return f"{written(start)}..{written(start + 6)}" if unit == "week" else written(start, unit)
 
 
+def quantiles(values: np.ndarray, counts: np.ndarray, shares: Any) -> np.ndarray:
+    """Return the values that these shares of the documents do not exceed."""
+    return np.quantile(values, shares, weights=counts, method="inverted_cdf")
+
+
 class Dates(NamedTuple):
     """Different dates. One that is known only to the year or month lasts from `first` to `last`."""
 
@@ -77,7 +82,7 @@ class Dates(NamedTuple):
     def span(self) -> tuple[int, int]:
         """Return the first and last day, without strays such as 1900-01-01 for "unknown"."""
         days, counts = self.first[self.counts > 0], self.counts[self.counts > 0]
-        low, high = np.quantile(days, [_TAIL, 1 - _TAIL], weights=counts, method="inverted_cdf")
+        low, high = quantiles(days, counts, [_TAIL, 1 - _TAIL])
         reach = 2 * max(high - low, 366)
         kept = days[(low - reach <= days) & (days <= high + reach)]
         return int(kept.min()), int(kept.max())

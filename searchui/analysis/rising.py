@@ -3,7 +3,8 @@
 Of a group's documents, the number on one side is binomial if the side makes no difference. The
 exact lower confidence limit of that proportion (Clopper and Pearson, 1934) gives a lower limit of
 the ratio of the group's two shares. A group stands out if that is above 1, and the higher, the
-clearer. The confidence is divided among all the groups and sides that are tried (Bonferroni).
+clearer. The chance of a false alarm is divided among all that is tried (Bonferroni): equally among
+the sides and the levels of the tree, so that many small groups do not drown the few large ones.
 """
 
 import datetime
@@ -16,12 +17,12 @@ from scipy.special import betaincinv
 
 from searchui.analysis import periods
 from searchui.analysis.axes import Column, Layout, Variable, axis_of, sides
-from searchui.analysis.periods import Unit
+from searchui.analysis.periods import Unit, quantiles
 from searchui.analysis.scopes import Group, Scope
 from searchui.search.spreadsheets import Row
 
-# At most this often does anything at all stand out by chance.
-FALSE_ALARMS = 0.02
+# At most this often does anything at all stand out by chance. The bound is far from tight.
+FALSE_ALARMS = 0.05
 # In a large collection a slight difference can be certain, and still not worth a look.
 LEAST_RATIO = 1.5
 LEAST_DOCUMENTS = 5
@@ -29,11 +30,15 @@ LEAST_DOCUMENTS = 5
 WINDOWS: dict[Unit, tuple[int, ...]] = {
     "day": (1, 3),
     "week": (1, 2),
-    "month": (1, 2, 3, 6),
+    "month": (1, 2, 3, 6, 12),
     "year": (1, 2, 3, 5, 10),
 }
 # It covers no more than this share of the whole time.
 LONGEST_WINDOW = 1 / 3
+# A burst that is over is no rise: the period's later half must keep this much of its share.
+LASTING = 0.5
+# A part is listed beside its whole only if it is this many times as clear.
+OWN_RISE = 2
 
 
 class Side(NamedTuple):
@@ -44,6 +49,7 @@ class Side(NamedTuple):
     outside: np.ndarray
     since: datetime.date | None = None
     unit: Unit | None = None
+    later_half: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,7 @@ class Finding:
     group: Group
     side: Side
     least_ratio: float
+    chance: float  # that the true ratio is below that
     count: int  # of the group's documents on the side
     total: int  # of all documents there
     other_count: int
@@ -87,20 +94,23 @@ def rising(scope: Scope, variable: Variable, layout: Layout) -> list[Finding]:
     groups = [group for group in scope if not group.is_remainder]
     if not (tried and groups):
         return []
-    members, chance = scope.members(groups), FALSE_ALARMS / (len(groups) * len(tried))
+    members, levels = scope.members(groups), np.array([len(group.above) for group in groups])
+    chances = FALSE_ALARMS / (len(tried) * (levels.max() + 1) * np.bincount(levels)[levels])
     found = []
     for side in tried:
         counts, others = members @ side.inside, members @ side.outside
         total, other_total = int(side.inside.sum()), int(side.outside.sum())
-        limits = _least_ratios(counts, total, others, other_total, chance)
+        limits = _least_ratios(counts, total, others, other_total, chances)
+        if (later := side.later_half) is not None:
+            limits *= (members @ later) * total >= LASTING * counts * int(later.sum())
         for at in np.flatnonzero(limits > 1):
             figures = int(counts[at]), total, int(others[at]), other_total
-            found.append(Finding(groups[at], side, limits[at], *figures))
+            found.append(Finding(groups[at], side, limits[at], chances[at], *figures))
     listed: list[Finding] = []
     for finding in sorted(found, key=lambda each: -each.least_ratio):
         rivals = [each.group for each in listed if is_time or each.side is finding.side]
-        if _says_more(finding, rivals, chance):
-            listed.append(finding)
+        if _says_more(finding, rivals):
+            listed = [*(each for each in listed if not _goes_along(each, finding)), finding]
     return listed
 
 
@@ -117,16 +127,16 @@ def as_table(findings: list[Finding], scope: Scope, field: str) -> Iterator[Row]
 
 
 def _least_ratios(
-    counts: np.ndarray, total: int, others: np.ndarray, other_total: int, chance: float
+    counts: np.ndarray, total: int, others: np.ndarray, other_total: int, chances: np.ndarray
 ) -> np.ndarray:
     """Return each lower limit, or 0 where the difference is too small to matter."""
     matters = (counts >= LEAST_DOCUMENTS) & (counts * other_total >= LEAST_RATIO * others * total)
     proportions = np.zeros(len(counts))
-    proportions[matters] = betaincinv(counts[matters], others[matters] + 1, chance)
+    proportions[matters] = betaincinv(counts[matters], others[matters] + 1, chances[matters])
     return proportions / (1 - proportions) * other_total / max(total, 1)
 
 
-def _says_more(finding: Finding, listed: list[Group], chance: float) -> bool:
+def _says_more(finding: Finding, listed: list[Group]) -> bool:
     """A part of a listed group says nothing new, nor does a whole that only has listed parts."""
     group, side = finding.group, finding.side
     if any(other is group or other in group.above for other in listed):
@@ -136,7 +146,13 @@ def _says_more(finding: Finding, listed: list[Group], chance: float) -> bool:
         return True
     rest = group.rows[~np.isin(group.rows, np.concatenate(parts))]
     counts, others = (marks[rest].sum(keepdims=True) for marks in (side.inside, side.outside))
+    chance = np.array([finding.chance])
     return bool(_least_ratios(counts, finding.total, others, finding.other_total, chance)[0] > 1)
+
+
+def _goes_along(part: Finding, whole: Finding) -> bool:
+    is_inside = whole.group in part.group.above and part.side is whole.side
+    return is_inside and part.least_ratio < OWN_RISE * whole.least_ratio
 
 
 def _periods(variable: Variable, since: datetime.date | None) -> Iterator[Side]:
@@ -153,10 +169,16 @@ def _periods(variable: Variable, since: datetime.date | None) -> Iterator[Side]:
         lengths = [length for length in WINDOWS[unit] if length <= longest]
         starts |= {periods.first_day(latest - length + 1, unit): unit for length in lengths}
     for day, named_in in starts.items():
-        before, after = map(variable.holders, sides(dates, day))
+        is_before, is_after = sides(dates, day)
+        before, after, later = variable.holders(is_before), variable.holders(is_after), None
+        if not since and is_after.any():
+            middle = quantiles(dates.first, dates.counts * is_after, 0.5)
+            later = variable.holders(is_after & (dates.first >= middle))
         start = periods.written(day)
         column = Column(f"{start}..", f"since {periods.written(day, named_in or 'day')}")
-        yield Side(column, after, before & ~after, datetime.date.fromisoformat(start), named_in)
+        yield Side(
+            column, after, before & ~after, datetime.date.fromisoformat(start), named_in, later
+        )
 
 
 def _values(variable: Variable, layout: Layout) -> Iterator[Side]:

@@ -1,7 +1,9 @@
 """A comparison and its findings, in the shapes that their templates want."""
 
 import calendar
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -22,6 +24,7 @@ SHADES = 8  # in static/analysis.css
 FEW_DOCUMENTS = 10
 TREND_PERIODS = 48  # beside a finding
 MOST_FINDINGS = 30
+MOST_A_VALUE = 4  # findings, so that one value does not crowd out the others
 _WIDTH, _HEIGHT = 100, 24  # of a trend line's view box
 
 
@@ -101,7 +104,7 @@ def cards_of(inquiry: Inquiry, findings: list[Finding]) -> list[Card]:
     layout = inquiry.layout._replace(since=None, most_periods=TREND_PERIODS)
     units = {finding.side.unit for finding in findings if finding.side.since}
     timelines = {unit: axis_of(variable, layout._replace(unit=unit)) for unit in units}
-    for finding in findings[:MOST_FINDINGS]:
+    for finding in islice(_varied(findings), MOST_FINDINGS):
         group, side = finding.group, finding.side
         cell = {"row": group.id, "column": side.column.value, "since": side.since}
         address = inquiry.link("compared", by=variable.field, **cell)
@@ -133,6 +136,14 @@ def percent(share: float) -> str:
     ('<1%', '13%', '0%')
     """
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _varied(findings: list[Finding]) -> Iterator[Finding]:
+    seen = Counter[str]()
+    for finding in findings:
+        seen[value := finding.side.column.value] += 1
+        if finding.side.since or seen[value] <= MOST_A_VALUE:
+            yield finding
 
 
 def _line(values: np.ndarray, is_drawn: np.ndarray) -> str:

@@ -53,6 +53,21 @@ def test_a_subject_of_the_last_month_only_is_first(years):
     assert [each.group.id for each in found] == [23, 9]  # and not their parents
 
 
+def test_a_burst_that_is_over_is_no_rise():
+    leaves, dates = background(np.random.default_rng(0), 30)
+    leaves[leaves == 59] = 58
+    leaves[dates.astype("M8[Y]") == np.datetime64("2015")] = 59
+    assert findings(leaves, dates) == []
+
+
+def test_a_topic_that_rises_as_a_whole_is_listed_once():
+    chance = np.random.default_rng(0)
+    leaves, dates = background(chance, 4, 6000)
+    is_new = (dates >= np.datetime64("2024-01-01")) & (chance.random(6000) < 0.3)
+    leaves[is_new] = chance.integers(40, 44, is_new.sum())
+    assert [each.group.id for each in findings(leaves, dates)] == ["top 10"]
+
+
 def test_more_documents_of_every_kind_are_no_rise():
     chance = np.random.default_rng(0)
     leaves, dates = background(chance, 4)
