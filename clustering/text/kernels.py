@@ -22,9 +22,8 @@ def kernel(function: Callable[..., Any], *, fastmath: bool = True) -> Any:
     imported = repr([*_compiled_in(function)])
     function.__qualname__ += f"_{zlib.crc32(imported.encode()):08x}"
     # NumPy's error model never raises, which lets the compiler drop most reference counting.
-    compiled = njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
-    if is_jitted(compiled):  # unless NUMBA_DISABLE_JIT is set
-        compiled._cache = cache_for(function)
+    compiled: Any = njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    compiled._cache = cache_for(function)  # what `cache=True` sets, but it never fails
     return compiled
 
 

@@ -13,6 +13,7 @@ WRITES_BETWEEN_COUNTS = 20
 
 class FileCache(FileBasedCache):
     _dir: str
+    default_timeout: float
 
     def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
         """A damaged entry is a missing one, and the next `set` replaces it."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 import numpy as np
+from django.utils.functional import Promise
 
 from clustering import Options, Vocabulary
 from clustering.text import Analysis
@@ -54,7 +55,7 @@ class Result(NamedTuple):
     date: datetime.date | None
     fields: dict[str, Any]
     score: float
-    address: str = ""  # of its page on this site, if it has one
+    address: str | Promise = ""  # of its page on this site, if it has one
     date_precision: str = "day"
     download: str = ""  # the address of its file on this site, if readers may have that
     heading: Marked = NO_TEXT  # of the snippet's passage
