@@ -11,7 +11,7 @@ from clustering.graph.majorclust import renumber
 from clustering.graph.sparse_majorclust import between, membership, sparse_majorclust
 from clustering.topics.sample import Sample
 
-MIN_TOP, MAX_TOP = 8, 25
+MIN_TOP, MAX_TOP = 8, 24
 SURPLUS = 1.25  # times as many groups are found as the top level keeps
 MIN_SIZE = 5  # documents
 CRUMB = 0.2  # of the mean size that a level aims at
@@ -19,6 +19,7 @@ CATCH_ALL = 0.2  # of the documents, in one top topic
 BRANCHING = 4, 3  # how many times more topics the second level has, and then the third
 SMALL_LEAF = 15  # no level aims at a smaller mean size
 NEAR_ENOUGH = 1.1  # times the number of groups aimed at
+CHANCE_TIES = 0.02  # the share of a group's ties that any other may have
 _TRIES = 6
 _GROWTH = 0.7  # the number of groups grows about as this power of the resolution
 _GROUPS_AT_ONE = 17  # about so many are found at a resolution of 1
@@ -134,19 +135,24 @@ def _listed(part: Part, groups: np.ndarray) -> list[np.ndarray]:
 def _merge_nearest(
     sample: Sample, groups: list[np.ndarray], count: int, most: float
 ) -> list[np.ndarray]:
-    """Merge the two of nearest centres, small ones sooner, until `count` groups are left."""
-    groups, sums = groups.copy(), [sample.points[group].sum(axis=0) for group in groups]
-    while len(groups) > count:
-        centres, sizes = unit(np.array(sums)), np.array([len(group) for group in groups])
-        costs = (1 - centres @ centres.T) * np.sqrt(np.minimum.outer(sizes, sizes))
-        costs[np.add.outer(sizes, sizes) > most] += sizes.sum()
+    """Merge two groups at a time: of near centres, with many ties, and small ones sooner."""
+    homes = np.full(len(sample), -1)
+    for number, group in enumerate(groups):
+        homes[group] = number
+    members = membership(homes)
+    sums, sizes = members @ sample.points, members.sum(axis=1)
+    ties = (members @ sample.graph @ members.T).toarray()
+    while len(sizes) > count:
+        volumes = ties.sum(axis=1)
+        shared = ties / np.minimum.outer(volumes, volumes) + CHANCE_TIES
+        costs = (1 - unit(sums) @ unit(sums).T) * np.cbrt(np.minimum.outer(sizes, sizes))
+        costs = costs / np.sqrt(shared) + sizes.sum() * (np.add.outer(sizes, sizes) > most)
         costs[np.tril_indices(len(costs))] = np.inf
         kept, gone = divmod(int(costs.argmin()), len(costs))
-        groups[kept], sums[kept] = (
-            np.union1d(groups[kept], groups.pop(gone)),
-            sums[kept] + sums.pop(gone),
-        )
-    return sorted(groups, key=len, reverse=True)
+        numbers = np.insert(np.arange(len(sizes) - 1), gone, kept)
+        step, homes = membership(numbers), np.append(numbers, -1)[homes]
+        sums, sizes, ties = step @ sums, step @ sizes, step @ (step @ ties).T
+    return sorted((np.flatnonzero(homes == g) for g in range(len(sizes))), key=len, reverse=True)
 
 
 def _absorb_crumbs(part: Part, groups: np.ndarray, least: float) -> np.ndarray:

@@ -58,7 +58,7 @@ def _by_meaning(sample: Sample, options: Options) -> MeaningLabeller | None:
     content, book = sample.content, sample.vocabulary.phrasebook
     if sample.vectors is None or not (book and book.texts):
         return None
-    vectors = sample.vectors[content.positions]
+    vectors = sample.values[content.positions]
     cells = np.unique(find_cells(sample)[content.positions], return_inverse=True)[1]
     rows = [np.flatnonzero(cells == cell) for cell in range(cells.max() + 1)]
     plain = MeaningLabeller(content, vectors, book, Options(), weights=WEIGHTS)

@@ -57,7 +57,7 @@ class Sample:
     @cached_property
     def points(self) -> np.ndarray:
         """(documents, dimensions) centred unit vectors: the model's, or else of concepts."""
-        return _centred(self._values, self._mean)
+        return _centred(self.values, self._mean)
 
     def project(self, analysis: Analysis, vectors: np.ndarray | None = None) -> np.ndarray:
         """Return the points of other documents. One that shares nothing gets zeros."""
@@ -65,7 +65,9 @@ class Sample:
             return _centred(self.vocabulary.concepts.place(analysis), self._mean)
         if vectors is None:
             raise ValueError("The sample has vectors, so these documents need theirs.")
-        return _centred(checked_vectors(vectors, len(analysis)), self._mean)
+        return _centred(
+            self.vocabulary.discount(checked_vectors(vectors, len(analysis))), self._mean
+        )
 
     def nearest_to(self, analysis: Analysis, points: np.ndarray) -> Neighbours:
         """Return the sample's nearest to other documents, as `neighbours` has them for its own."""
@@ -118,15 +120,16 @@ class Sample:
         return csr_array(self._words.T)
 
     @cached_property
-    def _values(self) -> np.ndarray:
-        return (
-            self.vocabulary.concepts.place(self.analysis) if self.vectors is None else self.vectors
-        )
+    def values(self) -> np.ndarray:
+        """The points before centring. A product's name or a handle is discounted from them."""
+        if self.vectors is None:
+            return self.vocabulary.concepts.place(self.analysis)
+        return self.vocabulary.discount(self.vectors)
 
     @cached_property
     def _mean(self) -> np.ndarray:
         # The 1 keeps a sample of copies from having no direction at all.
-        return self._values.sum(axis=0) / np.float32(self._values.any(axis=1).sum() + 1)
+        return self.values.sum(axis=0) / np.float32(self.values.any(axis=1).sum() + 1)
 
 
 def prepare(
