@@ -93,6 +93,11 @@ class Collection(models.Model):
         self.refresh_from_db(fields=["revision"])
 
     @property
+    def is_outside(self) -> bool:
+        """Whether its results come from elsewhere. Then it stores no documents."""
+        return not self.size and hasattr(self, "connection")
+
+    @property
     def needs_purge(self) -> bool:
         return self.erased > self.purged
 

@@ -15,6 +15,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         LOAD = "load", "Loading documents"
         DEMO = "demo", "Loading the demo"
+        KEEP = "keep", "Keeping results"  # of an outside search
         UPDATE = "update", "Studying the documents"  # every stage that is stale
         INDEX = "index", "Updating the index"  # only the stages that searches need
         # The API's other names for an update.
