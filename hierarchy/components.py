@@ -6,14 +6,13 @@ import numpy as np
 
 from clustering.embeddings import unit
 from hierarchy.concepts import coverages, decompose, nearest_concepts, refine_axes, validity_ranks
-from hierarchy.correlation import Similarity, checked, likeness, pearson
+from hierarchy.correlation import Similarity, checked, pearson
 from hierarchy.passages import Passages
 
 LEADING_AXES = 300
 _SUBJECT_AXES = 100  # later ones tell the terms of one subject apart
 _CLOSEST = 3
 _MIN_PASSAGES = 4  # of a term, for its company to be more than chance
-_COMMON = 300
 _ROWS = 1024
 
 
@@ -53,19 +52,10 @@ class Components:
         never = np.full(len(self.leading) - self.size, self.leading.shape[1] + 1)
         return self._coverage(pairs, np.r_[self.ranks, never]) > 0
 
-    def agreement(self, term: np.ndarray, concept: np.ndarray) -> np.ndarray:
-        """Return the cosine of each pair's subjects, or NaN if a term could not be placed."""
-        subjects = unit(self.leading[:, :_SUBJECT_AXES])
-        subjects[~subjects.any(axis=1)] = np.nan
-        return np.einsum("ij,ij->i", subjects[term], subjects[concept])
-
     @cached_property
-    def focus(self) -> np.ndarray:
-        """How well each term keeps to one subject, where 1 is usual for a common term."""
-        holds = self.passages.inside.sign()
-        alike = likeness(holds, self.leading[: self.size, :_SUBJECT_AXES])
-        alike /= max(np.median(alike[:_COMMON]), 1e-3)
-        return np.pad(alike, (0, len(self.leading) - self.size), constant_values=1)
+    def subjects(self) -> np.ndarray:
+        """Each term's direction on the first axes, or zeros if it could not be placed."""
+        return unit(self.leading[:, :_SUBJECT_AXES])
 
     @cached_property
     def _all_ranks(self) -> np.ndarray:

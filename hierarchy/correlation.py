@@ -6,6 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from clustering.embeddings import unit
+from clustering.vocabulary.concepts import standardize
+from clustering.vocabulary.word_vectors import idf
 
 PASSAGE_TERMS = 25
 _AXES_AT_ONCE = 64  # each takes a number for every passage
@@ -42,23 +44,6 @@ def values_at(matrix: sparse.csr_array, row: np.ndarray, column: np.ndarray) -> 
     return matrix[row, column] if len(row) else np.zeros(0, np.float32)
 
 
-def standardize(
-    counts: sparse.csr_array, damping: float = 0
-) -> tuple[sparse.csr_array, np.ndarray]:
-    """Return Z and m such that the columns' correlations are ZᵀZ - mmᵀ. Z stays sparse.
-
-    `damping` is added to each column's sum of squares, which weakens those of rare terms.
-    """
-    rows, columns = counts.shape
-    values = counts.data.astype(np.float64)
-    sums = np.bincount(counts.indices, values, columns)
-    scatter = np.bincount(counts.indices, values**2, columns) - sums**2 / rows + damping
-    scale = np.divide(1, np.sqrt(np.abs(scatter)), np.zeros(columns), where=scatter > 1e-9)
-    scaled = (values * scale[counts.indices]).astype(np.float32)
-    offset = (sums * scale / np.sqrt(rows)).astype(np.float32)
-    return sparse.csr_array((scaled, counts.indices, counts.indptr), counts.shape), offset
-
-
 def pearson(counts: sparse.csr_array) -> np.ndarray:
     """Return the correlation matrix of the columns. A constant column correlates with nothing."""
     scaled, offset = standardize(counts)
@@ -87,20 +72,7 @@ def supplement(
 
 def directions(holds: sparse.csr_array, coordinates: np.ndarray) -> np.ndarray:
     """Give each term the direction of its coordinates, and its rarity as a length."""
-    spread = np.bincount(holds.indices, minlength=holds.shape[1]).astype(np.float32)
-    return unit(coordinates) * np.log(holds.shape[0] / spread.clip(1))[:, None]
-
-
-def likeness(holds: sparse.csr_array, coordinates: np.ndarray) -> np.ndarray:
-    """Return for each term the mean cosine of two passages that hold it, shrunk where they are few.
-
-    The passages of "goalkeeper" are alike, and those of "welcome" are not.
-    """
-    spread = np.bincount(holds.indices, minlength=holds.shape[1]).astype(np.float32)
-    passages = unit(holds @ directions(holds, coordinates))
-    sums = holds.T @ unit(passages - passages.mean(axis=0))
-    pairs = (spread - 1).clip(1) * (spread + 5)
-    return ((np.einsum("ij,ij->i", sums, sums) - spread) / pairs).clip(0)
+    return unit(coordinates) * idf(holds)[:, None]
 
 
 def checked(matrix: np.ndarray, size: int) -> np.ndarray:

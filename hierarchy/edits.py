@@ -82,6 +82,7 @@ def _with_terms(hierarchy: Hierarchy, names: list[str]) -> Hierarchy:
     return replace(
         hierarchy,
         names=hierarchy.names + extra,
+        aliases=hierarchy.aliases + [()] * len(extra),
         documents=np.pad(hierarchy.documents, (0, len(extra))),
         ranks=np.pad(hierarchy.ranks, (0, len(extra))),
     )

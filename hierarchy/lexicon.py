@@ -39,13 +39,24 @@ class Lexicon:
     terms: np.ndarray  # (steps,) the term that ends here, or -1
 
     @classmethod
-    def of(cls, terms: Sequence[tuple[int, ...]], forms: np.ndarray, lemmas: np.ndarray) -> Self:
-        """Index terms, each a tuple of lemmas, given the key and the lemma of every form."""
+    def of(
+        cls,
+        terms: Sequence[tuple[int, ...]],
+        forms: np.ndarray,
+        lemmas: np.ndarray,
+        numbers: np.ndarray | None = None,
+    ) -> Self:
+        """Index terms, each a tuple of lemmas, given the key and the lemma of every form.
+
+        They are numbered in order, unless `numbers` says otherwise.
+        """
         prefixes = dict.fromkeys(term[: end + 1] for term in terms for end in range(len(term)))
         node = {(): 0} | {prefix: row + 1 for row, prefix in enumerate(prefixes)}
         steps = np.array([node[p[:-1]] << 32 | p[-1] for p in prefixes], np.int64)
         ending = np.full(len(steps), -1, np.int32)
-        ending[[node[term] - 1 for term in terms]] = np.arange(len(terms))
+        ending[[node[term] - 1 for term in terms]] = (
+            np.arange(len(terms)) if numbers is None else numbers
+        )
         used = np.isin(lemmas, steps & 0xFFFFFFFF)
         return cls(forms[used], lemmas[used], steps, ending)
 

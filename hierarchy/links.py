@@ -1,4 +1,4 @@
-"""Gather the evidence for each link, and put the links in order."""
+"""Gather the evidence for each link, and keep cycles out."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,9 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from clustering.text import Gap
 from clustering.text.word_classes import NAME, NOUN
 from hierarchy.components import Components
-from hierarchy.correlation import count_pairs, values_at
-from hierarchy.scores import score_links
-from hierarchy.stability import Bootstrap
+from hierarchy.correlation import count_pairs
 from hierarchy.statements import Reason, Span, Statement
 from hierarchy.terms import Terms
 from hierarchy.text import SECTION_WORDS
@@ -34,14 +32,19 @@ ADDED = 1.0  # the score of an editor's link; no other reaches it
 
 
 def gather_links(
-    words: Words, terms: Terms, statements: Sequence[Statement], components: Components
+    words: Words,
+    terms: Terms,
+    statements: Sequence[Statement],
+    components: Components,
+    proposed: np.ndarray,
 ) -> np.ndarray:
-    """Return a LINK, not yet scored, for each pair that the sweep found or the text states."""
+    """Return a LINK, not yet scored, for each pair that is stated, swept or proposed."""
     text, size = words.text, len(terms.names)
     stated = np.array([*_stated(words, terms, statements)], np.int64).reshape(-1, 4)
     stated = stated[stated[:, 0] != stated[:, 1]]
     term, concept, reason, place = stated[np.argsort(stated[:, 2], kind="stable")].T
-    keys = np.concatenate((term * size + concept, components.links() @ (size, 1)))
+    others = np.vstack((components.links(), proposed))
+    keys = np.concatenate((term * size + concept, others @ (size, 1)))
     pairs, first, row = np.unique(keys, return_index=True, return_inverse=True)
     links = np.zeros(len(pairs), LINK)
     links["term"], links["concept"] = np.divmod(pairs, size)
@@ -63,18 +66,6 @@ def gather_links(
 def pairs_of(links: np.ndarray) -> np.ndarray:
     """Return the (term, concept) of each LINK."""
     return np.column_stack((links["term"], links["concept"])).astype(np.int64)
-
-
-def rank_links(
-    links: np.ndarray, words: Words, terms: Terms, components: Components, rounds: Bootstrap
-) -> np.ndarray:
-    """Score links and return them best first, without those that would close a cycle."""
-    links = links.copy()
-    held = values_at(rounds.held, links["term"], links["concept"])
-    links["stability"] = held / max(rounds.rounds, 1)
-    links["score"] = score_links(links, words, terms, components, bootstrapped=rounds.rounds > 0)
-    links = links[np.argsort(-links["score"], kind="stable")]
-    return links[without_cycles(links["term"], links["concept"])]
 
 
 def without_cycles(term: np.ndarray, concept: np.ndarray) -> np.ndarray:
@@ -101,8 +92,7 @@ def _stated(
     words: Words, terms: Terms, statements: Sequence[Statement]
 ) -> Iterator[tuple[int, int, int, int]]:
     """Yield (term, concept, reason, word) for each statement about two terms."""
-    number = {lemmas: term for term, lemmas in enumerate(terms.lemmas)}
-    head_last = words.grammar.head_last
+    number, head_last = terms.numbers, words.grammar.head_last
 
     def lemmas_of(span: Span) -> tuple[int, ...]:
         return tuple(words.lemma[slice(*span)].tolist())
@@ -144,14 +134,15 @@ def _meetings(words: Words, terms: Terms, links: np.ndarray) -> tuple[np.ndarray
     order = np.lexsort((mentions.start, mentions.term))
     start, section = mentions.start[order], section[order]
     place = start + SECTION_WORDS * np.cumsum(words.text.gap == Gap.STOP)[start]
-    edges = np.searchsorted(mentions.term[order], np.arange(size + 1)).tolist()
+    edges = np.searchsorted(mentions.term[order], np.arange(size + 1))
     together, example = np.zeros(len(links), int), np.full(len(links), -1)
     by_concept = np.argsort(links["concept"], kind="stable")
     concepts, firsts = np.unique(links["concept"][by_concept], return_index=True)
     for concept, rows in zip(concepts.tolist(), np.split(by_concept, firsts[1:]), strict=False):
         theirs = slice(edges[concept], edges[concept + 1])
-        spans = [np.arange(edges[t], edges[t + 1]) for t in links["term"][rows].tolist()]
-        mine, link = np.concatenate(spans), np.repeat(rows, list(map(len, spans)))
+        first, end = edges[links["term"][rows]], edges[links["term"][rows] + 1]
+        link = np.repeat(rows, end - first)
+        mine = np.arange(len(link)) + np.repeat(end - np.cumsum(end - first), end - first)
         following = np.searchsorted(start[theirs], start[mine]) + theirs.start
         sides = np.clip([following - 1, following], theirs.start, theirs.stop - 1)
         apart = np.where(section[sides] == section[mine], abs(place[sides] - place[mine]), 2**30)

@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 
 from clustering.text import Analysis
 from hierarchy.phrases import count_spread
-from hierarchy.statements import Reason
+from hierarchy.scores import SURE
 from hierarchy.tree import Tree
 
 MAX_NEIGHBOURS = 8
 MAX_BRANCHES = 6
 MAX_TWIGS = 5
-MIN_RELATED_SCORE = 0.1
-MIN_DEFINED_SCORE = 0.03
+MIN_RELATED_SCORE = 0.4
+MAX_PHRASES = 100  # that a search takes in beside its own words
 _CANDIDATES = 80
 
 
@@ -25,6 +25,7 @@ class Branch:
     name: str
     count: int  # results that mention the term
     children: tuple["Branch", ...] = ()
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class TermPanel:
     siblings: tuple[Branch, ...] = ()
     related: tuple[Branch, ...] = ()
     branches: tuple[Branch, ...] = ()
+    below: int = 0  # narrower terms, on all levels
+    included: int = 0  # those of them that a search can take in
 
 
 def make_panel(
@@ -50,7 +53,8 @@ def make_panel(
     counts = count_spread(*mentions_in(tree, results), len(hierarchy.names))
 
     def branch(number: int, children: Iterable[int] = ()) -> Branch:
-        return Branch(hierarchy.names[number], int(counts[number]), tuple(map(branch, children)))
+        name, *aliases = hierarchy.spellings(number)
+        return Branch(name, int(counts[number]), tuple(map(branch, children)), tuple(aliases))
 
     def most_used(numbers: list[int]) -> tuple[Branch, ...]:
         order = np.argsort(-counts[numbers], kind="stable")[:MAX_NEIGHBOURS]
@@ -66,7 +70,9 @@ def make_panel(
     if term is None:
         return TermPanel(branches=used)
     links, narrower = hierarchy.links_of(term), tree.members(term)
-    broader = tree.groups(term) or _defined_as(links, term)
+    # "War" heads a branch, yet it is a "conflict".
+    left_out = links[(links["term"] == term) & (links["score"] >= SURE)]["concept"].tolist()
+    broader = tree.groups(term) if tree.broader(term) else left_out[:1]
     # A sibling that no result mentions is likely to belong to another sense of the broader term.
     siblings = [t for above in broader[:1] for t in tree.members(above) if t != term and counts[t]]
     near = {*broader, *narrower, *siblings}
@@ -80,7 +86,16 @@ def make_panel(
         siblings=most_used(siblings),
         related=most_used(related),
         branches=used,
+        below=len(tree.descendants(term)),
+        included=len(widening(tree, term)),
     )
+
+
+def widening(tree: Tree, term: int) -> list[int]:
+    """Return the narrower terms that a search for a term can take in, the nearest first."""
+    below = tree.descendants(term, MAX_PHRASES)
+    phrases = accumulate(len(tree.hierarchy.spellings(each)) for each in (term, *below))
+    return below[: sum(count <= MAX_PHRASES for count in phrases) - 1]
 
 
 def mentions_in(tree: Tree, results: Analysis) -> tuple[np.ndarray, np.ndarray]:
@@ -88,13 +103,6 @@ def mentions_in(tree: Tree, results: Analysis) -> tuple[np.ndarray, np.ndarray]:
     mentions = tree.hierarchy.lexicon.scan(results)
     position = np.repeat(np.arange(len(results)), np.diff(results.bounds))
     return mentions.term, position[mentions.start]
-
-
-def _defined_as(links: np.ndarray, term: int) -> list[int]:
-    """Return what a top term is said to be: "war" heads a branch, yet it is a "conflict"."""
-    stated = links["reasons"][:, [Reason.TITLE, Reason.SENTENCE]].any(axis=1)
-    above = links[(links["term"] == term) & stated & (links["score"] >= MIN_DEFINED_SCORE)]
-    return above["concept"][:1].tolist()
 
 
 def _top_branches(tree: Tree, counts: np.ndarray) -> list[tuple[int, list[int]]]:

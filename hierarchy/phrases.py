@@ -4,7 +4,7 @@ import numpy as np
 
 from clustering.text import Gap
 from clustering.text.hashing import number_distinct
-from clustering.text.word_classes import ADJECTIVE, NAME, NOUN, PARTICIPLE
+from clustering.text.word_classes import ADJECTIVE, FUNCTION, NAME, NOUN, PARTICIPLE, VERB
 from hierarchy.text import is_joined, shifted
 from hierarchy.words import Words
 
@@ -36,6 +36,10 @@ def common_phrases(words: Words) -> list[tuple[int, ...]]:
     is_usual &= np.bincount(lemma, begins & ends) >= 0.2 * uses
     single = content & is_usual[lemma] & begins & ends
     found = _frequent(words, np.flatnonzero(single), 1, uses)
+    # "check-in" and "follow-up" end in a word that no other term does.
+    particle = words.glued & (kind == FUNCTION) & (shifted(words.text.gap, 1) != Gap.JOINED)
+    stem = begins & np.isin(kind, (NOUN, VERB)) & shifted(particle, 1)
+    found += _frequent(words, np.flatnonzero(stem), 2, uses)
     opens, closes = (modifier, noun) if grammar.head_last else (noun, content)
     if grammar.head_last and grammar.copulas:  # "Andes mountain" needs its "range"
         ends &= ~shifted((kind == NOUN) & joined, 1)

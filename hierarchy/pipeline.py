@@ -5,16 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clustering.embeddings import Model
 from clustering.text import Document, get_language
+from hierarchy.candidates import propose
 from hierarchy.components import Components
 from hierarchy.correlation import Similarity, pearson
-from hierarchy.links import gather_links, pairs_of, rank_links
+from hierarchy.features import Features, describe
+from hierarchy.links import gather_links, pairs_of
+from hierarchy.meanings import Embedding, Meanings, find_meanings
 from hierarchy.passages import Passages
 from hierarchy.phrases import MIN_SECTIONS
+from hierarchy.ranking import rank_links
 from hierarchy.result import Hierarchy
 from hierarchy.stability import Bootstrap, bootstrap, choose_guide
 from hierarchy.statements import Reason, find_statements
-from hierarchy.terms import choose_terms
+from hierarchy.terms import Terms, choose_terms
 from hierarchy.text import Text, read_text
 from hierarchy.words import read_words
 
@@ -22,6 +27,10 @@ MIN_PASSAGES = 20
 MIN_TERMS = 10
 
 Progress = Callable[[str, int, int], None]
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass
 
 
 class TooSmallError(ValueError):
@@ -46,19 +55,49 @@ class Options:
 DEFAULTS = Options()
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of a collection's terms and links before the bootstrap."""
+
+    terms: Terms
+    components: Components
+    meanings: Meanings
+    links: np.ndarray  # of links.LINK, not yet scored
+    features: Features
+
+
 def build(
-    documents: Iterable[Document | str], language: str = "en", options: Options = DEFAULTS
+    documents: Iterable[Document | str],
+    language: str = "en",
+    options: Options = DEFAULTS,
+    model: Model | None = None,
 ) -> Hierarchy:
     """Return the term hierarchy of some documents, or raise TooSmallError."""
-    wrapped = (Document(text=each) if isinstance(each, str) else each for each in documents)
-    *_, last = grow(read_text(wrapped, get_language(language)), options)
+    wrapped = [Document(text=each) if isinstance(each, str) else each for each in documents]
+    embedding = model and Embedding(model.encode_phrases)
+    *_, last = grow(read_text(wrapped, get_language(language)), options, embedding=embedding)
     return last
 
 
 def grow(
-    text: Text, options: Options = DEFAULTS, progress: Progress = lambda stage, done, total: None
+    text: Text,
+    options: Options = DEFAULTS,
+    progress: Progress = no_progress,
+    embedding: Embedding | None = None,
 ) -> Iterator[Hierarchy]:
     """Yield a first hierarchy, and then a better one when the bootstrap has ended."""
+    evidence = gather_evidence(text, options, progress, embedding)
+    yield conclude(text, evidence, Bootstrap.empty(len(evidence.terms.names)))
+    if options.rounds:
+        yield conclude(text, evidence, run_bootstrap(evidence, options.rounds, progress))
+
+
+def gather_evidence(
+    text: Text,
+    options: Options = DEFAULTS,
+    progress: Progress = no_progress,
+    embedding: Embedding | None = None,
+) -> Evidence:
     if len(text.form) < MIN_PASSAGES:
         raise TooSmallError
     progress("Choosing terms", 0, 1)
@@ -70,28 +109,39 @@ def grow(
     if len(passages.section) < MIN_PASSAGES or passages.inside.shape[1] < MIN_TERMS:
         raise TooSmallError
 
-    progress("Finding concepts", 0, 2)
+    progress("Finding concepts", 0, 3)
     components = Components(passages, options.similarity)
-    progress("Finding concepts", 1, 2)
-    links = gather_links(words, terms, statements, components)
+    progress("Finding concepts", 1, 3)
+    meanings = find_meanings(text, terms, components, embedding)
+    progress("Finding concepts", 2, 3)
+    links = gather_links(words, terms, statements, components, propose(terms, meanings))
+    features = describe(links, terms, components, meanings)
+    return Evidence(terms, components, meanings, links, features)
 
-    def hierarchy(rounds: Bootstrap) -> Hierarchy:
-        return Hierarchy(
-            names=terms.names,
-            documents=terms.documents,
-            ranks=np.pad(components.ranks, (0, len(terms.names) - components.size)),
-            links=rank_links(links, words, terms, components, rounds),
-            related=rounds.related(),
-            rounds=rounds.rounds,
-            size=len(text.wholes),
-            language=text.language.code,
-            lexicon=terms.lexicon,
-        )
 
+def run_bootstrap(evidence: Evidence, rounds: int, progress: Progress = no_progress) -> Bootstrap:
     def tick(done: int) -> None:
-        progress("Testing links", done, options.rounds)
+        progress("Testing links", done, rounds)
 
-    yield hierarchy(Bootstrap.empty(len(terms.names)))
-    if options.rounds:
-        guide = choose_guide(components)
-        yield hierarchy(bootstrap(components, pairs_of(links), options.rounds, guide, tick))
+    guide = choose_guide(evidence.components)
+    return bootstrap(evidence.components, pairs_of(evidence.links), rounds, guide, tick)
+
+
+def conclude(text: Text, evidence: Evidence, rounds: Bootstrap) -> Hierarchy:
+    terms, components = evidence.terms, evidence.components
+    links, subjects = rank_links(
+        evidence.links, evidence.features, terms, evidence.meanings, rounds
+    )
+    return Hierarchy(
+        names=terms.names,
+        aliases=terms.aliases,
+        documents=terms.documents,
+        ranks=np.pad(components.ranks, (0, len(terms.names) - components.size)),
+        links=links,
+        subjects=np.array(subjects, int),
+        related=rounds.related(),
+        rounds=rounds.rounds,
+        size=len(text.wholes),
+        language=text.language.code,
+        lexicon=terms.lexicon,
+    )

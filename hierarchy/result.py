@@ -1,12 +1,12 @@
 """A finished hierarchy: plain arrays that can be stored without pickling."""
 
-import io
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from clustering.arrays import dump_arrays, load_arrays, pack_texts, unpack_texts
 from clustering.text import Document, analyze, fold, get_language
 from hierarchy.lexicon import Lexicon
 
@@ -18,9 +18,11 @@ class Hierarchy:
     """Terms, most widely used first, and every direct link between them, best first."""
 
     names: list[str]
+    aliases: list[tuple[str, ...]]  # for each term: its abbreviation, and other spacings
     documents: np.ndarray  # (terms,) how many of the documents read mention each
     ranks: np.ndarray  # (terms,) validity ranks; 0 for a term outside the matrix
     links: np.ndarray  # of links.LINK, with no cycle
+    subjects: np.ndarray  # the top terms
     related: np.ndarray  # (pairs, 2) linked both ways by the bootstrap
     rounds: int  # of the bootstrap
     size: int  # documents read
@@ -31,8 +33,19 @@ class Hierarchy:
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """The number of each folded name."""
-        return {fold(name): number for number, name in enumerate(self.names)}
+        """The number of each folded name and alias."""
+        others = {
+            fold(name): term
+            for term, aliases in enumerate(self.aliases)
+            if aliases
+            # The last are the words of a search for any of them.
+            for name in (*aliases, " ".join(self.spellings(term)))
+        }
+        return others | {fold(name): term for term, name in enumerate(self.names)}
+
+    def spellings(self, term: int) -> tuple[str, ...]:
+        """Return a term's name and its aliases."""
+        return self.names[term], *self.aliases[term]
 
     def find(self, phrase: str) -> int | None:
         """Return the term that a phrase is, in any of its forms: "The rivers" is "river"."""
@@ -81,8 +94,8 @@ class Hierarchy:
 
     def dump(self) -> bytes:
         """Return an .npz file for `load`."""
-        names = np.frombuffer("\n".join(self.names).encode("utf-8", "replace"), np.uint8)
-        plain = ("documents", "ranks", "links", "related", "rounds", "size", "language")
+        names = pack_texts(["\t".join(self.spellings(term)) for term in range(len(self.names))])
+        plain = ("documents", "ranks", "links", "subjects", "related", "rounds", "size", "language")
         arrays = {name: getattr(self, name) for name in plain}
         lexicon = {field.name: getattr(self.lexicon, field.name) for field in fields(Lexicon)}
         return dump_arrays(arrays | lexicon | {"names": names})
@@ -91,17 +104,8 @@ class Hierarchy:
     def load(cls, data: bytes) -> Self:
         arrays = load_arrays(data)
         lexicon = Lexicon(*(arrays.pop(field.name) for field in fields(Lexicon)))
-        names = arrays.pop("names").tobytes().decode().split("\n")
+        lines = [line.split("\t") for line in unpack_texts(arrays.pop("names"))]
+        names, aliases = [line[0] for line in lines], [tuple(line[1:]) for line in lines]
+        arrays.setdefault("subjects", np.zeros(0, int))  # the first release stored none
         rest: dict[str, Any] = {key: a if a.ndim else a.item() for key, a in arrays.items()}
-        return cls(names=names, lexicon=lexicon, **rest)
-
-
-def dump_arrays(arrays: dict[str, Any]) -> bytes:
-    file = io.BytesIO()
-    np.savez(file, **arrays)
-    return file.getvalue()
-
-
-def load_arrays(data: bytes) -> dict[str, np.ndarray]:
-    with np.load(io.BytesIO(data), allow_pickle=False) as file:
-        return dict(file)
+        return cls(names=names, aliases=aliases, lexicon=lexicon, **rest)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from hierarchy.components import Components
-from hierarchy.correlation import count_pairs
+from hierarchy.correlation import count_pairs, values_at
 
 _MIN_AXES = 128
 
@@ -26,9 +27,24 @@ class Bootstrap:
 
     def related(self) -> np.ndarray:
         """Return the pairs, of shape (n, 2), that most rounds link, but in either direction."""
+        return np.column_stack(sparse.triu(self._related).nonzero())
+
+    def is_undirected(self, links: np.ndarray) -> np.ndarray:
+        """Tell which LINKs join a related pair, with no statement to say which is the broader."""
+        is_related = values_at(self._related, links["term"], links["concept"]) > 0
+        return is_related & ~links["reasons"].any(axis=1)
+
+    def measure(self, links: np.ndarray) -> np.ndarray:
+        """Return LINKs with their stability."""
+        links = links.copy()
+        held = values_at(self.held, links["term"], links["concept"])
+        links["stability"] = held / max(self.rounds, 1)
+        return links
+
+    @cached_property
+    def _related(self) -> sparse.csr_array:
         both_ways = self.held.minimum(self.held.T) > 0
-        often = (self.held + self.held.T) * both_ways > self.rounds / 2
-        return np.column_stack(sparse.triu(often).nonzero())
+        return (self.held + self.held.T) * both_ways > self.rounds / 2
 
 
 def bootstrap(

@@ -7,18 +7,27 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
 from clustering.text import Gap, fold
 from clustering.text.analysis import form_keys
+from clustering.text.lexicon import RARITY_STEPS
 from clustering.text.word_classes import ADJECTIVE, FUNCTION, NAME, NOUN
+from hierarchy.correlation import count_pairs
 from hierarchy.lexicon import Lexicon, Mentions
 from hierarchy.phrases import common_phrases, count_spread
 from hierarchy.text import is_joined, shifted
-from hierarchy.words import Words
+from hierarchy.variants import find_abbreviations, unite
+from hierarchy.words import Lemmas, Words
 
 MAX_SHARE = 0.6  # of the sections; a commoner word says nothing about any of them
 MAX_COMMON = 30_000
 MAX_TITLES = 20_000
+# An abbreviation names its term if it is so many times as common as the words: "SQL".
+_ABBREVIATION_ODDS = 4
+# Shares of a term's mentions.
+_MAX_BOUND, _MAX_BOUND_NAME = 0.88, 0.7  # "heart" mostly describes a noun, but "ventricular" always
+_PLURAL_PHRASE = 0.75  # "visual analytics"
 _SPELLING_SAMPLES = 9
 _IDENTIFIER = re.compile(r"\w[._/@:]\w\w")  # of code, or an address
 
@@ -28,22 +37,38 @@ class Terms:
     """The terms, most widely used first, and where they stand."""
 
     names: list[str]
-    lemmas: list[tuple[int, ...]]
+    aliases: list[tuple[str, ...]]  # its abbreviation, and other ways to space it
+    lemmas: list[Lemmas]  # of its name
+    numbers: dict[Lemmas, int]  # of names and aliases
     sections: np.ndarray  # (terms,) how many mention it
     documents: np.ndarray  # (terms,)
+    uses: np.ndarray  # (terms,) its sections, but no more than its different sentences
     kind: np.ndarray  # (terms,) NOUN, NAME or ADJECTIVE
     has_head: np.ndarray  # (terms,) whether it is a phrase such as "solar system"
     is_fragment: np.ndarray  # (terms,) whether it seldom stands by itself, as "San" or "Bessel"
     is_measure: np.ndarray  # (terms,) whether it mostly has a number, as "km" and "October" do
     lexicon: Lexicon
+    plural: np.ndarray  # (terms,) the share of its mentions that are inflected
+    rarity: np.ndarray  # (terms,) of its head in the language at large
+    modifier: np.ndarray  # (terms,) the term that is its word furthest from the head, or -1
+    stems: np.ndarray  # (terms,) an id that "cluster" and "clustering" share
+    all_sections: int
     mentions: Mentions  # all, with "system" inside "solar system"
     outermost: np.ndarray  # (mentions,) true unless inside a longer term
+
+    def holds(self, place: np.ndarray, places: int | None = None) -> sparse.csr_array:
+        """Return which places mention which terms, given each word's section or document."""
+        shape = places or self.all_sections, len(self.names)
+        return count_pairs(place[self.mentions.start], self.mentions.term, shape).sign()
 
 
 def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     """Pick the terms of a text. `titles`, spans of its words, are wanted however rare they are."""
     common = common_phrases(words)
     defined = (tuple(words.lemma[start:end].tolist()) for start, end in titles)
+    abbreviations = find_abbreviations(words)
+    common += [abbreviations[short] for short in common if short in abbreviations]
+    common = list(dict.fromkeys(common))
     candidates = list(dict.fromkeys([*common, *defined]))
     keys = form_keys(words.text.forms)
     mentions = Lexicon.of(candidates, keys, words.form_lemma).find(words.lemma, words.text.gap)
@@ -66,17 +91,56 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     kept = sorted({fold(names[r]): r for r in rows if _is_term(names[r], words)}.values())
     mentions = mentions.renumbered(np.array(kept, int), len(order))
     lemmas = [candidates[row] for row in order[kept]]
-    is_bound = _share(mentions, _is_bound(words, mentions), len(kept)) > 0.7
+    names, spread = [names[row] for row in kept], spread[order[kept]]
+    kind = _kinds(words, mentions, len(kept))
+    bound = _share(mentions, _is_bound(words, mentions), len(kept))
+    is_fragment = bound > np.where(kind == NAME, _MAX_BOUND_NAME, _MAX_BOUND)
+    is_fragment |= _is_short_form(lemmas, spread)
+    head = words.text.form[_heads(words, mentions)]
+    plural = _share(mentions, ~words.is_base[head], len(kept))
+    rarity = _share(mentions, words.text.forms["rarity"][head], len(kept))
+    has_head = _share(mentions, _has_head(words, mentions), len(kept)) > 0.5
+    is_measure = _share(mentions, _has_number(words, mentions), len(kept)) > 0.6
+
+    # So far each variant has been a term. Now the most used of each speaks for the others.
+    same, text = unite(words, lemmas, abbreviations), words.text
+    sections = count_spread(same[mentions.term], text.section[mentions.start], len(same))
+    is_short = np.array([term in abbreviations for term in lemmas], bool)
+    use = spread / np.where(is_short, _ABBREVIATION_ODDS, 1)
+    variants: dict[int, list[int]] = {}
+    for row in np.lexsort((-use, same, -sections[same])).tolist():
+        variants.setdefault(same[row], []).append(row)
+    chief = [rows[0] for rows in variants.values()]
+    number = np.zeros(len(same), np.int32)
+    number[list(variants)] = np.arange(len(chief))
+    number = number[same]
+    mentions = mentions._replace(term=number[mentions.term])
+    numbers = dict(zip(lemmas, number.tolist(), strict=True))
+    stem = dict(zip(words.form_lemma.tolist(), text.forms["stem"].tolist(), strict=True))
+    chosen = [lemmas[row] for row in chief]
+    outer = (term[:1] if words.grammar.head_last else term[-1:] for term in chosen)
+    modifier = np.array([numbers.get(word, -1) for word in outer], int)
+    sentences = count_spread(mentions.term, text.sentences()[mentions.start], len(chief))
+    # Where all texts follow templates, a repeated sentence is no worse than another.
+    variety = min(float(np.median(sentences / sections[same[chief]])), 1) if chief else 1
     return Terms(
-        names=[names[row] for row in kept],
-        lemmas=lemmas,
-        sections=spread[order[kept]],
-        documents=count_spread(mentions.term, words.text.document[mentions.start], len(kept)),
-        kind=_kinds(words, mentions, len(kept)),
-        has_head=_share(mentions, _has_head(words, mentions), len(kept)) > 0.5,
-        is_fragment=is_bound | _is_short_form(lemmas, spread[order[kept]]),
-        is_measure=_share(mentions, _has_number(words, mentions), len(kept)) > 0.6,
-        lexicon=Lexicon.of(lemmas, keys, words.form_lemma),
+        names=[names[row] for row in chief],
+        aliases=[tuple(names[row] for row in rows[1:]) for rows in variants.values()],
+        lemmas=chosen,
+        numbers=numbers,
+        plural=plural[chief],
+        rarity=rarity[chief] / RARITY_STEPS,
+        modifier=np.where(modifier == np.arange(len(chief)), -1, modifier),
+        stems=np.array([hash(tuple(map(stem.get, term))) for term in chosen], np.int64),
+        all_sections=text.sections,
+        sections=sections[same[chief]],
+        documents=count_spread(mentions.term, text.document[mentions.start], len(chief)),
+        uses=np.minimum(sections[same[chief]], sentences / variety),
+        kind=kind[chief],
+        has_head=has_head[chief],
+        is_fragment=is_fragment[chief],
+        is_measure=is_measure[chief],
+        lexicon=Lexicon.of(lemmas, keys, words.form_lemma, number),
         mentions=mentions,
         outermost=_outermost(mentions, len(words.kind)),
     )
@@ -94,9 +158,9 @@ def _heads(words: Words, mentions: Mentions) -> np.ndarray:
 
 
 def _share(mentions: Mentions, holds: np.ndarray, size: int) -> np.ndarray:
-    """Return for each term the share of its mentions of which something holds."""
+    """Return for each term the mean over its mentions, such as the share of which a thing holds."""
     uses = np.bincount(mentions.term, minlength=size)
-    return np.bincount(mentions.term[holds], minlength=size) / np.maximum(uses, 1)
+    return np.bincount(mentions.term, holds, size) / np.maximum(uses, 1)
 
 
 def _spell(words: Words, mentions: Mentions, size: int) -> list[str]:
@@ -109,6 +173,8 @@ def _spell(words: Words, mentions: Mentions, size: int) -> list[str]:
     is_word = (mentions.length == 1) & (words.kind[head] == NOUN)
     borrowed = text.capital[head] & (is_word | is_common[mentions.term])
     inflected = ~words.is_base[text.form[head]]
+    is_plural = _share(mentions, inflected, size) > _PLURAL_PHRASE
+    inflected &= ~is_plural[mentions.term] | (mentions.length == 1)
     inflected &= ~text.capital[head] | (mentions.length == 1) | borrowed  # "Rocky Mountains"
     inflected |= words.possessive[head]
     # "leading edge" has its hyphen only before a noun.
@@ -153,7 +219,9 @@ def _is_bound(words: Words, mentions: Mentions) -> np.ndarray:
     first, last = mentions.start, mentions.start + mentions.length - 1
     capital = words.text.capital & (kind != FUNCTION)
     in_name = (kind == NAME) & (shifted(capital, -1) & joined | shifted(capital & joined, 1))
-    describes = shifted(np.isin(kind, (NOUN, NAME)) & joined, 1) & words.grammar.head_last
+    describes = (
+        shifted(np.isin(kind, (NOUN, NAME, ADJECTIVE)) & joined, 1) & words.grammar.head_last
+    )
     is_glued = words.glued[first] | shifted(words.glued, 1)[last]
     return is_glued | describes[last] | in_name[first] & (mentions.length == 1)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -15,6 +16,15 @@ SECTION_WORDS = 400
 _BATCH_CHARACTERS = 2_000_000
 # Brackets and quotes would part a subject from its definition: 'The "Nile" (6,650 km) is a river'.
 _ASIDE = regex.compile(r"""\((?:[^()]|\([^()]{0,200}\)){0,400}+\)|["“”«»„]""")
+_ABBREVIATION = regex.compile(r"\((\p{Lu}\w{0,6}\p{Lu}\d?|\p{Ll}\p{Lu}{2,6})s?\)")
+
+
+class Bracketed(NamedTuple):
+    """What may be an abbreviation of the words before it: "(MRI)"."""
+
+    document: int
+    offset: int
+    letters: str
 
 
 @dataclass(frozen=True)
@@ -32,9 +42,11 @@ class Text:
     start: np.ndarray
     length: np.ndarray
     initial: np.ndarray  # its first character, as written
+    marks: np.ndarray
     # For each distinct form:
     forms: np.ndarray  # its first row in an Analysis
     first: np.ndarray  # the word where it first stands
+    bracketed: list[Bracketed]
 
     @cached_property
     def document(self) -> np.ndarray:
@@ -55,6 +67,12 @@ class Text:
     def capital(self) -> np.ndarray:
         return np.strings.isupper(self.initial)
 
+    def sentences(self) -> np.ndarray:
+        """Number each word's sentence. One that is quoted or repeated keeps its number."""
+        opens = self.gap == Gap.STOP
+        sums = np.add.reduceat(self.forms["stem"][self.form], np.flatnonzero(opens))
+        return number_distinct(sums)[0][np.cumsum(opens) - 1]
+
     def written(self, first: np.ndarray, last: np.ndarray) -> list[str]:
         """Return the text from each word of `first` through the matching word of `last`."""
         ends = self.start[last] + self.length[last]
@@ -65,8 +83,13 @@ class Text:
 def read_text(documents: Iterable[Document], language: Language, limit: int = 2**31 - 1) -> Text:
     """Analyse the first `limit` words of each document, a batch at a time."""
     wholes: list[str] = []
-    parts = []
-    for batch in _batches(documents):
+    parts, bracketed = [], []
+    for given in _batches(documents):
+        for row, document in enumerate(given, len(wholes)):
+            found = _ABBREVIATION.finditer(document.whole())
+            bracketed += [Bracketed(row, each.start(), each[1]) for each in found]
+        # Blanking keeps every offset true of the original.
+        batch = [Document(*(_ASIDE.sub(_blanks, part) for part in each)) for each in given]
         analysis = analyze(batch, language, limit)
         wholes += [document.whole() for document in batch]
         parts.append((analysis.words, *_layout(analysis)))
@@ -74,7 +97,7 @@ def read_text(documents: Iterable[Document], language: Language, limit: int = 2*
     del parts
     bounds = np.concatenate(([0], np.cumsum(sizes)))
     form, first = number_distinct(form_keys(words))
-    columns = {field: words[field].copy() for field in ("kind", "gap", "start", "length")}
+    columns = {field: words[field].copy() for field in ("kind", "gap", "start", "length", "marks")}
     bodies = bounds[:-1] + title_sizes
     return Text(
         language,
@@ -85,6 +108,7 @@ def read_text(documents: Iterable[Document], language: Language, limit: int = 2*
         initial=initial,
         forms=words[first],
         first=first,
+        bracketed=bracketed,
         **columns,
     )
 
@@ -104,12 +128,15 @@ def shifted(values: np.ndarray, steps: int, fill: object = 0) -> np.ndarray:
     return result
 
 
+def _blanks(found: regex.Match[str]) -> str:
+    return " " * len(found[0])
+
+
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for document in documents:
-        # Blanking keeps every offset true of the original.
-        batch.append(Document(*(_ASIDE.sub(lambda m: " " * len(m[0]), part) for part in document)))
+        batch.append(document)
         size += len(document.title) + len(document.text)
         if size > _BATCH_CHARACTERS:
             yield batch

@@ -1,5 +1,6 @@
 """The part of a hierarchy that is worth browsing: the best of its links."""
 
+import sys
 from collections import defaultdict
 from functools import cached_property
 
@@ -7,11 +8,14 @@ import numpy as np
 
 from hierarchy.links import ADDED
 from hierarchy.result import Hierarchy
+from hierarchy.scores import MIN_SCORE
+from hierarchy.statements import Reason
+from hierarchy.subjects import MAX_SUBJECTS
 
-MIN_SCORE = 0.5
 # A second broader term must be nearly certain, for it shows the whole branch twice.
 MIN_SECOND_SCORE = 0.85
 MAX_BROADER = 2
+_KIND_SCORE = 0.7
 
 
 class Tree:
@@ -30,10 +34,14 @@ class Tree:
         passes &= links["coverage"] >= min_coverage - 1e-6
         passes &= links["stability"] >= min_stability - 1e-6
         passes &= links["reasons"].any(axis=1) | ~hierarchy.is_related(links)
+        passes &= (links["score"] >= MIN_SCORE) | ~np.isin(links["term"], hierarchy.subjects)
         is_added = links["score"] == ADDED
         rows = np.flatnonzero(passes & ~is_added)
 
         self.hierarchy = hierarchy
+        # These are top terms even with nothing below them, unless the links are being sifted.
+        lone = {*hierarchy.subjects.tolist(), *hierarchy.raised} - hierarchy.hidden
+        self._lone = set() if min_coverage or min_stability else lone
         self._rows: dict[int, dict[int, int]] = defaultdict(dict)
         for row, (term, concept, score) in zip(
             rows.tolist(), links[["term", "concept", "score"]][rows].tolist(), strict=True
@@ -54,14 +62,16 @@ class Tree:
         self._narrower = _by_concept(links)
         # Where most narrower terms are kinds, as under "river", "basin" is mere company.
         is_kind = links["reasons"].any(axis=1) | (links["score"] == ADDED)
+        is_kind |= links["score"] >= _KIND_SCORE
         is_kind |= links["sections"] == 0  # moved up from a hidden term
-        is_class = np.bincount(links["concept"], np.where(is_kind, 1, -1)) > 0
+        is_stated = links["reasons"][:, : Reason.HEAD].any(axis=1)
+        is_class = np.bincount(links["concept"], np.where(is_stated, 1, -1)) > 0
         is_member = is_kind | ~is_class[links["concept"]]
         self._members = _by_concept(links[is_member])
         self._company = set(links[["term", "concept"]][~is_member].tolist())
 
     def __contains__(self, term: int) -> bool:
-        return term in self._rows or term in self._narrower or term in self.hierarchy.raised
+        return term in self._rows or term in self._narrower or term in self._lone
 
     @property
     def links(self) -> np.ndarray:
@@ -72,8 +82,25 @@ class Tree:
 
     @cached_property
     def roots(self) -> list[int]:
-        """The terms with nothing above them, those with the largest branches first."""
-        tops = (self._narrower.keys() | self.hierarchy.raised) - self._rows.keys()
+        """The top terms, those with the largest branches first.
+
+        They are the subjects and what an editor has put on top. Other branches fill any room left.
+        """
+        links = self.hierarchy.links
+        chosen = {*self.hierarchy.subjects.tolist(), *links["concept"][links["score"] == ADDED]}
+        spare = [top for top in self._tops if top not in chosen]
+        chosen.update(spare[: max(MAX_SUBJECTS - len(self._tops) + len(spare), 0)])
+        return [top for top in self._tops if top in chosen]
+
+    @cached_property
+    def other_tops(self) -> list[int]:
+        """The heads of the branches that lie under no top term, the largest first."""
+        roots = set(self.roots)
+        return [top for top in self._tops if top not in roots]
+
+    @cached_property
+    def _tops(self) -> list[int]:
+        tops = (self._narrower.keys() | self._lone) - self._rows.keys()
         return sorted(tops, key=lambda top: (-self._weights[top], top))
 
     def broader(self, term: int) -> list[int]:
@@ -103,10 +130,14 @@ class Tree:
             level = {concept for each in level for concept in self.broader(each)}
         return bool(level) and term != top
 
+    def size(self, term: int) -> int:
+        """Count the links below a term, on all levels."""
+        return sum(1 + self.size(below) for below in self._narrower.get(term, ()))
+
     def count_narrower(self, term: int) -> int:
         return len(self._narrower.get(term, ()))
 
-    def descendants(self, term: int, limit: int) -> list[int]:
+    def descendants(self, term: int, limit: int = sys.maxsize) -> list[int]:
         """Return up to `limit` members of a term, and their members, the nearest first."""
         found, seen = [term], {term}
         for above in found:

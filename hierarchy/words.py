@@ -1,10 +1,11 @@
 """The lemma and the class of every word.
 
-HanTa knows English, German and Dutch. Elsewhere simplemma or the stemmer gives the lemma, and the
-class is told from the company that a word keeps in the collection.
+HanTa gives the classes of English, German and Dutch, and the lemmas of the last two. Elsewhere
+simplemma or the stemmer gives the lemma, and the class is told from the company that a word keeps.
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,8 @@ import stopwordsiso
 
 from clustering.text import Gap, fold
 from clustering.text.grammar import Grammar, grammar_of
+from clustering.text.lexicon import MUTED
+from clustering.text.tokens import ALL_CAPITALS
 from clustering.text.word_classes import (
     ADJECTIVE,
     ADVERB,
@@ -30,13 +33,17 @@ from clustering.text.word_classes import (
 )
 from hierarchy.text import Text, is_joined, shifted
 
-_UNINFLECTED = ("NN0", "NN1", "AJ0")  # of the English tags
 _GERUND = "VVG"
 _GUESSED = (VERB, PARTICIPLE, ADJECTIVE, ADVERB)
-_BRITISH = re.compile(r"(?<=\w{3})(?:our$|is(?=ed$|ation|ing$))|(?<=\w\w)tre$")
-_AMERICAN = {"our": "or", "is": "iz", "tre": "ter"}
+_ENDING = re.compile(r"(?:[^s]s|ed)$")
 MAX_LOOKED_UP = 60_000  # a rarer form is its own lemma
 MAX_WORD_LENGTH = 40
+# The tagger is slow on words that it does not know, and a rarer one is no term.
+_MIN_TAGGED = 3
+_SELDOM = 0.05
+_NAME_ODDS = 4  # a name has a capital so many times as often as not
+
+Lemmas = tuple[int, ...]  # of a term's words
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class Words:
     form_lemma: np.ndarray  # (forms,)
     folded: list[str]  # (forms,)
     is_base: np.ndarray  # (forms,) whether it is uninflected
+    is_acronym: np.ndarray  # (forms,) whether it is written in capitals, as "AIDS" is
 
     @cached_property
     def glued(self) -> np.ndarray:
@@ -82,7 +90,8 @@ def read_words(text: Text) -> Words:
     inside = text.gap < Gap.STOP
     capitals = np.bincount(text.form[inside & text.capital], minlength=len(written))
     lower = count - np.bincount(text.form[text.capital], minlength=len(written))
-    is_name = capitals > 4 * lower
+    is_name = capitals > _NAME_ODDS * lower
+    is_acronym = np.bincount(text.form, np.where(text.marks & ALL_CAPITALS, 1, -_NAME_ODDS)) > 0
     usual = [w if high else w.lower() for w, high in zip(written, lower == 0, strict=True)]
 
     form_kind = np.where(is_name, NAME, NOUN).astype(np.uint8)
@@ -90,21 +99,32 @@ def read_words(text: Text) -> Words:
     form_kind[np.bincount(text.form, np.isin(text.kind, FUNCTION_WORDS)) > count / 2] = FUNCTION
     rows = np.flatnonzero(np.isin(form_kind, (NOUN, NAME)))
     rows = rows[np.argsort(-count[rows], kind="stable")[:MAX_LOOKED_UP]]
-    classify = _tag if text.language.code in TAGGERS else _guess
-    kind, found = classify(text, grammar, folded, {r: usual[r] for r in rows.tolist()}, form_kind)
+    is_tagged = text.language.code in TAGGERS
+    common = {row: usual[row] for row in rows.tolist()}
+    if is_tagged:
+        kind = _tag(text, grammar, folded, common, form_kind)
+    else:
+        kind, found = _guess(text, grammar, folded, common, form_kind)
+    if text.language.respells:  # a word is then just what it is to a search
+        found = dict(enumerate(text.language.lemmas(folded)))
+    elif is_tagged:
+        found = _tagged_lemmas(text, folded, common, kind)
+    kind[text.marks & MUTED > 0] = FUNCTION  # as in an address
 
-    bases = [fold(found.get(row, word)).removesuffix("'s") for row, word in enumerate(folded)]
-    is_base = np.array([base == word for base, word in zip(bases, folded, strict=True)])
+    # "Romans" is a form of "Roman", but "Ceres" is none of "cere", nor "AIDS" of "aid".
+    names = {folded[row] for row in np.flatnonzero(form_kind == NAME)}
+    bases = [word.removesuffix("'s") for word in folded]
+    for row, base in found.items():
+        if not is_acronym[row] and (form_kind[row] != NAME or fold(base) in names):
+            bases[row] = fold(base)
+    # The lemma of "colour" is "color", but "colours" shows that it is not inflected.
+    uses = Counter(dict(zip(folded, count.tolist(), strict=True)))
+    has_plural = np.array([uses[f"{word}s"] for word in folded]) > _SELDOM * count
+    is_base = np.array([a == b for a, b in zip(bases, folded, strict=True)]) | has_plural
     numbers: dict[str, int] = {}
-    spelt = map(_american, bases) if text.language.code == "en" else bases
-    form_lemma = np.array([numbers.setdefault(name, len(numbers)) for name in spelt], np.int32)
+    form_lemma = np.array([numbers.setdefault(name, len(numbers)) for name in bases], np.int32)
     lemma = form_lemma[text.form]
-    return Words(text, grammar, kind, lemma, list(numbers), form_lemma, folded, is_base)
-
-
-def _american(lemma: str) -> str:
-    """Bring "colour" and "color" together. No one reads the result, so "contor" does no harm."""
-    return _BRITISH.sub(lambda found: _AMERICAN[found[0]], lemma)
+    return Words(text, grammar, kind, lemma, list(numbers), form_lemma, folded, is_base, is_acronym)
 
 
 def _among(text: Text, folded: list[str], cues: str) -> np.ndarray:
@@ -126,8 +146,8 @@ def _among(text: Text, folded: list[str], cues: str) -> np.ndarray:
 
 def _tag(
     text: Text, grammar: Grammar, folded: list[str], usual: dict[int, str], form_kind: np.ndarray
-) -> tuple[np.ndarray, dict[int, str]]:
-    """Return each word's class and each form's lemma, where the analyzer has a tagger."""
+) -> np.ndarray:
+    """Return each word's class, where the analyzer has a tagger."""
     is_german = text.language.code == "de"
     if is_german:  # there all nouns have capitals
         is_name = np.bincount(text.form, text.kind == NAME) > np.bincount(text.form) / 2
@@ -145,38 +165,70 @@ def _tag(
         kind[(kind == NOUN) & ~text.capital] = PARTICIPLE
     kind[(kind != ADJECTIVE) & (form_kind == NAME)[text.form]] = NAME
 
-    model, inflected = tagger(text.language.code), {}
-    nouns, adjectives = (np.bincount(text.form, kind == each) for each in (NOUN, ADJECTIVE))
     # "Of maize." shows a noun, whatever its ending says.
     leads = _among(text, folded, f"{grammar.definite} {grammar.of}") | (kind == ADJECTIVE)
     ends = ~shifted(np.isin(kind, (NOUN, NAME, ADJECTIVE)) & is_joined(text.gap), 1)
     as_noun = np.bincount(text.form, shifted(leads, -1) & is_joined(text.gap) & ends)
+    model, nouns = tagger(text.language.code), np.bincount(text.form, kind == NOUN)
     guessed = np.full(len(folded), NOUN, np.uint8)
     for row, word in usual.items():
-        word = word[:-2] if folded[row].endswith("'s") else word
-        # The tagger finds an ending in any unknown word, but "networkx" is no plural.
-        inflects = folded[row] in text.language.rarities or word.endswith(
-            ("s", "n", "e", "ed", "ly")
-        )
-        if inflects and len(word) > 2 and nouns[row] + adjectives[row]:
-            tags = [tag for tag, _ in model.tag_word(word)]
-            is_doubtful = word not in model.cache and as_noun[row] < 0.05 * nouns[row]
-            if is_doubtful and tags and class_of(tags[0]) in _GUESSED and tags[0] != _GERUND:
-                guessed[row] = class_of(tags[0])
-            wanted = NOUN if nouns[row] >= adjectives[row] else ADJECTIVE
-            tag = next((tag for tag in tags if class_of(tag) == wanted), None)
-            if tag and tag not in _UNINFLECTED:
-                inflected[row] = word, model.analyze(word, tag)[0]
+        is_doubtful = nouns[row] >= _MIN_TAGGED and as_noun[row] < _SELDOM * nouns[row]
+        if is_doubtful and word not in model.cache and _may_inflect(text, word, folded[row]):
+            tag = next((tag for tag, _ in model.tag_word(word.removesuffix("'s"))), _GERUND)
+            if class_of(tag) in _GUESSED and tag != _GERUND:
+                guessed[row] = class_of(tag)
     kind = np.where(kind == NOUN, guessed[text.form], kind)
-    # The tagger knows that "lives" is of "life", but only guesses at "vortices".
+    if text.language.code == "en":
+        kind[_ends_compound(text, folded, kind)] = NOUN
+    return kind
+
+
+def _ends_compound(text: Text, folded: list[str], kind: np.ndarray) -> np.ndarray:
+    """Find "pass" in "boarding pass": after a singular, a verb would have an ending."""
+    has_ending = np.array([bool(_ENDING.search(word)) for word in folded], bool)[text.form]
+    follows = shifted((kind == NOUN) & ~has_ending, -1) & is_joined(text.gap) & (kind == VERB)
+    count, model = np.bincount(text.form, follows & ~has_ending), tagger("en")
+    usual = (count >= _MIN_TAGGED) & (count > np.bincount(text.form) / 2)
+    nouns = {
+        folded[row] + ending
+        for row in np.flatnonzero(usual)
+        if any(class_of(tag) == NOUN for tag, _ in model.tag_word(folded[row]))
+        for ending in ("", "s", "es")
+    }
+    return follows & np.array([word in nouns for word in folded], bool)[text.form]
+
+
+def _may_inflect(text: Text, word: str, folded: str) -> bool:
+    """The tagger finds an ending in any unknown word, but "networkx" has none."""
+    is_known = folded in text.language.rarities
+    return len(word) > 2 and (is_known or word.endswith(("s", "n", "e", "ed", "ly")))
+
+
+def _tagged_lemmas(
+    text: Text, folded: list[str], usual: dict[int, str], kind: np.ndarray
+) -> dict[int, str]:
+    """Return the lemmas of the forms that are used as nouns or adjectives."""
+    model, inflected = tagger(text.language.code), {}
+    nouns, adjectives = (np.bincount(text.form, kind == each) for each in (NOUN, ADJECTIVE))
+    for row, word in usual.items():
+        uses = nouns[row] + adjectives[row]
+        if not uses or not _may_inflect(text, word, folded[row]):
+            continue
+        if uses < _MIN_TAGGED and word not in model.cache:
+            inflected[row] = word, word
+            continue
+        wanted = NOUN if nouns[row] >= adjectives[row] else ADJECTIVE
+        if tag := next((tag for tag, _ in model.tag_word(word) if class_of(tag) == wanted), None):
+            inflected[row] = word, model.analyze(word, tag)[0]
+    # A lemma that the collection never uses may be the tagger's guess.
     others = set(folded)
     sure = {row: b for row, (a, b) in inflected.items() if a != b and fold(b) in others}
     unsure = {row: word for row, (word, _) in inflected.items() if row not in sure}
-    # "Acoustics" and "goods" are no forms of an adjective.
+    # A noun is no form of an adjective.
     describing = np.bincount(text.form, np.where(kind == ADJECTIVE, 1, -1)) > 0
     taken = {folded[row] for row in np.flatnonzero(describing)}
     lemmas = (_lemmatize(text, unsure) | sure).items()
-    return kind, {row: lemma for row, lemma in lemmas if describing[row] or lemma not in taken}
+    return {row: lemma for row, lemma in lemmas if describing[row] or lemma not in taken}
 
 
 def _guess(

@@ -12,6 +12,7 @@ from searchui.accounts import access
 from searchui.api.schemas import Name, answers
 from searchui.errors import UserError
 from searchui.models import Collection
+from searchui.terms.pages import count_documents
 
 router = Router(tags=["Terms"])
 
@@ -24,9 +25,15 @@ class Window(BaseModel):
         return items[self.offset : self.offset + self.limit]
 
 
+class TopWindow(Window):
+    others: bool = Field(False, description="List the branches that lie under no top term instead.")
+
+
 class Term(BaseModel):
     term: str
-    documents: int = Field(description="How many of the documents read for the tree mention it.")
+    aliases: list[str] = Field(description="Its abbreviation, and other ways to write it.")
+    query: str = Field(description="The search for it.")
+    documents: int = Field(description="How many documents that search finds.")
     narrower_count: int
 
 
@@ -56,10 +63,12 @@ class Links(BaseModel):
 
 
 @router.get("/collections/{name}/terms", response=answers(TopTerms))
-def list_top_terms(request: HttpRequest, name: Name, window: Query[Window]) -> dict[str, Any]:
-    """The terms with nothing above them, those with the largest branches first."""
-    tree = _tree(access.get_collection(request.user, name))
-    return {"total": len(tree.roots), "terms": _described(tree, window.of(tree.roots))}
+def list_top_terms(request: HttpRequest, name: Name, window: Query[TopWindow]) -> dict[str, Any]:
+    """The top terms, those with the largest branches first."""
+    collection = access.get_collection(request.user, name)
+    tree = _tree(collection)
+    tops = tree.other_tops if window.others else tree.roots
+    return {"total": len(tops), "terms": _described(collection, tree, window.of(tops))}
 
 
 @router.get("/collections/{name}/terms/{path:term}", response=answers(Neighbourhood))
@@ -71,10 +80,10 @@ def get_term(
     tree = _tree(collection)
     if (number := tree.hierarchy.find(term)) is None:
         raise Http404("There is no such term.")
-    return _described(tree, [number])[0] | {
-        "broader": _described(tree, tree.broader(number)),
-        "narrower": _described(tree, tree.narrower(number)),
-        "related": _described(tree, tree.hierarchy.related_to(number)),
+    return _described(collection, tree, [number])[0] | {
+        "broader": _described(collection, tree, tree.broader(number)),
+        "narrower": _described(collection, tree, tree.narrower(number)),
+        "related": _described(collection, tree, tree.hierarchy.related_to(number)),
         "paths": [[tree.hierarchy.names[step] for step in path] for path in tree.paths(number)],
     }
 
@@ -94,12 +103,16 @@ def _tree(collection: Collection) -> Tree:
         raise Http404(str(error)) from error
 
 
-def _described(tree: Tree, numbers: list[int]) -> list[dict[str, Any]]:
+def _described(collection: Collection, tree: Tree, numbers: list[int]) -> list[dict[str, Any]]:
     return [
         {
             "term": tree.hierarchy.names[number],
-            "documents": int(tree.hierarchy.documents[number]),
+            "aliases": tree.hierarchy.aliases[number],
+            "query": terms.query_for(*tree.hierarchy.spellings(number)),
+            "documents": documents,
             "narrower_count": tree.count_narrower(number),
         }
-        for number in numbers
+        for number, documents in zip(
+            numbers, count_documents(collection, tree, numbers), strict=True
+        )
     ]

@@ -8,10 +8,13 @@ import numpy as np
 from django.db import transaction
 from django.db.models.functions import Left
 
+from clustering.embeddings import Model, ModelError
 from clustering.text import Document, get_language
 from hierarchy import Options, TooSmallError
+from hierarchy.meanings import Embedding
 from hierarchy.pipeline import grow
 from hierarchy.text import Text, read_text
+from searchui.derived import vectors
 from searchui.derived.stage import Stage
 from searchui.derived.words import analyzer_of
 from searchui.jobs.progress import Progress, no_progress
@@ -21,7 +24,9 @@ from searchui.models.terms import TermTree
 
 # A larger collection is sampled, and each document gets an equal share of the words.
 MAX_DOCUMENTS = 150_000
-MAX_WORDS = 6_000_000
+MAX_WORDS, MAX_WORDS_OF_ONE = 6_000_000, 200_000
+# Raise this when the same documents would get another tree: stored ones are then built again.
+METHOD = 2
 _CHARACTERS_A_WORD = 8
 _BATCH = 500
 
@@ -29,7 +34,7 @@ NOT_BUILT = "The term tree has not been built yet."
 
 
 def is_current(collection: Collection) -> bool:
-    source = {"version": collection.version, "analyzer": analyzer_of(collection)}
+    source = {"version": collection.version, "analyzer": _basis(collection)}
     return TermTree.objects.filter(collection=collection, complete=True, **source).exists()
 
 
@@ -43,11 +48,11 @@ def discard(collection: Collection) -> None:
 
 def build_tree(collection: Collection, progress: Progress = no_progress) -> None:
     """Bring the tree up to date with the documents."""
-    collection.refresh_from_db(fields=["version", "language"])
+    collection.refresh_from_db(fields=["version", "language", "model"])
     if is_current(collection):
         return
     old = TermTree.objects.filter(collection=collection).defer("hierarchy").first()
-    version, analyzer = collection.version, analyzer_of(collection)
+    version, analyzer = collection.version, _basis(collection)
     has_tree = old is not None and old.analyzer == analyzer and not old.problem
     options = Options(old.matrix_terms, old.rounds) if old else Options()
     source = {"version": version, "analyzer": analyzer}
@@ -56,7 +61,7 @@ def build_tree(collection: Collection, progress: Progress = no_progress) -> None
     keys: list[int] = []
     text = _read(collection, keys, progress)
     try:
-        for found in grow(text, options, progress):
+        for found in grow(text, options, progress, _embedding(collection, keys)):
             complete = found.rounds == options.rounds
             # A tested tree, though older, serves better than an untested one.
             if complete or not has_tree:
@@ -79,13 +84,30 @@ def outdate_tree(
         _store(collection, version=0, analyzer="", **unbuilt | changes)
 
 
+def _basis(collection: Collection) -> str:
+    """Name what a tree is built with: the analyzer, the method, and the model's vectors."""
+    embedder = vectors.embedder_of(collection)
+    is_ready = embedder and embedder.version >= collection.version
+    return f"{analyzer_of(collection)}/{METHOD}/{embedder.pk if embedder and is_ready else 0}"
+
+
+def _embedding(collection: Collection, keys: list[int]) -> Embedding | None:
+    if not vectors.embedder_of(collection):
+        return None
+    try:
+        model = Model(collection.model)
+    except ModelError:  # the vectors' stage says why
+        return None
+    return Embedding(model.encode_phrases, vectors.of_documents(collection, keys))
+
+
 def _read(collection: Collection, keys: list[int], progress: Progress) -> Text:
     """Read the documents, or a sample of them, noting the key of each in `keys`."""
     stored = collection.documents.order_by("key")
     wanted = np.fromiter(stored.values_list("key", flat=True).iterator(10_000), np.int64)
     if len(wanted) > MAX_DOCUMENTS:
         wanted = np.sort(np.random.default_rng(0).choice(wanted, MAX_DOCUMENTS, replace=False))
-    limit = MAX_WORDS // max(len(wanted), 1)
+    limit = min(MAX_WORDS // max(len(wanted), 1), MAX_WORDS_OF_ONE)
     parts = Left("title", LEAD_LENGTH), Left("text", limit * _CHARACTERS_A_WORD)
 
     def documents(chosen: Sequence[int]) -> Iterator[Document]:

@@ -9,12 +9,13 @@ from searchui.search.folders import OTHER, Folder
 from searchui.search.lettering import Lettering, letter
 
 WIDTH, HEIGHT = 520, 600
-_GAP = 3
+GAP = 3
 _HEADING = 42  # at most: two lines
 _TOP_SIZE, _INNER_SIZE = 15, 13
 _NARROWEST_WITH_PARTS = 70
 # Pale enough for dark text, so that the picture reads the same in any theme and when saved.
 _COLOURS = "#a9d6b5 #a9c9ee #f3d38c #f0b5a8 #c9bbe8 #9fd8d6 #d3dd94 #efb9d6 #dcc3a3 #b4c0dc"
+COLOURS = _COLOURS.split()
 _GREY = "#d6d9d4"
 
 
@@ -36,40 +37,40 @@ class Tile:
 
 def layout(folders: Sequence[Folder]) -> list[Tile]:
     """Return the tiles in drawing order: each category, then its legible subcategories."""
-    colours, tiles = _COLOURS.split(), []
+    tiles = []
     folders = [folder for folder in folders if folder.positions]
     narrowed = any(part.chosen for folder in folders for part in (folder, *folder.children))
-    boxes = _boxes([len(folder.positions) for folder in folders], 0, 0, WIDTH, HEIGHT)
-    for number, (folder, (x, y, width, height)) in enumerate(zip(folders, boxes, strict=True)):
-        colour = _GREY if folder.path == OTHER else colours[number % len(colours)]
+    places = boxes([len(folder.positions) for folder in folders], 0, 0, WIDTH, HEIGHT)
+    for number, (folder, (x, y, width, height)) in enumerate(zip(folders, places, strict=True)):
+        colour = _GREY if folder.path == OTHER else COLOURS[number % len(COLOURS)]
         has_room = width > _NARROWEST_WITH_PARTS and height > 2 * _HEADING
         parts = [part for part in folder.children if part.positions and has_room]
         dimmed = folder.left_out or (narrowed and not folder.chosen)
         room = width, _HEADING if parts else height
         name = letter(folder.label, len(folder.positions), *room, _TOP_SIZE, turn=not parts)
-        tiles.append(Tile(folder, folder, _paler(colour, 0.65 * dimmed), x, y, width, height, name))
+        tiles.append(Tile(folder, folder, paler(colour, 0.65 * dimmed), x, y, width, height, name))
         sizes = [len(part.positions) for part in parts]
         sizes.append(len(folder.positions) - sum(sizes))  # in no subcategory: left blank
-        inside = _boxes(sizes, x + _GAP, y + name.height, width - _GAP, height - name.height)
+        inside = boxes(sizes, x + GAP, y + name.height, width - GAP, height - name.height)
         for part, box in zip(parts, inside, strict=False):
             faint = part.left_out or (dimmed and not part.chosen)
-            shade = _paler(colour, 0.85 if faint else 0.45)
+            shade = paler(colour, 0.85 if faint else 0.45)
             name = letter(part.label, len(part.positions), *box[2:], _INNER_SIZE, turn=True)
             if name.is_whole or part.chosen or part.left_out:
                 tiles.append(Tile(part, folder, shade, *box, name))
     return tiles
 
 
-def _paler(colour: str, share: float) -> str:
+def paler(colour: str, share: float) -> str:
     channels = (round(value + (255 - value) * share) for value in bytes.fromhex(colour[1:]))
     return f"#{bytes(channels).hex()}"
 
 
-def _boxes(sizes: list[int], x: int, y: int, dx: int, dy: int) -> list[tuple[int, int, int, int]]:
+def boxes(sizes: list[int], x: int, y: int, dx: int, dy: int) -> list[tuple[int, int, int, int]]:
     if dx <= 0 or dy <= 0:
         return []
     areas = squarify.normalize_sizes([size for size in sizes if size > 0], dx, dy)
     return [
-        (round(b["x"]), round(b["y"]), max(round(b["dx"]) - _GAP, 1), max(round(b["dy"]) - _GAP, 1))
+        (round(b["x"]), round(b["y"]), max(round(b["dx"]) - GAP, 1), max(round(b["dy"]) - GAP, 1))
         for b in squarify.squarify(areas, x, y, dx, dy)
     ]

@@ -29,7 +29,7 @@ from searchui.sources.evidence import evidence_of
 from searchui.sources.leads import read_leads
 from searchui.sources.passages import BestPassages
 from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultList, ResultSource
-from searchui.sources.retrieval import open_index
+from searchui.sources.retrieval import open_index, read_query
 from searchui.topics.reading import require_topics, topics_of
 
 NO_KEY = 0  # keys count from 1
@@ -42,7 +42,7 @@ class StoredSource(ResultSource):
     def search(self, question: Question) -> "StoredResults":
         """Empty text matches all documents, in an evenly spread order."""
         collection = self.collection
-        narrower = terms.narrower_terms(collection, question.text) if question.narrower else []
+        narrower = _narrower(collection, question.text) if question.narrower else []
         matches = search(
             *open_index(collection),
             partial(_samples, collection),
@@ -151,6 +151,12 @@ class StoredResults(ResultList):
     def mentioning(self, term: str, keys: Sequence[int]) -> set[int]:
         leads = self.leads(keys)
         return {leads.keys[row] for row in terms.mentioning(self._collection, term, leads.analysis)}
+
+
+def _narrower(collection: Collection, text: str) -> list[str]:
+    """The term is what the query's words are, whatever it excludes."""
+    words = read_query(collection, text)[0].words
+    return terms.narrower_terms(collection, " ".join(text[w.start : w.end] for w in words))
 
 
 def _allowed(collection: Collection, question: Question) -> tuple[int, ...] | None:

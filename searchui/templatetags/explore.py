@@ -6,7 +6,6 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from searchui.index.syntax import quote
 from searchui.ingest.dates import period_of
 from searchui.search.exports import FORMATS, ExportFormat
 
@@ -35,11 +34,6 @@ def export_formats() -> list[tuple[str, ExportFormat]]:
 @register.filter
 def marked(pieces: Any) -> SafeString:
     return mark_safe("".join(_MARKS[kind].format(escape(piece)) for piece, kind in pieces))
-
-
-@register.filter
-def as_query(term: str) -> str:
-    return term if term.isalpha() and term.islower() else quote(term)
 
 
 @register.filter

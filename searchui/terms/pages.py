@@ -1,9 +1,10 @@
 """What the tree's page and a term's page show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -14,16 +15,22 @@ from clustering.text import fold
 from hierarchy.links import ADDED
 from hierarchy.statements import Reason
 from hierarchy.tree import Tree
+from searchui.errors import Unavailable
 from searchui.index.snippets import Marked
 from searchui.index.syntax import quote
 from searchui.models import Collection
 from searchui.models.documents import LEAD_LENGTH
 from searchui.sources import retrieval
-from searchui.sources.protocol import Question
+from searchui.sources.protocol import Question, ResultList
 from searchui.sources.stored import StoredSource
+from searchui.terms.trees import query_for
+from searchui.topics.reading import topics_of
+from searchui.topics.tree import Topic
 
 MAX_WEAKER = 12
 MAX_DOCUMENTS = 10
+MAX_TOPICS = 6
+_TOPIC_SAMPLE = 20_000  # of a term's documents
 _PREVIEW = 8
 _REACH = 220  # characters of a passage on each side of the place
 _SENTENCE_END = regex.compile(r"(?<=\w{3}\W?\p{Sentence_Terminal})\s+|\n\s*\n")
@@ -39,6 +46,7 @@ _REASONS = {
 @dataclass(frozen=True)
 class Node:
     name: str
+    aliases: tuple[str, ...]
     documents: int
     narrower: int
     preview: list[str]  # the first narrower terms
@@ -46,7 +54,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Passage:
+class Quotation:
     key: int
     title: str
     text: Marked
@@ -64,20 +72,37 @@ class Explanation:
     together: int
     sections: int  # that mention the term
     reasons: list[str]
-    passage: Passage | None
+    passage: Quotation | None
 
 
-def nodes(tree: Tree, terms: Iterable[int], *, with_path: bool = False) -> list[Node]:
-    names, documents = tree.hierarchy.names, tree.hierarchy.documents
+class TopicUse(NamedTuple):
+    topic: Topic
+    documents: int  # of the topic that have the term
+
+
+def count_documents(collection: Collection, tree: Tree, terms: Sequence[int]) -> list[int]:
+    """Return how many documents the search for each term finds."""
+    hierarchy = tree.hierarchy
+    try:
+        return retrieval.totals(collection, [query_for(*hierarchy.spellings(t)) for t in terms])
+    except Unavailable:  # no search leads anywhere now, so the tree's own counts will do
+        return hierarchy.documents[list(terms)].tolist()
+
+
+def nodes(
+    collection: Collection, tree: Tree, terms: Sequence[int], *, with_path: bool = False
+) -> list[Node]:
+    names = tree.hierarchy.names
     return [
         Node(
             names[term],
-            int(documents[term]),
+            tree.hierarchy.aliases[term],
+            documents,
             tree.count_narrower(term),
             [names[below] for below in tree.narrower(term)[:_PREVIEW]],
             [names[above] for above in tree.paths(term, 1)[0][:-1]] if with_path else [],
         )
-        for term in terms
+        for term, documents in zip(terms, count_documents(collection, tree, terms), strict=True)
     ]
 
 
@@ -101,8 +126,13 @@ class TermPage:
         self.collection, self.tree, self.term = collection, tree, term
         self.hierarchy = tree.hierarchy
         self.name = self.hierarchy.names[term]
-        self.documents = int(self.hierarchy.documents[term])
+        self.aliases = self.hierarchy.aliases[term]
+        self.query = query_for(*self.hierarchy.spellings(term))
         self.rank = int(self.hierarchy.ranks[term])
+
+    @cached_property
+    def documents(self) -> int:
+        return count_documents(self.collection, self.tree, [self.term])[0]
 
     @property
     def paths(self) -> list[list[str]]:
@@ -126,15 +156,33 @@ class TermPage:
         unused = (link for link in links if link["concept"] not in self.tree.broader(link["term"]))
         return list(map(self._explain, islice(unused, MAX_WEAKER)))
 
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[Quotation]:
         """Return the documents that a search for the term finds first."""
-        query = quote(self.name)
-        keys = StoredSource(self.collection).search(Question(query, MAX_DOCUMENTS)).keys
+        query, keys = self.query, self._found.keys
         stored = self.collection.documents.filter(key__in=keys)
         rows = list(stored.values_list("key", "title", Left("text", 10 * LEAD_LENGTH)))
         rows.sort(key=lambda row: keys.index(row[0]))
         snippets = retrieval.snippets(self.collection, query, [text for *_, text in rows])
-        return [Passage(row[0], row[1], text) for row, text in zip(rows, snippets, strict=True)]
+        return [Quotation(row[0], row[1], text) for row, text in zip(rows, snippets, strict=True)]
+
+    def topics(self) -> list[TopicUse]:
+        """Return the topics in which the term is common and which hold much of its use.
+
+        None of them lies within another.
+        """
+        if (topics := topics_of(self.collection)) is None:
+            return []
+        counts = topics.counts(self._found.every(_TOPIC_SAMPLE), self._found.total)
+        uses = [TopicUse(topics.by_id[id_], count) for id_, count in counts.items()]
+        chosen: list[TopicUse] = []
+        for use in sorted(uses, key=lambda use: -(use.documents**2) / use.topic.size):
+            if not any(use.topic in t.path or t in use.topic.path for t, _ in chosen):
+                chosen.append(use)
+        return sorted(chosen[:MAX_TOPICS], key=lambda use: -use.documents)
+
+    @cached_property
+    def _found(self) -> ResultList:
+        return StoredSource(self.collection).search(Question(self.query, MAX_DOCUMENTS))
 
     def _names(self, terms: Iterable[int]) -> list[str]:
         return [self.hierarchy.names[term] for term in terms]
@@ -153,7 +201,7 @@ class TermPage:
             passage=self._quote(int(link["document"]), int(link["offset"]), term, concept),
         )
 
-    def _quote(self, key: int, offset: int, term: str, concept: str) -> Passage | None:
+    def _quote(self, key: int, offset: int, term: str, concept: str) -> Quotation | None:
         """Read the sentence from its document, so that text deleted there is gone here too."""
         unchanged = self.collection.documents.filter(key=key, version__lte=self._version)
         whole = Concat(Left("title", LEAD_LENGTH), Value("\n\n"), "text", output_field=TextField())
@@ -163,7 +211,7 @@ class TermPage:
             return None
         sentence = _sentence(row[1], offset - start, is_cut=start > 0)
         marked = retrieval.mark(self.collection, quote(term), [sentence], [concept])
-        return Passage(key, row[0], marked[0])
+        return Quotation(key, row[0], marked[0])
 
     @cached_property
     def _version(self) -> int:

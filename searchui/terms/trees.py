@@ -6,23 +6,23 @@ from uuid import UUID
 from clustering.text import Analysis
 from hierarchy import Hierarchy
 from hierarchy.edits import Edits, apply_edits
-from hierarchy.panel import TermPanel, make_panel, mentions_in
+from hierarchy.panel import TermPanel, make_panel, mentions_in, widening
 from hierarchy.tree import Tree
 from searchui.derived.stage import healing
 from searchui.derived.term_tree import NOT_BUILT, discard
 from searchui.errors import UserError
+from searchui.index.syntax import quote
 from searchui.models import Collection
 from searchui.models.terms import TermEdit, TermTree
 
-MAX_NARROWER = 40
 _KEPT = 8  # trees in a process's memory
 
 
 def tree_of(collection: Collection) -> Tree | None:
-    """Return the tree with the staff's edits, or None while the collection has none."""
+    """Return the tree, if there is one, with the staff's edits and without the stop words."""
     stamp = _stamp(collection.uid, collection.revision)
     with healing(collection, discard):
-        return _tree(collection.uid, stamp) if stamp else None
+        return _tree(collection.uid, stamp, collection.stop_word_list) if stamp else None
     return None
 
 
@@ -59,12 +59,19 @@ def mentioning(collection: Collection, name: str, analysis: Analysis) -> set[int
 
 
 def narrower_terms(collection: Collection, query: str) -> list[str]:
-    """Return the terms below the query, the nearest first."""
+    """Return the phrases that may stand in for a query's words, if those are a term."""
     tree = tree_of(collection)
     term = tree.hierarchy.find(query) if tree else None
     if tree is None or term is None:
         return []
-    return [tree.hierarchy.names[below] for below in tree.descendants(term, MAX_NARROWER)]
+    spellings = tree.hierarchy.spellings
+    others = spellings(term) if tree.hierarchy.aliases[term] else ()
+    return [*others, *(name for below in widening(tree, term) for name in spellings(below))]
+
+
+def query_for(*spellings: str) -> str:
+    """Return the search that a term leads to, given its name and its aliases."""
+    return " OR ".join(map(quote, spellings))
 
 
 def top_terms(collection: Collection, count: int) -> list[str]:
@@ -81,7 +88,7 @@ def _stamp(uid: UUID, revision: int) -> UUID | None:
 
 
 @lru_cache(_KEPT)
-def _tree(uid: UUID, stamp: UUID) -> Tree | None:
+def _tree(uid: UUID, stamp: UUID, stop_words: tuple[str, ...]) -> Tree | None:
     # Not by stamp: if the tree has just been replaced, the newer one will do.
     built = TermTree.objects.filter(collection__uid=uid, problem="")
     if (data := built.values_list("hierarchy", flat=True).first()) is None:
@@ -93,7 +100,7 @@ def _tree(uid: UUID, stamp: UUID) -> Tree | None:
         return tuple(pair for pair, done in latest.items() if done == action)
 
     changes = Edits(
-        hidden_terms=tuple(term for term, _ in pairs(TermEdit.Action.HIDE_TERM)),
+        hidden_terms=(*(term for term, _ in pairs(TermEdit.Action.HIDE_TERM)), *stop_words),
         hidden_links=pairs(TermEdit.Action.HIDE_LINK),
         added_links=pairs(TermEdit.Action.ADD_LINK),
     )

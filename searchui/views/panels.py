@@ -12,7 +12,8 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from searchui.index.fields import plain_name
-from searchui.templatetags.explore import as_query, listed, marked
+from searchui.templatetags.explore import listed, marked
+from searchui.terms import query_for
 
 
 def draw(name: str, **context: Any) -> SafeString:
@@ -22,6 +23,7 @@ def draw(name: str, **context: Any) -> SafeString:
 def environment(**options: Any) -> jinja2.Environment:
     made = jinja2.Environment(trim_blocks=True, lstrip_blocks=True, **options)
     made.globals["reverse"] = reverse
-    made.filters.update(marked=marked, listed=listed, as_query=as_query, number="{:,}".format)
+    made.globals.update(query_for=query_for)
+    made.filters.update(marked=marked, listed=listed, number="{:,}".format)
     made.filters.update(plain_name=plain_name)
     return made

@@ -1,5 +1,6 @@
 """The term tree, a term's page, staff edits and exports."""
 
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -13,20 +14,20 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
-from hierarchy.tree import MIN_SCORE, Tree
+from hierarchy.pruning import IN_VIEW
+from hierarchy.scores import MIN_SCORE
+from hierarchy.tree import Tree
 from searchui import terms
-from searchui.accounts import access
-from searchui.accounts.throttle import throttled
+from searchui.accounts import access, shares
 from searchui.errors import UserError
 from searchui.jobs import queue
 from searchui.models import Collection
 from searchui.models.jobs import Job
 from searchui.models.terms import TermEdit
 from searchui.search.downloads import attachment
-from searchui.terms import drawing, edits, exports, pages
+from searchui.terms import drawing, edits, exports, pages, picture
 
 PAGE_SIZE = 50
-EXPLAINED = 15
 MAX_NAME = 300
 
 
@@ -71,17 +72,13 @@ def tree_page(request: HttpRequest, name: str) -> HttpResponse:
     except UserError as error:
         context["problem"] = error
     else:
-        under = _find(tree, request.GET["under"]) if "under" in request.GET else None
-        if typed:
-            shown = pages.search(tree, typed)
-        else:
-            shown = tree.roots if under is None else tree.narrower(under)
-        page = Paginator(shown, PAGE_SIZE).get_page(request.GET.get("page"))
-        context |= {"page": page, "nodes": pages.nodes(tree, page, with_path=bool(typed))}
-        context["under"] = "" if under is None else tree.hierarchy.names[under]
-        context["hierarchy"] = tree.hierarchy
+        context |= _listing(request, collection, tree, typed)
         if "part" in request.GET:
             return render(request, "terms/nodes.html", context)
+        if context["is_top"]:
+            context["pictures"] = picture.pictures(
+                tree, partial(pages.count_documents, collection, tree)
+            )
     context["job"] = queue.active_job(collection)
     if access.can_manage(request.user):
         context["edits"] = collection.term_edits.all()
@@ -89,31 +86,30 @@ def tree_page(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @require_safe
-@throttled
 @cache_control(private=True, no_cache=True)
 def term_page(request: HttpRequest, name: str, term: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     tree = _tree_or_404(collection)
     number = _find(tree, term)
     about = pages.TermPage(collection, tree, number)
-    page = Paginator(tree.narrower(number), EXPLAINED).get_page(request.GET.get("page"))
+    page = Paginator(tree.narrower(number), IN_VIEW).get_page(request.GET.get("page"))
     context = {"collection": collection, "about": about, "page": page}
     context |= {"narrower": about.narrower(page), "drawing": drawing.draw(tree, number)}
     try:
-        context["passages"] = about.passages()
+        context |= {"passages": about.passages(), "topics": about.topics()}
     except UserError as error:  # the rest of the page needs no index
         context["problem"] = error
     return render(request, "terms/term.html", context)
 
 
 @require_safe
-@throttled
 @cache_control(private=True, no_cache=True)
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     if suffix not in exports.FORMATS:
         raise Http404
     tree = Filters(request.GET).apply(_tree_or_404(collection))
+    shares.reserve()
     base = request.build_absolute_uri(reverse("terms", args=[name]))
     _, media_type, write = exports.FORMATS[suffix]
     content = write(tree, lambda term: f"{base}{quote(term)}/" if term else base)
@@ -152,6 +148,29 @@ def undo(request: HttpRequest, name: str, edit_id: int) -> HttpResponse:
 def build(request: HttpRequest, name: str) -> HttpResponse:
     queue.enqueue(access.get_collection(request.user, name), Job.Kind.TERMS)
     return redirect("terms", name)
+
+
+def _listing(
+    request: HttpRequest, collection: Collection, tree: Tree, typed: str
+) -> dict[str, Any]:
+    """List what was typed, the terms under one, the other branches, or else the top terms."""
+    under, size = "", PAGE_SIZE
+    if typed:
+        shown = pages.search(tree, typed)
+    elif "under" in request.GET:
+        term = _find(tree, request.GET["under"])
+        shown, under, size = tree.narrower(term), tree.hierarchy.names[term], IN_VIEW
+    else:
+        shown = tree.other_tops if "others" in request.GET else tree.roots
+    page = Paginator(shown, size).get_page(request.GET.get("page"))
+    return {
+        "hierarchy": tree.hierarchy,
+        "page": page,
+        "nodes": pages.nodes(collection, tree, list(page), with_path=bool(typed)),
+        "under": under,
+        "is_top": shown is tree.roots,
+        "others": len(tree.other_tops),
+    }
 
 
 def _tree_or_404(collection: Collection) -> Tree:

@@ -1,5 +1,6 @@
 """What the benchmarks read from the data folder, and the queries that they draw from it."""
 
+import csv
 import gzip
 import json
 import random
@@ -27,6 +28,18 @@ def read_corpus(data, name):
     """Return the records that are not blank, each with a title."""
     records = ({"title": "", **record} for record in read_records(corpus_path(data, name)))
     return [record for record in records if record["title"].strip() or record["text"].strip()]
+
+
+def read_documents(data, name):
+    """Return the titles and texts of a corpus, without its answer key."""
+    from clustering.text import Document
+
+    columns = {"vis-papers": ("Title", "Abstract"), "app-reviews": ("title", "review")}
+    if name in columns:
+        rows = csv.DictReader(read_lines(data / "corpora" / f"{name}.csv.gz"))
+        return [Document(*(row[column] for column in columns[name])) for row in rows]
+    records = read_records(corpus_path(data, name))
+    return [Document(record.get("title", ""), record["text"]) for record in records]
 
 
 def cranfield_topics(data):

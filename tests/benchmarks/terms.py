@@ -1,9 +1,12 @@
 """The term hierarchy: quality of the links, speed against the literal method, and memory."""
 
 import json
+import subprocess
+import sys
 import tempfile
 import time
 from itertools import islice
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
@@ -12,11 +15,12 @@ from hierarchy.components import Components
 from hierarchy.concepts import decompose
 from hierarchy.correlation import pearson
 from hierarchy.passages import Passages
+from hierarchy.scores import MIN_SCORE
 from hierarchy.stability import bootstrap, choose_guide
 from hierarchy.terms import choose_terms
 from hierarchy.text import read_text
 from hierarchy.words import read_words
-from tests.benchmarks.inputs import corpus_path, read_lines, read_records
+from tests.benchmarks.inputs import corpus_path, read_documents, read_records
 from tests.benchmarks.measures import command_scores, table, timed
 from tests.hierarchy.twin import approximations
 from tests.running import Site
@@ -26,24 +30,32 @@ TERMS, ROUNDS, TIMED_RANKS = 5000, 10, 100
 
 def run(data, carrot2):
     with tempfile.TemporaryDirectory() as folder:
-        quality(data, Site(folder))
+        quality(data, Path(folder))
         concepts(data, Site(folder))
     speed(data)
 
 
-def quality(data, site):
-    hypernyms = read_lines(data / "judgments/wordnet-hypernyms.tsv.gz")
-    known = {tuple(line.split()) for line in hypernyms}
-    site.run("load", "vital", corpus_path(data, "wikipedia-vital"))
-    print("| Links that WordNet confirms, wikipedia-vital | Best 200 | Best 500 | Best 1,000 |")
-    print("|---|---|---|---|")
-    for order in ("best", "coverage"):
-        output = site.run("terms", "vital", "--json", "--order", order).stdout
-        links = map(json.loads, output.splitlines())
-        pairs = [(link["term"].lower(), link["concept"].lower()) for link in links]
-        hits = [pair in known for pair in pairs if " " not in "".join(pair)]
-        shares = " | ".join(f"{sum(hits[:top]) / top:.3f}" for top in (200, 500, 1000))
-        print(f"| `--order {order}` | {shares} |", flush=True)
+def quality(data, folder):
+    """Score the links of an encyclopedia by WordNet, and those of abstracts by MeSH."""
+    rows = []
+    for name, model in (("With the model", ""), ("Without", "none")):
+        site, scores = Site(folder / name, TERMGROVE_MODEL=model), {}
+        for corpus, key in (("wikipedia-vital", "links"), ("ohsumed", "mesh")):
+            site.load(corpus, (each._asdict() for each in read_documents(data, corpus)))
+            links = site.folder / f"{key}.jsonl"
+            links.write_text(site.run("terms", corpus, "--json").stdout)
+            scorer = [sys.executable, data.parent / "score.py", key, links]
+            scores |= json.loads(subprocess.check_output(scorer))
+        vital = read_links(site.folder / "links.jsonl")
+        shown = [link["coverage"] > 0 for link in vital if link["score"] >= MIN_SCORE]
+        figures = [scores["p@500"], round(sum(shown) / len(shown), 2)]
+        figures += [scores[key] for key in ("p@300", "confirmed", "under30")]
+        rows.append([name, *map(str, figures)])
+    table(["Tree", "WordNet p@500", "With coverage", "MeSH p@300", "confirmed", "under30"], rows)
+
+
+def read_links(path):
+    return map(json.loads, path.read_text().splitlines())
 
 
 def concepts(data, site):

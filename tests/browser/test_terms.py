@@ -39,11 +39,11 @@ def test_a_long_branch_opens_by_mouse_a_page_at_a_time(page):
     page.goto("/c/grove/terms/")
     page.locator("summary", has_text="Terms under moon").click()
     moons = page.locator(".grove details .name")
-    expect(moons).to_have_count(50)
+    expect(moons).to_have_count(15)
     expect(page.locator(".htmx-added")).to_have_count(0)  # until then "More" is a plain link
     page.get_by_role("link", name="More terms").click()
-    expect(moons).to_have_count(60)
-    expect(moons.nth(50)).to_be_focused()
+    expect(moons).to_have_count(30)
+    expect(moons.nth(15)).to_be_focused()
 
 
 def test_finding_and_filtering_as_you_type(page):

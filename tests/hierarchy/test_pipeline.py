@@ -1,5 +1,6 @@
 import doctest
 import pkgutil
+import random
 from importlib import import_module
 
 import networkx as nx
@@ -13,6 +14,7 @@ from clustering.text import Document, get_language
 from hierarchy import Hierarchy, Options, TooSmallError
 from hierarchy.links import without_cycles
 from hierarchy.pipeline import grow
+from hierarchy.subjects import MAX_SUBJECTS
 from hierarchy.text import read_text
 from hierarchy.tree import Tree
 from tests.hierarchy.corpus import KINDS, SUBJECTS, documents, named_links
@@ -58,6 +60,35 @@ def test_a_unit_belongs_to_no_subject(amount, is_shown):
     extra = [Document("", f"{amount} yards with the golf.")] * 9
     found = hierarchy.build(documents() + extra)
     assert (found.find("yards") in Tree(found)) == is_shown
+
+
+def test_at_most_thirty_subjects_stand_at_the_top():
+    kinds = [f"Zor{a}{b}".lower() for a in "bcdfg" for b in "aeiouklm"]
+    made = [
+        Document(f"{kind}{end}x".title(), f"{kind}{end}x is a {kind}.".capitalize())
+        for kind in kinds
+        for end in "bcdfgh"
+    ]
+    tree = Tree(hierarchy.build(documents() + made, options=Options(rounds=0)))
+    assert len(tree.roots) == MAX_SUBJECTS
+    tops = {tree.hierarchy.names[top] for top in tree.roots + tree.other_tops}
+    assert tops >= set(kinds)
+
+
+def test_a_model_tells_what_belongs_together(model):
+    chance = random.Random(1)
+    subjects = {"fruit": "apple pear plum cherry", "vehicle": "truck tractor bicycle van"}
+    filler = ["window", "letter", "morning", "garden", "kitchen", "market", "street", "table"]
+    texts = [
+        f"The {chance.choice(kinds.split())} and the {subject} by the {chance.choice(filler)}."
+        for subject, kinds in subjects.items()
+        for _ in range(80)
+    ]
+    found = hierarchy.build(texts, options=Options(rounds=2), model=model)
+    wanted = {(kind, subject) for subject, kinds in subjects.items() for kind in kinds.split()}
+    assert {
+        link for link in named_links(found, Tree(found).links) if link[0] not in filler
+    } == wanted
 
 
 def test_a_name_is_not_confused_with_a_common_word():

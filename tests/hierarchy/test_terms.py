@@ -32,11 +32,53 @@ def test_forms_share_a_lemma_but_stems_do_not_merge_words():
         (["Of vortices.", "Of a vortex."], {"vortex"}),
         (["Of businesses.", "Of a business."], {"business"}),
         (["Of colours.", "Of the color."], {"color"}),
-        (["Of ballistics.", "It is ballistic."], {"ballistics", "ballistic"}),
+        (["Of bacteria.", "Of a bacterium."], {"bacterium"}),
+        (["Of children.", "Of children.", "Of a child."], {"child"}),
+        (["Of a data set.", "Of the datasets.", "Of a dataset."], {"dataset", "data"}),
     ],
 )
 def test_irregular_plurals_and_british_spellings_are_no_terms_of_their_own(sentences, wanted):
     assert terms_of(sentences) == wanted
+
+
+@pytest.mark.parametrize(
+    ("sentences", "wanted"),
+    [
+        (["It is of AIDS.", "It is an aid."], {"AIDS", "aid"}),
+        (["It is on Ceres.", "It has a cere."], {"Ceres", "cere"}),
+        (["It is an anime.", "It is an animal."], {"anime", "animal"}),
+    ],
+)
+def test_different_words_are_different_terms(sentences, wanted):
+    assert terms_of(sentences) == wanted
+
+
+def aliases_of(sentences):
+    texts = [*sentences * 4, *["1"] * 12 * len(sentences)]
+    terms = choose_terms(read_words(read_text(map(Document, texts), get_language("en"))))
+    return {name: set(more) for name, more in zip(terms.names, terms.aliases, strict=True) if more}
+
+
+def test_an_abbreviation_joins_its_phrase():
+    found = aliases_of(["By magnetic resonance imaging (MRI).", "With an MRI."])
+    assert found == {"magnetic resonance imaging": {"MRI"}}
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["A carotid artery (CA).", "A cardiac arrest (CA).", "With a CA."],
+        ["Of acute lymphoblastic leukemia (ALL).", "With ALL.", "It is all of them."],
+        ["At the echo time (TE).", "With a TE."],
+        ["Of the weather (NASA).", "At NASA."],
+    ],
+)
+def test_a_doubtful_abbreviation_joins_nothing(sentences):
+    assert aliases_of(sentences) == {}
+
+
+def test_a_word_that_is_mostly_a_verb_may_end_a_compound():
+    assert "boarding pass" in terms_of(["It is the boarding pass.", "On a boarding pass."])
 
 
 def test_a_verb_or_an_adverb_is_no_term_for_being_rare_or_capitalised():
@@ -84,6 +126,10 @@ def test_a_persons_role_and_surname_make_no_further_headings():
 
 def test_a_phrase_never_crosses_punctuation():
     assert terms_of(["A cat, dog. Horse; goat"]) == {"cat", "dog", "Horse", "goat"}
+
+
+def test_the_words_of_an_address_are_no_terms():
+    assert terms_of(["The matrix is at http://example.org/manual and so on."]) == {"matrix"}
 
 
 def test_identifiers_are_no_terms():

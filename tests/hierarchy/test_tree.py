@@ -19,8 +19,9 @@ def with_links(built):
     def with_links(*rows, related=()):
         links = np.zeros(len(rows), LINK)
         links[["term", "concept", "score"]] = [(*map(built.find, row[:2]), row[2]) for row in rows]
+        links["sections"] = 1
         pairs = np.array([sorted(map(built.find, pair)) for pair in related], int).reshape(-1, 2)
-        return replace(built, links=links, related=pairs)
+        return replace(built, links=links, related=pairs, subjects=np.zeros(0, int))
 
     return with_links
 
@@ -117,7 +118,7 @@ def test_the_panel_counts_results_and_nests_the_terms_they_use(built):
 
 
 def test_among_kinds_mere_company_is_related_and_widens_no_search(with_links):
-    rows = [(name, "river", 0.9) for name in ("Nile", "Volga", "bunker")]
+    rows = [("Nile", "river", 0.9), ("Volga", "river", 0.9), ("bunker", "river", 0.6)]
     hierarchy = with_links(*rows, ("putter", "golf", 0.7))
     hierarchy.links["reasons"][:2, Reason.TITLE] = 1
     panel = panel_for(hierarchy, "river", ["A bunker by a river"])

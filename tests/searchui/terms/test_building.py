@@ -34,8 +34,28 @@ def test_searches_get_terms(grove):
     assert terms.around(grove, "Birds", results).narrower[0].name == "wren"
     assert terms.around(grove, "xylophone", results) is None
     assert {"bird", "wren"} <= set(terms.narrower_terms(grove, "animal"))
-    assert terms.narrower_terms(grove, "animal -bird") == []
     assert {"animal", "river", "golf"} <= set(terms.top_terms(grove, 10))
+
+
+def test_narrower_terms_widen_a_query_that_excludes_something(grove):
+    def titles(text):
+        keys = StoredSource(grove).search(Question(text, narrower=True)).keys
+        return set(grove.documents.filter(key__in=keys).values_list("title", flat=True))
+
+    assert titles("animal") - titles("animal -swan") == {"Swan"}
+
+
+def test_stop_words_leave_the_tree(grove):
+    grove.stop_words = "birds"
+    grove.save()
+    tree = tree_now()
+    assert tree.hierarchy.find("bird") is None
+    assert tree.broader(tree.hierarchy.find("wren")) == [tree.hierarchy.find("animal")]
+
+
+def test_a_tree_of_an_earlier_method_is_built_again(grove, monkeypatch):
+    monkeypatch.setattr(term_tree, "METHOD", term_tree.METHOD + 1)
+    assert not term_tree.is_current(grove)
 
 
 def test_without_a_tree_searches_get_nothing(load):

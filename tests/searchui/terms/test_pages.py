@@ -6,11 +6,17 @@ import networkx as nx
 import pytest
 from django.utils.html import strip_tags
 
+from hierarchy import panel
 from searchui import terms
 from searchui.derived import indexing
+from searchui.derived.stages import STAGES
 from searchui.jobs import queue
+from searchui.jobs.progress import no_progress
 from searchui.loading import storing
+from searchui.models import Collection
 from searchui.models.terms import TermEdit
+from searchui.sources.protocol import Question
+from searchui.sources.stored import StoredSource
 from tests.hierarchy.corpus import named_links, records
 
 TREE = "/c/grove/terms/"
@@ -52,6 +58,53 @@ def test_finding_a_term_goes_on_past_the_first_page(load, client):
     terms.build_tree(load(records() + moons, "grove"))
     assert sorted(listed(client, q="luna") + listed(client, q="luna", page=2)) == names
     assert "60 terms with" in client.get(TREE, {"q": "luna"}).text
+
+
+@pytest.fixture
+def scans(load):
+    texts = [
+        "By magnetic resonance imaging (MRI).",
+        "With an MRI.",
+        "An anime.",
+        "Of bacteria.",
+    ] * 4
+    texts += ["A bacterium.", "Magnetic resonance imaging"]
+    more = [{"id": f"more{n}", "text": text} for n, text in enumerate(texts)]
+    terms.build_tree(load(records() + more, "grove"))
+
+
+def test_a_term_leads_to_the_documents_that_it_counts(scans, client):
+    for name, count in (("MRI", 9), ("anime", 4), ("bacterium", 5)):
+        about = client.get(f"{TREE}{name}/").context["about"]
+        [node] = client.get(TREE, {"q": name}).context["nodes"]
+        term = client.get(f"/api/collections/grove/terms/{name}").json()
+        found = client.get("/api/collections/grove/search", {"q": about.query}).json()
+        assert about.documents == node.documents == term["documents"] == found["total"] == count
+        assert term["query"] == about.query
+        assert f">{about.name}</a></p>" in client.get("/c/grove/", {"q": about.query}).text
+
+
+def test_a_search_says_when_it_cannot_take_in_all_narrower_terms(grove, client, monkeypatch):
+    assert "Only the nearest" not in client.get("/c/grove/", {"q": "bird"}).text
+    monkeypatch.setattr(panel, "MAX_PHRASES", 4)
+    assert "Only the nearest 3 of 12" in client.get("/c/grove/", {"q": "animal"}).text
+
+
+def test_the_tree_opens_on_a_picture_of_two_levels(grove, client):
+    for picture in client.get(TREE).context["pictures"]:
+        assert {tile.name for tile in picture.tiles if tile.is_top} == set(listed(client))
+        assert "bird" in {tile.name for tile in picture.tiles if not tile.is_top}
+    assert '<svg class="treemap' not in client.get(TREE, {"under": "animal"}).text
+
+
+def test_a_terms_page_names_the_topics_that_use_it(grove, client):
+    for stage in STAGES:
+        stage.update(grove, no_progress)
+    about = client.get(f"{TREE}golf/").context
+    assert sum(documents for _, documents in about["topics"]) > about["about"].documents / 2
+    for topic, documents in about["topics"]:
+        question = Question(about["about"].query, topic=topic.id)
+        assert StoredSource(Collection.objects.get()).search(question).total == documents
 
 
 def test_filters(grove, client):
