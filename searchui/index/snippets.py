@@ -92,6 +92,8 @@ class Highlighter:
         """Return where a snippet should begin. The opening does if it shows as much as any."""
         if not matches or matches[-1].end < SNIPPET_LENGTH - _SLACK:
             return 0
+        if len(self.targets) == 1 and matches[0].end < SNIPPET_LENGTH - _SLACK:
+            return 0
         best, most, possible = 0, 0, {match.target for match in matches}
         for at, match in enumerate(matches):
             if not at and match.end < SNIPPET_LENGTH - _SLACK:

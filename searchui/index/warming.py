@@ -6,7 +6,9 @@ from pathlib import Path
 from clustering.text import get_language
 from searchui.index.batch import Entry, make_batch
 from searchui.index.engine import Stamp
+from searchui.index.fields import Field
 from searchui.index.passages import read_best
+from searchui.index.tree import All, Phrase, exactly
 from searchui.index.whoosh import WhooshEngine
 
 
@@ -19,5 +21,6 @@ def warm_up_search() -> None:
         with engine.writer() as writer:
             writer.add(make_batch([Entry(1, text=text)], language))
             writer.commit(Stamp(1, ""))
+        engine.reader().search(All((Phrase(Field.TEXT, ("fox",)), exactly(Field.FORMS, "fox"))), 1)
         engine.reader().passages([1], targets, list(targets))
         engine.drop()

@@ -153,7 +153,7 @@ def reindex_apart(folder):
 
 def searching(engines, drawn):
     for engine in engines:
-        engine.search('"warm up" OR zzz', TOP)
+        engine.search('"warm up" OR zzz OR warm', TOP)
     rows = []
     gc.freeze()  # or a collection would walk the whole corpus in some engine's time
     for kind, queries in drawn.items():

@@ -101,7 +101,7 @@ def remove_unused(folder: Path, segments: list[ArraySegment]) -> None:
 
 def latest_generation(folder: Path) -> int:
     # Whoosh's own listing takes any error for an empty folder.
-    names = [path.name for path in folder.iterdir()] if folder.is_dir() else []
+    names = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208 - each search asks
     return TOC._latest_generation(names, INDEX_NAME)
 
 

@@ -1,7 +1,6 @@
 """Choose documents' best passages and find their matches, by the places in the postings."""
 
 from collections.abc import Sequence
-from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,11 +32,14 @@ def find_passages(
 ) -> list[Found]:
     """Return the best passage of each of a segment's documents, and the matches of `marked`."""
     kept, title, text = file.passages, file.fields[Field.TITLE], file.fields[Field.TEXT]
-    places_in_text = cache(partial(_beginnings, text))
+    in_text = {stems: _beginnings(text, stems) for stems in {*targets, *(marked or ())}}
     firsts, ends = kept.bounds[documents], kept.bounds[documents + 1]
     origins, limits = text.starts[documents], text.starts[documents + 1]
     spans = PassageSpans(firsts, ends, origins, limits, kept.places, kept.bodies, kept.worths)
-    rows = best_rows(spans, ((places_in_text(stems), weight) for stems, weight in targets.items()))
+    weighted = (
+        (in_text[stems], weight) for stems, weight in targets.items() if len(in_text[stems])
+    )
+    rows = best_rows(spans, weighted)
     passages = kept.read(rows)
     if marked is None:
         return list(map(Found, passages))
@@ -49,12 +51,12 @@ def find_passages(
     lows = title.starts[documents]
     shifts = kept.extent_bounds[documents] - lows
     titles = Stretches(lows, title.starts[documents + 1], shifts, np.zeros_like(lows))
+    fields = [(titles, {stems: _beginnings(title, stems) for stems in marked}), (bodies, in_text)]
     found = [
-        _matches_within(stretches, kept.extents, places_of(stems), len(stems), target, field)
-        for field, (stretches, places_of) in enumerate(
-            [(titles, partial(_beginnings, title)), (bodies, places_in_text)]
-        )
+        _matches_within(stretches, kept.extents, places[stems], len(stems), target, field)
+        for field, (stretches, places) in enumerate(fields)
         for target, stems in enumerate(marked)
+        if len(places[stems])
     ]
     size = len(documents)
     matches = _by_stretch(found, 2 * size)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from clustering.text.kernels import exact_kernel
 from searchui.index.batch import NO_DATE, spread
 from searchui.index.engine import Hits, Order, Tally, TermOrder
 from searchui.index.fields import Field
@@ -108,7 +109,9 @@ class SnapshotReader:
             case Phrase():
                 self._score_phrase(query, mask, scores)
             case Fixed(inner, score) if score:
-                scores[np.flatnonzero(mask & self._matches(inner))] += score
+                held = np.zeros(len(mask), bool)
+                self._mark(inner, held)
+                scores[(held & mask).nonzero()] += score
             case AnyOf(options):
                 for option in options:
                     self._score(option, mask, scores)
@@ -125,13 +128,28 @@ class SnapshotReader:
 
     def _score_phrase(self, phrase: Phrase, mask: np.ndarray, scores: np.ndarray) -> None:
         documents, counts = self._find(phrase.field, phrase.terms)
-        marked = mask[documents]
-        if marked.any():
-            documents, counts = documents[marked], counts[marked]
+        if len(documents):
             holders, damping = self._snapshot.lengths(phrase.field)
-            frequencies = self.frequencies(phrase.field, phrase.terms)
-            rarity = sum(idf(frequency, holders) for frequency in frequencies)
-            scores[documents] += phrase.weight * rarity * counts / (counts + damping[documents])
+            if phrase.terms[1:] or self._snapshot.has_deletions:
+                frequencies = self.frequencies(phrase.field, phrase.terms)
+            else:
+                frequencies = [len(documents)]
+            weight = phrase.weight * sum(idf(frequency, holders) for frequency in frequencies)
+            _add_bm25(scores, mask, documents, counts, damping, weight)
+
+
+@exact_kernel
+def _add_bm25(
+    scores: np.ndarray,
+    mask: np.ndarray,
+    documents: np.ndarray,
+    counts: np.ndarray,
+    damping: np.ndarray,
+    weight: float,
+) -> None:
+    for at, document in enumerate(documents):
+        if mask[document]:
+            scores[document] += weight * counts[at] / (counts[at] + damping[document])
 
 
 def _smallest(ranks: np.ndarray, ties: np.ndarray, limit: int) -> np.ndarray:

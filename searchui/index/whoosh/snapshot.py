@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustering.text.kernels import exact_kernel
 from searchui.index.fields import Field
 from searchui.index.kept import Found
 from searchui.index.passages import Targets
@@ -31,6 +32,7 @@ class Snapshot:
         self.keys = _join([file.keys for file in self._files], np.int64)
         self.days = _join([file.days for file in self._files], np.int32)
         self.live = _join([segment.live() for segment in commit.segments], bool)
+        self.has_deletions = not self.live.all()
         self._lengths: dict[Field, Lengths] = {}
 
     def lengths(self, field: Field) -> Lengths:
@@ -58,7 +60,7 @@ class Snapshot:
         for postings, own in self._parts(field):
             first, end = postings.span(*ends)
             if first < end:
-                mask[own][postings.documents[postings.bounds[first] : postings.bounds[end]]] = True
+                _set(mask[own], postings.documents[postings.bounds[first] : postings.bounds[end]])
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         """Count the live documents that hold each term."""
@@ -132,6 +134,12 @@ class Snapshot:
     def _parts(self, field: Field) -> Iterator[tuple[Postings, slice]]:
         for file, start, end in zip(self._files, self._bases, self._bases[1:], strict=False):
             yield file.fields[field], slice(start, end)
+
+
+@exact_kernel
+def _set(mask: np.ndarray, documents: np.ndarray) -> None:
+    for document in documents:  # NumPy would first widen them
+        mask[document] = True
 
 
 def _join(arrays: list[np.ndarray], dtype: type | str) -> np.ndarray:
