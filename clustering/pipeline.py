@@ -25,7 +25,7 @@ from clustering.vocabulary.learning import Vocabulary, learn_vocabulary
 DEFAULTS = Options()
 MIN_RESULTS = 3  # distinct ones; fewer cannot be told apart
 MAX_RESULTS = 50_000
-MAX_WORDS = 1000  # of each result
+MAX_WORDS = 200  # of each result: a text's opening tells its subject as well as all of it
 
 
 def cluster(

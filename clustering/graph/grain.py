@@ -16,9 +16,12 @@ class Grain(NamedTuple):
     meanings: bool = False
     # The groups are merged until this share of them is left.
     share: float = 1.0
+    # The share of the usual sample of a long list that is compared pair by pair.
+    sample: float = 1.0
 
 
 BROAD = Grain()
+SUBCATEGORIES = Grain(sample=0.5)  # only the few largest parts of a category are worth showing
 SUBJECTS = Grain(neighbours=40, resolution=1.3)
 MEANINGS = Grain(meanings=True)
 # Long texts all share something, and those weak ties would bury the small meanings.

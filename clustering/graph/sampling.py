@@ -27,6 +27,7 @@ def partition(
     """Find the groups of some rows."""
     rows, recipe = len(edges.size), recipe_of(options)
     size = min(max(recipe.exact_rows, int(SAMPLE_FACTOR * math.sqrt(rows))), MAX_SAMPLE)
+    size = int(size * grain.sample)
     if options.exact or rows <= size:
         return recipe.partition(edges, vectors, options, grain)
     sample, groups = shuffled(rows)[:size], np.full(rows, -1)

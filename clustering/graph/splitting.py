@@ -7,7 +7,7 @@ from itertools import filterfalse, pairwise
 
 import numpy as np
 
-from clustering.graph.grain import BROAD, Grain
+from clustering.graph.grain import BROAD, SUBCATEGORIES, Grain
 from clustering.graph.recipes import recipe_of
 from clustering.graph.sampling import partition, take
 from clustering.graph.settling import Partition
@@ -43,12 +43,12 @@ class Splitter:
 
     def subcategories(self, rows: np.ndarray) -> list[np.ndarray]:
         """Return the parts of a category, if it is large."""
-        return self.facets(rows) if len(rows) >= LARGE else []
+        return self.facets(rows, SUBCATEGORIES) if len(rows) >= LARGE else []
 
-    def facets(self, rows: np.ndarray) -> list[np.ndarray]:
+    def facets(self, rows: np.ndarray, grain: Grain = BROAD) -> list[np.ndarray]:
         """Group some rows as a list of their own, in which what they all share counts little."""
         rows = np.sort(rows)
-        found = partition(self.edges.take(rows), take(self.vectors, rows), self.options, BROAD)
+        found = partition(self.edges.take(rows), take(self.vectors, rows), self.options, grain)
         parts = self._listed(rows, found)
         return parts if len(parts) > 1 else []
 

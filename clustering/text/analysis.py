@@ -164,11 +164,13 @@ def _mark_foreign(
     """Where another language's stop words outnumber the own, class them as function words."""
     for document in range(len(bounds) - 1):
         span, own = range(bounds[document], bounds[document + 1]), 0
+        tellers = 0
         once = twice = np.uint64(0)  # the languages that so many words tell of
         for at in span:
             telling = meanings[form[at]].telling * np.uint64(not words[at].marks & CAPITAL)
             own, once, twice = own + words[at].stop, once | telling, twice | (once & telling)
-        while twice:
+            tellers += telling > 0
+        while twice and tellers > own:
             rest = twice & (twice - np.uint64(1))
             language, twice, votes = twice ^ rest, rest, 0
             for at in span:
