@@ -93,6 +93,7 @@ _WHOLE = _GREEK | {
     for word, plain in (_SINGULARS | _pairs(_BRITISH_WORDS)).items()
     for ending in ("", "s", "'s")
 }
+_WITH_VERBS = _WHOLE | _PRESENTS
 _REWRITES = [(re.compile(rule, re.VERBOSE | re.MULTILINE), new) for rule, new in _RULES.items()]
 # Beside Latin letters, as in "TNFα". There a μ stands for micro.
 _GREEK_PART = re.compile(r"[α-λν-ω](?:(?<=[a-z0-9].)|(?=[a-z0-9]))")
@@ -106,18 +107,21 @@ def respell(words: Sequence[str]) -> list[str]:
     >>> respell(["colours", "organised", "analyses", "women", "β", "tnfα", "hour"])
     ['colors', 'organized', 'analysis', 'woman', 'beta', 'tnfalpha', 'hour']
     """
-    lines = "\n".join(map(_WHOLE.get, words, words))
+    return _rewritten(words, _WHOLE)
+
+
+def regular(words: Sequence[str]) -> list[str]:
+    """Return words from which Snowball gets the same stem as from their other forms."""
+    return _rewritten(words, _WITH_VERBS)
+
+
+def _rewritten(words: Sequence[str], whole: dict[str, str]) -> list[str]:
+    lines = "\n".join(map(whole.get, words, words))
     for pattern, replacement in _REWRITES:
         lines = pattern.sub(replacement, lines)
     if not lines.isascii():
         lines = _GREEK_PART.sub(lambda found: _GREEK.get(found[0], found[0]), lines)
     return lines.split("\n") if words else []
-
-
-def regular(words: Sequence[str]) -> list[str]:
-    """Return words from which Snowball gets the same stem as from their other forms."""
-    respelt = respell(words)
-    return list(map(_PRESENTS.get, respelt, respelt))
 
 
 def singular(word: str, known: Container[str]) -> str:

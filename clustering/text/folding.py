@@ -58,4 +58,7 @@ _PLAIN_LETTERS = _PlainLetters()
 
 def fold_all(words: Sequence[str]) -> list[str]:
     """Fold many words, faster than one by one."""
+    lines = "\n".join(words)
+    if lines.isascii() and lines.count("\n") == len(words) - 1:
+        return fold(lines).split("\n")
     return [word.lower() if word.isascii() and "`" not in word else fold(word) for word in words]

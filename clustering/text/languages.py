@@ -77,6 +77,8 @@ class Language:
         stems = self._local.stemmer.stemWords(words)
         if not all(stems):
             stems = [stem or word for stem, word in zip(stems, words, strict=True)]
+        if "".join(stems).isascii():
+            return stems
         return [stem if stem.isascii() else fold(stem) for stem in stems]
 
     def lemmas(self, written_words: Sequence[str]) -> list[str]:

@@ -58,8 +58,10 @@ class Lexicon:
         unknown = (rows < 0).nonzero()[0]
         if not len(unknown):
             return self.meanings.take(rows)
-        folded = fold_all(tokens.forms(unknown))
-        rows[unknown] = self.forms.rows(hash_words(folded))
+        written = tokens.forms(unknown)
+        folded, letters = fold_all(written), "".join(written)
+        if not letters.isascii() or "`" in letters:  # or else folding changed no hash
+            rows[unknown] = self.forms.rows(hash_words(folded))
         meanings = self.meanings.take(rows)
         meanings["stem"][unknown] = hash_words(self.language.stems(folded))
         return meanings
