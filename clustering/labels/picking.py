@@ -162,4 +162,4 @@ def _dot(one: np.ndarray, other: np.ndarray) -> float:
     total = np.float32(0)
     for at in range(len(one)):
         total += one[at] * other[at]
-    return total
+    return float(total)

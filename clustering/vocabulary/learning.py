@@ -40,7 +40,7 @@ class Vocabulary:
     @property
     def muted(self) -> list[str]:
         """The stop labels and the words of furniture, commonest first."""
-        texts = (self.spellings[row] for row in np.flatnonzero(self.words["muted"]))
+        texts = (self.spellings[row] for row in np.flatnonzero(self.words["muted"]).tolist())
         return [text for text in texts if not text[:1].isdigit()]  # numbers are muted everywhere
 
     def keeping(self, kept: Collection[str], language: Language) -> Self:
