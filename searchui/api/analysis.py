@@ -1,7 +1,7 @@
 """Export whole documents, compare topics or categories, and find what is rising."""
 
 import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
@@ -26,8 +26,8 @@ router = Router(tags=["Analysis"])
 
 MOST_TICKED = 1000
 MOST_COLUMNS = 10_000
-Suffix = Literal[tuple(FORMATS)]  # type: ignore[valid-type]
-TableSuffix = Literal[("json", *TABLE_FORMATS)]  # type: ignore[valid-type]
+Suffix: TypeAlias = Literal[tuple(FORMATS)]  # type: ignore[valid-type]
+TableSuffix: TypeAlias = Literal[("json", *TABLE_FORMATS)]  # type: ignore[valid-type]
 
 
 class Scoped(ClusterOptions, Matching):

@@ -34,7 +34,7 @@ private = cache_control(private=True, no_cache=True)
 @private
 def compare(request: HttpRequest, name: str) -> HttpResponse:
     def content(inquiry: Inquiry) -> dict[str, Any]:
-        comparison, measure = _comparison(inquiry), inquiry.given["show"] or "count"
+        comparison, measure = _comparison(inquiry), inquiry.measure
         table = shapes.table_of(inquiry, comparison, measure)
         return {"axis": comparison.axis, "measure": measure, "table": table}
 
@@ -83,7 +83,7 @@ def compared(request: HttpRequest, name: str) -> HttpResponse:
 @private
 def export_comparison(request: HttpRequest, name: str, suffix: str) -> HttpResponseBase:
     inquiry = _inquiry(request, name)
-    rows = _comparison(inquiry).as_table(inquiry.given["show"] or "count")
+    rows = _comparison(inquiry).as_table(inquiry.measure)
     return tabled(rows, file_name(name, inquiry.state.text, "by", inquiry.variable.field), suffix)
 
 

@@ -14,6 +14,7 @@ from searchui.analysis.comparing import Measure, Rest
 from searchui.analysis.periods import UNITS
 from searchui.analysis.scopes import Group, GroupKind, Scope, Search, scope_of
 from searchui.models import Collection
+from searchui.sources.protocol import MAX_LIMIT
 from searchui.topics.reading import topics_of
 from searchui.views.state import State, cleaned
 
@@ -92,6 +93,10 @@ class Inquiry:
         unit, since = self.given["unit"] or None, self.given["since"]
         return axes.Layout(MOST_VALUES, MOST_NUMBERS, MOST_PERIODS, unit, since)
 
+    @property
+    def measure(self) -> Measure:
+        return self.given["show"] or "count"
+
     def pairs(self, **changes: object) -> list[tuple[str, str]]:
         """Return the parameters after `changes`, which may be to the search or the settings."""
         own = {name: self.given[name] for name in _SETTINGS}
@@ -114,6 +119,12 @@ class Inquiry:
             return address
         state = self._state(QueryDict(address.partition("?")[2]))
         return state.filter_stem(self.variable.field) + quote(value, safe="")
+
+    def widening(self, view: str) -> tuple[int, str] | None:
+        """Return how many matches could be categorised, and that address, if they are more."""
+        answer = self.search.selection.answer
+        most = min(answer.found.total, MAX_LIMIT)
+        return (most, self.link(view, limit=most)) if most > answer.question.limit else None
 
     def _state(self, parameters: QueryDict) -> State:
         return State(self.collection.get_absolute_url(), parameters, self.collection.field_types)

@@ -75,6 +75,12 @@ def test_a_cell_can_be_searched(client, tickets):
     assert ids(search) == ids(client.get(listed["exports"]["JSON"])) != []
 
 
+def test_more_matches_can_be_categorised(client, tickets):
+    page = client.get(PAGE, {"q": "ticket", "of": "categories", "limit": 100}).text
+    wider = client.get(html.unescape(re.search(r'href="([^"]*)">take 160<', page)[1])).text
+    assert ">160 documents</a>." in wider
+
+
 def test_the_table_exports_as_counts_or_shares(client, tickets):
     def table(**asked):
         data = client.get("/c/tickets/compare.csv", {"by": "product", **asked}).content
