@@ -10,6 +10,8 @@ from searchui import __version__
 COMMANDS = {
     "serve": "Start the site and its job worker.",
     "load": "Create or update a collection from files and folders.",
+    "connect": "Make a collection whose results come from another search engine.",
+    "keep": "Load the results of such a search into an ordinary collection.",
     "search": "Search a collection and print the categories and results.",
     "cluster": "Sort result lists of your own into categories.",
     "topics": "Print the topics of a whole collection.",

@@ -129,7 +129,11 @@ MIDDLEWARE = [
     "searchui.middleware.PlainErrorsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
-JOB_MODULES = ["searchui.derived.stages", "searchui.loading.job"]
+JOB_MODULES = [
+    "searchui.derived.stages",
+    "searchui.loading.job",
+    "searchui.sources.outside.keeping",
+]
 ROOT_URLCONF = "searchui.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32_000_000  # files do not count
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a preview has a field for each column

@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("searchui.views.tokens")),
     path("", include("searchui.views.terms")),
     path("", include("searchui.views.manage")),
+    path("", include("searchui.views.outside")),
     path("", include("searchui.api.urls")),
     path("admin/", admin.site.urls),
 ]

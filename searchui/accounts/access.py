@@ -35,11 +35,16 @@ def readable(user: Any) -> QuerySet[Collection]:
     return Collection.objects.filter(allowed)
 
 
-def get_collection(user: Any, name: str) -> Collection:
-    """Return a collection, with one answer for those that are missing and those that are hidden."""
+def get_collection(user: Any, name: str, outside: bool = False) -> Collection:
+    """Return a collection, with one answer for those that are missing and those that are hidden.
+
+    A page or call is absent for an outside collection, unless it says that it works with one.
+    """
     collection = readable(user).filter(name=name).first() if name.isprintable() else None
     if collection is None:
         raise Http404("There is no such collection.")
+    if not outside and collection.is_outside:
+        raise Http404("This needs stored documents, and the collection's come from elsewhere.")
     return collection
 
 

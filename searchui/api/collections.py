@@ -75,12 +75,17 @@ class CollectionOut(BaseModel):
     access: Collection.Access
     size: int = Field(description="How many documents it has.")
     fields: dict[str, str] = Field(description="Each is text, keyword, number or date.")
+    source: dict[str, str] | None = Field(
+        description="The `kind` and `host` that get the queries, if results come from elsewhere."
+    )
     settings: dict[str, Any] | None = Field(description="The other settings, for staff only.")
 
 
 def _describe(request: HttpRequest, collection: Collection) -> dict[str, Any]:
     plain = ("name", "title", "description", "language", "access", "size")
+    connection = collection.connection if collection.is_outside else None
     return {name: getattr(collection, name) for name in plain} | {
+        "source": connection and {"kind": connection.kind, "host": connection.host},
         "fields": collection.field_types,
         "settings": _settings(collection) if access.can_manage(request.user) else None,
     }
@@ -118,13 +123,13 @@ def create_collection(request: HttpRequest, body: NewCollection) -> Status:
 
 @router.get("/collections/{name}", response=answers(CollectionOut))
 def get_collection(request: HttpRequest, name: Name) -> dict[str, Any]:
-    return _describe(request, access.get_collection(request.user, name))
+    return _describe(request, access.get_collection(request.user, name, outside=True))
 
 
 @router.patch("/collections/{name}", response=answers(CollectionOut), auth=auth.staff)
 def change_collection(request: HttpRequest, name: Name, body: Settings) -> dict[str, Any]:
     """A new language or model queues a job."""
-    collection = access.get_collection(request.user, name)
+    collection = access.get_collection(request.user, name, outside=True)
     with blame("body"):
         return _describe(request, collections.update(collection, **body.changes()))
 
@@ -132,5 +137,5 @@ def change_collection(request: HttpRequest, name: Name, body: Settings) -> dict[
 @router.delete("/collections/{name}", response=answers(None, 204), auth=auth.staff)
 def delete_collection(request: HttpRequest, name: Name) -> Status:
     """Deletes its documents too, and cannot be undone."""
-    collections.delete(access.get_collection(request.user, name))
+    collections.delete(access.get_collection(request.user, name, outside=True))
     return Status(204, None)

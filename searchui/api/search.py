@@ -96,7 +96,7 @@ class Found(BaseModel):
 @router.get("/collections/{name}/search", response=answers(Found))
 def search(request: HttpRequest, name: Name, asked: Query[Search]) -> JsonResponse:
     """The best results, sorted into labelled categories. A result may be in none."""
-    collection = access.get_collection(request.user, name)
+    collection = access.get_collection(request.user, name, outside=True)
     steps = steps_of(collection, asked, asked.options(), Choice())
     with blame("q"):
         selection = dig(source_of(collection), steps)[-1]

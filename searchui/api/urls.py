@@ -24,6 +24,7 @@ from searchui.api import (
     collections,
     documents,
     jobs,
+    outside,
     search,
     terms,
     topic_edits,
@@ -74,7 +75,18 @@ api = Api(
     docs=Docs(),
     docs_decorator=lambda view: require_safe(throttle.throttled(view)),
 )
-for module in (search, topics, topic_edits, analysis, terms, cluster, collections, documents, jobs):
+for module in (
+    search,
+    topics,
+    topic_edits,
+    analysis,
+    terms,
+    cluster,
+    collections,
+    documents,
+    jobs,
+    outside,
+):
     api.add_router("", module.router)
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, error_response)  # type: ignore[arg-type]

@@ -40,6 +40,16 @@ def run(job: Job, progress: Progress) -> None:
             stages.discard(collection)
 
 
+def save_report(job: Job, report: Report) -> None:
+    """Move the notes to the database as they come: there may be one for every row."""
+    for note in report.notes:
+        note.job = job
+    with transaction.atomic():
+        Note.objects.bulk_create(report.notes)
+        Job.objects.filter(pk=job.pk).update(report=report.counts())
+    report.notes.clear()
+
+
 @contextmanager
 def _older_objects_frozen() -> Iterator[None]:
     """Each batch sets off a full garbage collection, which need not walk every module."""
@@ -99,11 +109,5 @@ class _Load:
         self._progress("Reading the documents", self._bytes_read, self._bytes)
 
     def _save_report(self, *_: object) -> None:
-        """Move the notes to the database as they come: there may be one for every row."""
-        for note in self._report.notes:
-            note.job = self._job
-        with transaction.atomic():
-            Note.objects.bulk_create(self._report.notes)
-            Job.objects.filter(pk=self._job.pk).update(report=self._report.counts())
-        self._report.notes.clear()
+        save_report(self._job, self._report)
         self._advance(0)

@@ -70,10 +70,20 @@ def prepare_database() -> None:
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def find_collection(name: str) -> Collection:
+def find_collection(name: str, outside: bool = False) -> Collection:
     """Return the named collection. Whoever can run commands can read the database anyway."""
     collections = {collection.name: collection for collection in Collection.objects.all()}
     if name not in collections:
         known = f"There are: {', '.join(collections)}." if collections else "None is loaded yet."
         raise UserError(f"There is no collection {name!r}. {known}")
+    if not outside:
+        require_stored(collections[name])
     return collections[name]
+
+
+def require_stored(collection: Collection) -> None:
+    if collection.is_outside:
+        raise UserError(
+            f"The results of {collection.name} come from elsewhere, and it stores no documents. "
+            "`termgrove keep` loads them into a collection that does."
+        )

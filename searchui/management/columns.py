@@ -22,6 +22,20 @@ FILES_SEEN = 200  # of a folder
 TABLES_SHOWN = 5
 
 
+def add_column_options(group: Any) -> Callable[..., Any]:
+    """Fill a group of arguments, and return its `add_argument` for more."""
+    add = group.add_argument
+    for role in ("id", "title", "url", "date"):
+        add(f"--{role}", metavar="COLUMN", help=f"the column that holds the {role}")
+    add("--text", metavar="COLUMN", action="append", help="a column of text; may be repeated")
+    types = ", ".join(get_args(FieldType))
+    add("--type", metavar="COLUMN=TYPE", action="append", default=[], help=f"one of {types}")
+    order: dict[str, Any] = {"dest": "day_first", "action": "store_const"}
+    add("--day-first", const=True, help="01/02/2024 is in February", **order)
+    add("--month-first", const=False, help="01/02/2024 is in January", **order)
+    return add
+
+
 def columns_from(options: dict[str, Any]) -> Columns:
     types = {}
     for pair in options["type"]:

@@ -1,10 +1,12 @@
 """The embedded site's cache."""
 
+import pickle
 import random
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.cache.backends.filebased import FileBasedCache
 
@@ -27,6 +29,14 @@ class FileCache(FileBasedCache):
             with suppress(FileNotFoundError):
                 if time.time() - path.stat().st_mtime > self.default_timeout:
                     path.unlink()
+                    continue
+                with suppress(Exception), path.open("rb") as file:  # it may have a shorter life
+                    self._is_expired(file)  # type: ignore[attr-defined]
+
+    def _write_content(self, file: IO[bytes], timeout: float | None, value: Any) -> None:
+        """Compressing an outside source's reply would take as long as categorising it."""
+        file.write(pickle.dumps(self.get_backend_timeout(timeout), self.pickle_protocol))
+        file.write(zlib.compress(pickle.dumps(value, self.pickle_protocol), level=0))
 
     def _cull(self) -> None:
         """Django lists the whole folder at each write, which is a tenth of a search's time."""

@@ -15,18 +15,21 @@ def evidence_of(
     collection: Collection, leads: Analysis, options: Options, keys: Sequence[int] | None = None
 ) -> Evidence:
     """Gather the collection's word lists, vocabulary and vectors. Other texts have no `keys`."""
-    with_word_lists = replace(
-        options,
-        stop_words=collection.stop_word_list,
-        banned_labels=collection.banned_label_list,
-        synonyms=collection.synonym_groups,
-    )
     if keys is None:
         found = vectors.of_texts(collection, leads)
     else:
         found = vectors.of_documents(collection, keys)
     return {
-        "options": with_word_lists,
+        "options": with_word_lists(collection, options),
         "vocabulary": vocabulary_of(collection),
         "embeddings": found,
     }
+
+
+def with_word_lists(collection: Collection, options: Options) -> Options:
+    return replace(
+        options,
+        stop_words=collection.stop_word_list,
+        banned_labels=collection.banned_label_list,
+        synonyms=collection.synonym_groups,
+    )

@@ -1,6 +1,6 @@
 """A result list that is all in memory, for a source with no index of ours."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from clustering import MAX_WORDS, Document
 from clustering.text import Language, analyze
@@ -14,6 +14,9 @@ from searchui.sources.protocol import Leads, Question, Result, ResultList
 
 class ListedResults(ResultList):
     """A record's key is its place in `records`. With `whole`, its text stands for its snippet."""
+
+    _records: Sequence[Record] | Mapping[int, Record]
+    lead_length: int | None = None  # the characters of a text that are categorised
 
     def __init__(
         self, records: Sequence[Record], question: Question, language: Language, whole: bool = False
@@ -29,7 +32,7 @@ class ListedResults(ResultList):
 
     def leads(self, keys: Sequence[int]) -> Leads:
         records = [self._records[key] for key in keys]
-        documents = [Document(record.title, record.text) for record in records]
+        documents = [Document(record.title, record.text[: self.lead_length]) for record in records]
         analysis = analyze(documents, self._language, MAX_WORDS)
         return Leads(list(keys), list(map(period_of, records)), analysis)
 
@@ -47,6 +50,7 @@ class ListedResults(ResultList):
             targets = map(profile.stems, words), map(profile.stems, phrases)
             highlighter = Highlighter(self._language, *targets)
             shown = highlighter.mark(titles), highlighter.snippets(texts)
+        scores = dict(zip(self.keys, self.scores, strict=True))
         return [
             Result(
                 key,
@@ -56,7 +60,7 @@ class ListedResults(ResultList):
                 record.url,
                 record.date,
                 record.fields,
-                0.0,
+                scores.get(key, 0.0),
                 date_precision=record.date_precision,
             )
             for key, record, title, text in zip(keys, records, *shown, strict=True)

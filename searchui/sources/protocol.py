@@ -109,6 +109,7 @@ class ResultList(Protocol):
     keys: list[int]
     scores: list[float]
     words: list[str]  # those of the query, without its syntax
+    most_listed: int = MAX_LIMIT  # whatever the limit
     partial: bool = False  # some results lack a word of the query
     near: frozenset[int] = frozenset()  # keys that are listed for their meaning, beyond the total
     # Differs whenever the same keys might get other categories. With None, nothing is cached.

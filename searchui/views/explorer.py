@@ -67,7 +67,9 @@ class Explorer:
         return self.state.link(**paths, term=self.state.all("term")).removeprefix(self.state.path)
 
     def limits(self) -> list[tuple[int, str]]:
-        limits = sorted({*LIMITS, self.selection.answer.question.limit})
+        answer = self.selection.answer
+        possible = (limit for limit in LIMITS if limit <= answer.found.most_listed)
+        limits = sorted({*possible, answer.question.limit})
         return [(limit, f"Top {limit:,}") for limit in limits]
 
     def orders(self) -> list[tuple[str, str]]:

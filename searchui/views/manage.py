@@ -24,6 +24,7 @@ from searchui.views import manage_documents, manage_folders, manage_uploads
 from searchui.views.manage_forms import NewCollectionForm, SettingsForm
 
 NOTES_A_PAGE = 200
+OF_STORED_DOCUMENTS = ("kept_words", "base_url", "downloads", "global_ids", "model")
 
 
 def progress(request: HttpRequest, name: str) -> HttpResponse:
@@ -46,15 +47,20 @@ def new_collection(request: HttpRequest) -> HttpResponse:
 
 @access.staff_only
 def settings(request: HttpRequest, name: str) -> HttpResponse:
-    collection = access.get_collection(request.user, name)
-    offered = "" if collection.model else collections.default_model(collection.language)
+    collection = access.get_collection(request.user, name, outside=True)
+    needs_none = collection.model or collection.is_outside
+    offered = "" if needs_none else collections.default_model(collection.language)
     if offered and "use_model" in request.POST:
         collections.update(collection, model=offered)
         return redirect("manage-settings", collection.name)
     # The form changes its instance even when it is not valid, so it gets one of its own.
-    form = _form(request, SettingsForm, instance=access.get_collection(request.user, name))
+    form = _form(
+        request, SettingsForm, instance=access.get_collection(request.user, name, outside=True)
+    )
     if not (collection.field_types or collection.shown_fields):
         del form.fields["shown_fields"]
+    for setting in OF_STORED_DOCUMENTS if collection.is_outside else ():
+        del form.fields[setting]
     if form.is_valid():
         collections.update(collection, **form.cleaned_data)
         messages.success(request, "The settings are saved.")
@@ -73,7 +79,7 @@ def settings(request: HttpRequest, name: str) -> HttpResponse:
 
 @access.staff_only
 def delete_collection(request: HttpRequest, name: str) -> HttpResponse:
-    collection = access.get_collection(request.user, name)
+    collection = access.get_collection(request.user, name, outside=True)
     if request.POST.get("confirmation", "").strip() == collection.name:
         collections.delete(collection)
         messages.success(request, f"{collection} is deleted.")

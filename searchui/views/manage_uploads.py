@@ -41,7 +41,9 @@ def _receive(request: HttpRequest, collection: Collection) -> HttpResponse:
 
 @access.staff_only
 def overview(request: HttpRequest, name: str) -> HttpResponse:
-    collection = access.get_collection(request.user, name)
+    collection = access.get_collection(request.user, name, outside=True)
+    if collection.is_outside:
+        return redirect("manage-source", name)
     waiting = list(uploads.waiting(collection))
     if request.method != "POST":
         return _page(request, collection, _load_form(collection, waiting))

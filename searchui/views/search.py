@@ -17,6 +17,7 @@ from searchui.models import Collection
 from searchui.search import exports
 from searchui.search.downloads import attachment, exported, file_name
 from searchui.sources import retrieval
+from searchui.sources.outside.kinds import KINDS
 from searchui.topics.reading import topics_of
 from searchui.views.document import document
 from searchui.views.explorer import explore
@@ -32,7 +33,7 @@ def _state(request: HttpRequest, collection: Collection) -> State:
 @require_safe
 @cache_control(private=True, no_cache=True)
 def search(request: HttpRequest, name: str) -> HttpResponse:
-    collection = access.get_collection(request.user, name)
+    collection = access.get_collection(request.user, name, outside=True)
     state = _state(request, collection)
     topics = topics_of(collection)
     if topics and not (state.text or any(state.values.values())):
@@ -42,6 +43,10 @@ def search(request: HttpRequest, name: str) -> HttpResponse:
     context: dict[str, Any] = {"collection": collection, "state": state}
     context["awaits_topics"] = not (topics or request.GET)
     context["edits_topics"] = topics is not None and access.can_manage(request.user)
+    if collection.is_outside:
+        context["examples"] = KINDS[collection.connection.kind].examples
+        if not (state.text or KINDS[collection.connection.kind].fields is None):
+            return render(request, "search/page.html", context)
     status = 200
     try:
         explorer = explore(collection, state)
@@ -68,7 +73,7 @@ def complete(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
-    collection = access.get_collection(request.user, name)
+    collection = access.get_collection(request.user, name, outside=True)
     explorer = explore(collection, _state(request, collection))
     explorer.selection.require_categories()
     filename = file_name(name, explorer.state.text)
@@ -80,7 +85,7 @@ def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
 
 @require_safe
 def opensearch(request: HttpRequest, name: str) -> HttpResponse:
-    collection = access.get_collection(request.user, name)
+    collection = access.get_collection(request.user, name, outside=True)
     context = {
         "collection": collection,
         "address": request.build_absolute_uri(reverse("search", args=[name])),

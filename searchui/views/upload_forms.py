@@ -14,7 +14,7 @@ from searchui.loading.report import Report
 from searchui.models.jobs import Upload
 from searchui.views.manage_forms import language_choices
 
-_ROLES = {"id": "Id", "title": "Title", "url": "Link", "date": "Date"}
+ROLE_LABELS = {"id": "Id", "title": "Title", "url": "Link", "date": "Date"}
 _REFRESHES = {"class": "column"}  # a change to one of these redraws the preview
 _DAY_FIRST = {"": None, "day": True, "month": False}
 
@@ -55,11 +55,11 @@ class ColumnsForm(forms.Form):
             self._add_columns(shown, uploads.settled_types(first.upload))
 
     def _add_columns(self, shown: Columns, settled: Mapping[str, str]) -> None:
-        roles = {role: getattr(shown, role) or "" for role in _ROLES}
+        roles = {role: getattr(shown, role) or "" for role in ROLE_LABELS}
         used = [*roles.values(), *(shown.text or ())]
         # A key that is first met late in a file may have a role too.
         names = [(name, name) for name in dict.fromkeys([*self.names, *filter(None, used)])]
-        for role, label in _ROLES.items():
+        for role, label in ROLE_LABELS.items():
             self._choose(role, label, [("", "(none)"), *names], roles[role])
         self.fields["text"] = forms.MultipleChoiceField(
             choices=names,
@@ -93,7 +93,7 @@ class ColumnsForm(forms.Form):
         return bool(self._corrected.types)
 
     def role_fields(self) -> list[forms.BoundField]:
-        return [self[key] for key in (*_ROLES, "day_first") if key in self.fields]
+        return [self[key] for key in (*ROLE_LABELS, "day_first") if key in self.fields]
 
     def type_fields(self) -> list[forms.BoundField]:
         return [self[key] for key in self._typed]
@@ -119,8 +119,8 @@ class ColumnsForm(forms.Form):
             return None
         chosen, changed, columns = self.cleaned_data, set(self.changed_data), self._corrected
         # One guess depends on another, so a change to any fixes them all as they were shown.
-        if changed & {*_ROLES, "text"}:
-            roles = {role: chosen[role] for role in _ROLES}
+        if changed & {*ROLE_LABELS, "text"}:
+            roles = {role: chosen[role] for role in ROLE_LABELS}
             columns = replace(columns, text=tuple(chosen["text"]), **roles)
         if "day_first" in changed:
             columns = replace(columns, day_first=_DAY_FIRST[chosen["day_first"]])

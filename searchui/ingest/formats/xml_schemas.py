@@ -56,27 +56,28 @@ def _marc(tags: str, codes: str, joint: str = " ") -> str:
 
 _META = "front/article-meta"
 # fmt: off
+PUBMED = Schema(
+    ".//MedlineCitation/PMID .//BookDocument/PMID",
+    ("PubmedArticle", "PubmedBookArticle"),
+    {
+        "id": "*/PMID",
+        "title": ".//ArticleTitle .//VernacularTitle .//BookTitle",
+        "text": ".//Abstract/AbstractText .//OtherAbstract/AbstractText",
+        "date": ".//PubDate .//ArticleDate",
+        "authors": "*/Article/AuthorList/Author BookDocument/AuthorList/Author",
+        "keywords": ".//KeywordList/Keyword",
+        "mesh": ".//MeshHeading/DescriptorName",
+        "journal": ".//Journal/Title .//BookTitle",
+        "doi": "*/ArticleIdList/ArticleId[@IdType='doi'] .//ELocationID[@EIdType='doi']",
+        "type": ".//PublicationType",
+        "volume": ".//JournalIssue/Volume", "issue": ".//JournalIssue/Issue",
+        "pages": ".//MedlinePgn", "language": ".//Language", "issn": ".//Journal/ISSN",
+        "address": ".//Affiliation",
+    },
+    _finish_pubmed,
+)
 SCHEMAS = (
-    Schema(
-        ".//MedlineCitation/PMID .//BookDocument/PMID",
-        ("PubmedArticle", "PubmedBookArticle"),
-        {
-            "id": "*/PMID",
-            "title": ".//ArticleTitle .//VernacularTitle .//BookTitle",
-            "text": ".//Abstract/AbstractText .//OtherAbstract/AbstractText",
-            "date": ".//PubDate .//ArticleDate",
-            "authors": "*/Article/AuthorList/Author BookDocument/AuthorList/Author",
-            "keywords": ".//KeywordList/Keyword",
-            "mesh": ".//MeshHeading/DescriptorName",
-            "journal": ".//Journal/Title .//BookTitle",
-            "doi": "*/ArticleIdList/ArticleId[@IdType='doi'] .//ELocationID[@EIdType='doi']",
-            "type": ".//PublicationType",
-            "volume": ".//JournalIssue/Volume", "issue": ".//JournalIssue/Issue",
-            "pages": ".//MedlinePgn", "language": ".//Language", "issn": ".//Journal/ISSN",
-            "address": ".//Affiliation",
-        },
-        _finish_pubmed,
-    ),
+    PUBMED,
     Schema(  # JATS
         f".//article/{_META}",
         ("article",),

@@ -3,16 +3,15 @@ import zlib
 from argparse import ArgumentParser, BooleanOptionalAction
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from searchui.errors import UserError
-from searchui.ingest import FieldType
 from searchui.jobs import queue
 from searchui.loading import following, standstill
 from searchui.loading.options import LoadOptions
 from searchui.loading.remembering import encode
 from searchui.management import base
-from searchui.management.columns import columns_from, first_look
+from searchui.management.columns import add_column_options, columns_from, first_look
 from searchui.management.terminal import ProgressBar
 from searchui.models import Collection
 from searchui.models.jobs import Job
@@ -41,19 +40,13 @@ class Command(base.Command):
         add("--downloads", help="let readers download the documents' files", **on_or_off)
 
         about = "Each is guessed, and a correction is kept with its file. '' means none."
-        add = parser.add_argument_group("columns", about).add_argument
-        for role in ("id", "title", "url", "date"):
-            add(f"--{role}", metavar="COLUMN", help=f"the column that holds the {role}")
-        add("--text", metavar="COLUMN", action="append", help="a column of text; may be repeated")
-        types = ", ".join(get_args(FieldType))
-        add("--type", metavar="COLUMN=TYPE", action="append", default=[], help=f"one of {types}")
-        order: dict[str, Any] = {"dest": "day_first", "action": "store_const"}
-        add("--day-first", const=True, help="01/02/2024 is in February", **order)
-        add("--month-first", const=False, help="01/02/2024 is in January", **order)
+        add = add_column_options(parser.add_argument_group("columns", about))
         add("--guess", action="store_true", help="forget the corrections kept with these files")
 
     def handle(self, name: str, paths: list[Path], **options: Any) -> None:
         collection, encoded = _find(name), [encode(path.resolve()) for path in paths]
+        if collection:
+            base.require_stored(collection)
         followed = collection.folders.filter(location__in=encoded) if collection else None
         if options["follow"] is False and followed is not None:
             followed.delete()  # first, since a folder that has gone is a good reason to

@@ -36,8 +36,9 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         question = Question(" ".join(options["query"]), options["limit"])
-        collection = base.find_collection(options["name"])
-        if not indexing.is_current(collection):  # there may be no worker to mend it
+        collection = base.find_collection(options["name"], outside=True)
+        # There may be no worker to mend the index.
+        if not (collection.is_outside or indexing.is_current(collection)):
             queue.recover_abandoned()
             if not collection.jobs.filter(state=Job.State.RUNNING).exists():
                 with suppress(Unavailable), ProgressBar() as progress:  # an older one may do
