@@ -67,8 +67,8 @@ class Inquiry:
 
     @cached_property
     def scope(self) -> Scope:
-        kind = self.given["of"] if self.has_topics else "categories"
-        return scope_of(self.search, kind or "topics")
+        kind: GroupKind = (self.given["of"] or "topics") if self.has_topics else "categories"
+        return scope_of(self.search, kind)
 
     @cached_property
     def fields(self) -> list[str]:

@@ -134,7 +134,7 @@ def test_completion(page):
 
 def test_export(page):
     page.goto(SEARCH)
-    page.get_by_text("Export").click()
+    page.get_by_text("Export", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="JSON", exact=True).first.click()
     assert len(json.loads(download.value.path().read_text())) == 180
