@@ -138,9 +138,9 @@ def _site(points: np.ndarray) -> Site:
     spots = points[:, 0] + 1j * points[:, 1]
     distances = np.abs(spots[:, None] - spots)
     # A topic may lie in several pieces, and its mean between them.
-    quarter, half = np.sort(distances, axis=1)[:, [len(spots) // 4, len(spots) // 2]].T
-    best = (quarter + half / 4).argmin()
-    x, y = points[distances[best] <= min(half[best], 2 * quarter[best])].mean(axis=0).tolist()
+    eighth, half = np.sort(distances, axis=1)[:, [len(spots) // 8, len(spots) // 2]].T
+    best = (eighth + half / 4).argmin()
+    x, y = points[distances[best] <= min(half[best], 2 * eighth[best])].mean(axis=0).tolist()
     return Site(x, y, 1.5 * float(half[best]), _box(points, 2))
 
 

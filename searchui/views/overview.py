@@ -1,6 +1,7 @@
 """What the overview shows of a collection, a topic, a search's matches or a region of the map."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -23,7 +24,7 @@ from searchui.topics.tree import Topic, Topics
 from searchui.views.state import PAGE_SIZE
 
 EXAMPLES = 2  # typical documents on a topic's card
-_CANDIDATES = 3 * EXAMPLES  # since the most typical may be copies
+_CANDIDATES = 12  # the most typical may be copies, or have nothing of the labels
 RANKED = 1000  # of a search's matches, to take examples from
 OPENING, REPEAT_REACH = 220, 60
 
@@ -125,10 +126,9 @@ class Overview:
         longest = max((counts.get(topic.id, 0) for topic in self.subtopics), default=0) or 1
         cards = []
         for topic, keys in wanted.items():
-            distinct: dict[str, Line] = {}
-            for line in filter(None, map(lines.get, keys)):
-                distinct.setdefault((line.title or line.opening).casefold(), line)
-            count, examples = counts.get(topic.id, 0), list(distinct.values())[:EXAMPLES]
+            candidates = [lines[key] for key in keys if key in lines]
+            count = counts.get(topic.id, 0)
+            examples = _examples(candidates, [] if lit else topic.labels)
             cards.append(Card(topic, count if lit else None, 100 * count / longest, examples))
         return sorted(cards, key=lambda card: -card.length) if lit else cards
 
@@ -198,6 +198,23 @@ def survey(
         except UserError as error:
             overview.problem = error
     return overview
+
+
+def _examples(candidates: list[Line], labels: list[str]) -> list[Line]:
+    """Choose documents that differ, and that show why the topic has its name and phrases."""
+    name, *phrases = [re.findall(r"\w{3,}", label.casefold()) for label in labels] or [[]]
+
+    def shown(line: Line) -> float:
+        text = f"{line.title} {line.opening}".casefold()
+        shares = [
+            sum(word in text for word in words) / (len(words) or 1) for words in (name, *phrases)
+        ]
+        return shares[0] + sum(shares[1:]) / (len(phrases) + 1)
+
+    distinct: dict[str, Line] = {}
+    for line in sorted(candidates, key=shown, reverse=True):
+        distinct.setdefault((line.title or line.opening).casefold(), line)
+    return list(distinct.values())[:EXAMPLES]
 
 
 def _opening(text: str) -> str:
