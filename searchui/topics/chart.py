@@ -65,7 +65,7 @@ class Chart:
         keys, homes = topics.keys[self.rows], numbers[topics.homes[self.rows]]
         columns = {"x": x, "y": y, "keys": keys.astype("<u4"), "homes": homes.astype("<i2")}
         described = [
-            {"id": topic.id, "parent": topic.parent and topic.parent.id, "name": topic.name}
+            {"id": topic.id, "parent": topic.parent and topic.parent.id, "name": topic.short_name}
             | {"hue": topic.hue, "size": 0, "box": self.box}
             | ({"size": topic.size, **site._asdict()} if (site := self.sites.get(topic.id)) else {})
             for topic in listed
@@ -106,7 +106,7 @@ class Chart:
         for topic in (focus.children or [focus]) if focus else topics.top:
             if site := self.sites.get(topic.id):
                 x, y = drawn(np.array(site[:2])).tolist()
-                reach = int(len(topic.name) * _LETTER_WIDTH / 2)
+                reach = int(len(topic.short_name) * _LETTER_WIDTH / 2)
                 x = min(max(x, reach), DRAWN_SIDE - reach)
                 lines = (y + step * _LINE_HEIGHT for step in (0, -1, 1, -2, 2))
                 names += [(topic, x, at) for at in lines if _is_free(topic, x, at, names)][:1]
@@ -153,7 +153,7 @@ def _box(points: np.ndarray, strays: float) -> Box:
 def _is_free(topic: Topic, x: int, y: int, names: list[tuple[Topic, int, int]]) -> bool:
     return not any(
         abs(y - their_y) < _LINE_HEIGHT
-        and abs(x - their_x) < (len(topic.name) + len(other.name)) * _LETTER_WIDTH / 2
+        and abs(x - their_x) < (len(topic.short_name) + len(other.short_name)) * _LETTER_WIDTH / 2
         for other, their_x, their_y in names
     )
 

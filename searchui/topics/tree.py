@@ -12,6 +12,7 @@ from searchui.topics.grouping import NEW, NOWHERE, locate, points_of
 from searchui.topics.replay import Edited
 
 HUES = 25  # the colours in static/topics.css
+SHORT_NAME = 18  # characters
 
 Keys = Sequence[int] | np.ndarray
 
@@ -28,6 +29,11 @@ class Topic:
     @property
     def name(self) -> str:
         return self.labels[0]
+
+    @property
+    def short_name(self) -> str:
+        """For the map, the first of the phrases that a long name joins."""
+        return self.name.partition(", ")[0] if len(self.name) > SHORT_NAME else self.name
 
     @property
     def phrases(self) -> list[str]:

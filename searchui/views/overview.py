@@ -23,7 +23,7 @@ from searchui.topics.reading import topics_of
 from searchui.topics.tree import Topic, Topics
 from searchui.views.state import PAGE_SIZE
 
-EXAMPLES = 2  # typical documents on a topic's card
+PHRASES, EXAMPLES = 4, 2  # on a topic's card
 _CANDIDATES = 12  # the most typical may be copies, or have nothing of the labels
 RANKED = 1000  # of a search's matches, to take examples from
 OPENING, REPEAT_REACH = 220, 60
@@ -40,9 +40,11 @@ class Line(NamedTuple):
 
     @property
     def gist(self) -> str:
-        """The title, and the opening unless that only repeats it. "Junk" says little alone."""
-        repeats = self.title and self.title.casefold() in self.opening[:REPEAT_REACH].casefold()
-        return self.title if repeats else " – ".join(filter(None, [self.title, self.opening]))
+        """The title, with the opening where that adds to it. "Junk" says little alone."""
+        if " " in self.title and self.title.casefold() in self.opening[:REPEAT_REACH].casefold():
+            return self.title
+        title = "" if self.opening.startswith(self.title) else self.title
+        return " – ".join(filter(None, [title, self.opening]))
 
 
 class Card(NamedTuple):
@@ -50,6 +52,13 @@ class Card(NamedTuple):
     matches: int | None  # of the search, if there is one
     length: float  # of its bar, in hundredths of the longest
     examples: list[Line]
+
+    @property
+    def phrases(self) -> list[str]:
+        """The topic's own, and then its largest subtopics' names. New has only those."""
+        topic = self.topic
+        phrases = [*topic.phrases, *(child.short_name for child in topic.children)]
+        return [each for each in dict.fromkeys(phrases) if each not in topic.name][:PHRASES]
 
 
 class Lit(NamedTuple):

@@ -35,7 +35,7 @@ export function paintNames(context, chart, look, view, titled) {
   for (const topic of named(chart, look, view)) {
     const ink = look.nameColour(topic);
     const leads = ink && topic.path.length <= (look.focus?.path.length ?? 0) + 1;
-    const size = (leads ? 14 : 12.5) - (small ? 2 : 0);
+    const size = (leads ? 13.5 : 12.5) - (small ? 2 : 0);
     const place = view.toScreen(topic.x, topic.y);
     const shifts = [0, -0.5, 0.5, -1, 1];
     write(wrapped(topic.name), place, size, ink ? 650 : 400, ink ?? look.muted, shifts, topic);

@@ -22,6 +22,8 @@ def take_pictures(page):
         page.goto(locator.get_attribute("href"))
 
     page.goto("/c/demo/")
+    page.wait_for_selector("#map.drawn")
+    page.wait_for_timeout(500)  # it fades in
     save("overview")
     page.goto("/c/demo/?q=matrix&view=map")
     save("treemap")
