@@ -98,7 +98,8 @@ def make(
     name, known = _name(name.strip() or description[:MAX_NAME]), _known(collection, keys)
     with changing(collection):
         [id_] = new_ids(collection, 1)
-        fields = {"name": name, "description": description, "nodes": [(id_, None, [])]}
+        fields: dict[str, Any] = {"name": name, "description": description}
+        fields["nodes"] = [(id_, None, [])]
         sent = to_bytes(members(known, id_))
         edit = _record(collection, Action.MAKE, id_, members=sent, pending=True, **fields)
     queue.enqueue(collection, Job.Kind.UPDATE)

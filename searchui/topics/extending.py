@@ -64,7 +64,7 @@ def find_offers(collection: Collection, grouping: Grouping, latest: np.ndarray) 
     """
     keys, homes = grouping.places["key"], grouping.places["topic"]
     loose, is_latest = homes == NEW, np.isin(keys, latest) & ~grouping.holds(NEW)
-    most = min(MOST_CANDIDATES, np.count_nonzero(~loose & ~is_latest) // OTHERS_A_CANDIDATE)
+    most = min(MOST_CANDIDATES, int(np.sum(~loose & ~is_latest)) // OTHERS_A_CANDIDATE)
     if np.count_nonzero(loose | is_latest) <= most:
         loose = loose | is_latest
     candidates = keys[loose][-MOST_CANDIDATES:]

@@ -32,7 +32,7 @@ def topic_ids(topic: Topic | None) -> dict[str, int | None]:
 
 
 def record_ids(collection: Collection, keys: np.ndarray) -> dict[int, str]:
-    ids = {}
+    ids: dict[int, str] = {}
     for start in range(0, len(keys), _BATCH):
         wanted = keys[start : start + _BATCH].tolist()
         rows = read_rows(collection, wanted, "record_id", text_length=0)

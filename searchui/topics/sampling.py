@@ -84,7 +84,8 @@ def representatives(homes: np.ndarray, count: int) -> np.ndarray:
     order = np.random.default_rng(0).permutation(len(homes))
     by_home = np.argsort(homes[order], kind="stable")
     ranks = np.empty(len(homes), np.int64)
-    ranks[by_home] = np.arange(len(homes)) - np.searchsorted(*[homes[order][by_home]] * 2)
+    grouped = homes[order[by_home]]
+    ranks[by_home] = np.arange(len(homes)) - np.searchsorted(grouped, grouped)
     return np.sort(order[np.argsort(ranks >= LEAST_OF_A_TOPIC, kind="stable")[:count]])
 
 

@@ -184,7 +184,7 @@ def lines_of(collection: Collection, keys: list[int]) -> list[Line]:
             row.key,
             row.title[:OPENING],
             _opening(row.text),
-            iso_date(row.date, row.date_precision) if row.date else "",
+            iso_date(row.date, row.date_precision) or "",
             topic,
         )
         for row, topic in zip(rows, homes, strict=True)
