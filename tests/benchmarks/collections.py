@@ -71,7 +71,7 @@ def run(data, carrot2):
                 searched = by_api(site, name, lists, subjects)
                 pages = page_times(site, ["words", name], lists)
         words = statistics.mean(len(c["labels"][0].split()) for r in default for c in r["clusters"])
-        scores = [figures(lists, each) for each in runs]
+        scores = [figures(lists, list(each)) for each in runs]
         quality.append([name, *scores, figures(*searched), f"{words:.1f}"])
         costs.append([name, *(f"{figure:.0f}" for figure in (*seconds, *pages))])
     ways = ["Lingo", "STC", "The bare list", "With no model", "Default", "Its own search"]
