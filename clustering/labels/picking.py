@@ -23,7 +23,6 @@ class Pairing(NamedTuple):
 
     most: float  # if under this share of the group hold the first, which may name only a part,
     gain: float  # and the second brings the label so much nearer to the group
-    among: int = SHORTLIST  # of the best phrases, from which the second is taken
     share: float = 0.0  # of the group, which must hold the second and not the first
 
 
@@ -135,7 +134,7 @@ def _second(
     first, second = best[0], -1
     alone = _dot(points[first], centre)
     nearest = alone + pairing.gain
-    for at, phrase in enumerate(best[: pairing.among]):
+    for at, phrase in enumerate(best):
         covers = count_bits(held[at] & ~held[0]) >= max(pairing.share * size, 2)
         is_short = lengths[first] + lengths[phrase] <= MAX_WORDS
         if covers and is_short and _apart(candidates, first, phrase):
