@@ -74,4 +74,4 @@ def _mute_back(words: np.ndarray, first: int, at: int, text: np.ndarray) -> int:
     while at > first and words[at - 1].start >= start:
         at -= 1
         words[at].marks |= MUTED
-    return end
+    return int(end)

@@ -152,7 +152,7 @@ class Ranker:
 
 
 def _sorted(total: int, keys: list[int], scores: np.ndarray, limit: int) -> Hits:
-    order = np.lexsort((keys, -scores))[:limit]
+    order = np.lexsort((np.array(keys), -scores))[:limit]
     return Hits(total, [keys[row] for row in order.tolist()], scores[order].tolist())
 
 

@@ -112,7 +112,7 @@ def _with_marks(
     units: Sequence[Unit], profile: Profile, reader: Reader
 ) -> Mapping[str, list[Stems]]:
     """Find the compounds that the collection has for solid words: "e-mail", "U.S.A.", "1,000"."""
-    candidates = {}
+    candidates: dict[str, str] = {}
     for unit in units:
         form = unit.words[0].form
         if unit.words[1:] or len(form) not in SOLID_LENGTHS or form in profile.stop_words:

@@ -56,7 +56,7 @@ def _number(typed: str) -> int:
     return int(typed[:9]) if typed.isdecimal() else 0
 
 
-def _similar(collection: Collection, shown: Document) -> list[dict[str, Any]]:
+def _similar(collection: Collection, shown: Document) -> list[Any]:
     keys = []
     with suppress(UserError):  # the document itself needs no index
         keys = embeddings.similar(collection, shown, SIMILAR) or retrieval.similar(

@@ -62,7 +62,8 @@ class Command(base.Command):
         for position, result in read(answer, range(min(size, PRINTED))).items():
             self.say("")
             self.say(f"{position + 1}. {result.title.text} [{result.id}]")
-            page, mark = result.page and f"page {result.page}", result.near and "near in meaning"
+            page = f"page {result.page}" if result.page else ""
+            mark = "near in meaning" if result.near else ""
             if details := " · ".join(filter(None, (result.heading.text, page, mark))):
                 self.say(f"   ({details})")
             for line in textwrap.wrap(result.snippet.text, 96):
