@@ -4,6 +4,7 @@ The phrase nearest to a topic's centre mostly names one part of it: "Qing dynast
 the sample is cut into small cells of one subject each, and a topic is a mixture of cells.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,13 +28,15 @@ class Coefficients(NamedTuple):
     kinship: float  # it is near to the names of all those cells
     commonness: float  # of its rarest word in the language, in powers of ten
     words: float  # each word narrows it
+    identifier: float  # it holds one, such as model_name, which belongs to one part
 
 
-BROAD = Coefficients(spread=1, kinship=15, commonness=0.3, words=-0.15)
+BROAD = Coefficients(spread=1, kinship=15, commonness=0.3, words=-0.15, identifier=-1.5)
 # A topic's width is how far the mean distance of two of its cells' names exceeds this.
 ONE_SUBJECT = 0.3
 HUB_SHARE = 0.5  # of its mean cosine with all cells' names is taken off a phrase's kinship
 UNSEEN = 2  # holders that are assumed elsewhere, so that a rare phrase is no perfect match
+_IDENTIFIER = re.compile(r"_|\w\w[.:]\w\w")
 
 
 class Breadth(NamedTuple):
@@ -45,6 +48,7 @@ class Breadth(NamedTuple):
     root_shares: csr_array  # (cells, phrases) the root of the share of a phrase's holders
     commonness: np.ndarray  # (phrases,)
     words: np.ndarray  # (phrases,)
+    identifiers: np.ndarray  # (phrases,)
 
     def gains(self, groups: Sequence[np.ndarray]) -> np.ndarray:
         """Return (groups, phrases) scores, for groups of rows."""
@@ -56,7 +60,9 @@ class Breadth(NamedTuple):
         deviation = np.sqrt(np.maximum(mixtures @ self.nearness**2 - mean**2, 0))
         kinship = mean - deviation - HUB_SHARE * self.nearness.mean(axis=0)
         distance = 1 - ((mixtures @ unit(self.names)) ** 2).sum(axis=1, keepdims=True)
-        measures = zip(BROAD, (spread, kinship, self.commonness, self.words), strict=True)
+        measures = zip(
+            BROAD, (spread, kinship, self.commonness, self.words, self.identifiers), strict=True
+        )
         return np.maximum(distance - ONE_SUBJECT, 0) * sum(weight * m for weight, m in measures)
 
 
@@ -73,8 +79,10 @@ def measure_breadth(
         max(language.rarities.get(word, MAX_RARITY) for word in fold(text).split())
         for text in book.texts
     ]
+    commonness = -np.array(rarities, np.float32)
     words = np.array([len(text.split()) for text in book.texts], np.float32).clip(max=3)
-    return Breadth(cells, names, names @ book.vectors.T, holders, -np.float32(rarities), words)
+    identifiers = np.array([bool(_IDENTIFIER.search(text)) for text in book.texts], np.float32)
+    return Breadth(cells, names, names @ book.vectors.T, holders, commonness, words, identifiers)
 
 
 def _holds(content: Content, book: Phrasebook) -> csr_array:

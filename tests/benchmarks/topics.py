@@ -81,7 +81,8 @@ def measure(records, others):
     vectors = Model(DEFAULT_MODEL).encode(documents)
     sample = prepare(analyze(documents, get_language("en"), MAX_WORDS), vectors)
     _, grouping = seconds(find_levels, sample)
-    places, mapping = seconds(lay_out, sample, find_topics(sample).leaves)
+    found = find_topics(sample)
+    places, mapping = seconds(lay_out, sample, found.leaves, found.topics)
 
     def against(peer, given, ours):
         if peer not in others:
