@@ -28,7 +28,9 @@ def find(collection: Collection, progress: Progress) -> Grouping:
 
     progress("Drawing the map", 0, 0)
     homes = np.where(found.leaves < 0, NOWHERE, found.leaves + 1)
-    points = lay_out(drawn.sample, found.leaves) if found.topics else np.zeros((len(homes), 2))
+    points = np.zeros((len(homes), 2))
+    if found.topics:
+        points = lay_out(drawn.sample, found.leaves, found.topics)
     known = _places(drawn.keys, drawn.digests, homes, found.typical, points)
     rest = beside(drawn, known, np.sort(keys[MAX_SAMPLE:]), progress, strict=False)
     return Grouping(nodes, in_key_order(known, *rest))
