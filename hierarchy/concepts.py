@@ -10,6 +10,7 @@ diagonal, and only they are followed rank by rank, so the result is exact.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg
@@ -17,7 +18,26 @@ import scipy.linalg
 from clustering.text.kernels import exact_kernel
 
 _ROWS = 256  # of S(k) at a time, so that they stay in the processor's cache
+_MIN_BLOCK = 16  # axes
+# Each block ends so many times further on than the last. Links need a closer look at more terms.
+_RANKS_GROWTH, _LINKS_GROWTH = 1.5, 1.15
 _TIE = 4e-6  # similarities within this share of each other count as equal
+
+
+class _Block(NamedTuple):
+    """The axes from `low` on."""
+
+    low: int
+    coordinates: np.ndarray  # (terms, axes)
+    slack: np.ndarray  # (terms,) y·y / 4
+
+
+class _Strip(NamedTuple):
+    """Rows of S(k) and their diagonal at a block's start, for the terms from `top` on."""
+
+    top: int
+    before: np.ndarray
+    own: np.ndarray
 
 
 def decompose(similarity: np.ndarray) -> np.ndarray:
@@ -60,13 +80,14 @@ def validity_ranks(coordinates: np.ndarray, rivals: int | None = None) -> np.nda
     size, depth = coordinates.shape
     ranks = np.ones(size, np.int64)
     always = np.zeros(rivals or size, np.int64)
-    blocks = [_block(coordinates, *edges) for edges in _edges(depth, growth=1.5)]
+    blocks = [_block(coordinates, *edges) for edges in _edges(depth, _RANKS_GROWTH)]
     for top in range(0, size, _ROWS):
         rows = np.arange(top, min(top + _ROWS, size))
         before = np.zeros((len(rows), len(always)), np.float32)
         own = np.zeros(len(rows), np.float32)
         diagonal = rows[rows < len(always)]
-        for low, block, slack in blocks:
+        for axes in blocks:
+            low, block, slack = axes
             after = block[rows] @ block[: len(always)].T
             after += before
             after[diagonal - top, diagonal] = -np.inf
@@ -75,7 +96,7 @@ def validity_ranks(coordinates: np.ndarray, rivals: int | None = None) -> np.nda
             valid = after.max(axis=1) < own_after - _TIE * (own_after + 1e-6)
             ranks[rows[~valid]] = low + block.shape[1] + 1
             open_rows = np.flatnonzero(valid)
-            nearest = _nearest(before, own, open_rows, top, block, slack, always, -_TIE)
+            nearest = _nearest(_Strip(top, before, own), open_rows, axes, always, -_TIE)
             row, step = np.nonzero(nearest >= 0)
             np.maximum.at(ranks, top + open_rows[row], low + step + 2)
             before, own = after, own_after
@@ -115,20 +136,21 @@ def coverages(coordinates: np.ndarray, ranks: np.ndarray, pairs: np.ndarray) -> 
 def _sightings(coordinates: np.ndarray, ranks: np.ndarray) -> Iterator[np.ndarray]:
     """Yield rows of (term, concept). Terms come in order of rank, so valid ones lead."""
     size, depth = coordinates.shape
-    blocks = [_block(coordinates, *edges) for edges in _edges(depth, growth=1.15)]
+    blocks = [_block(coordinates, *edges) for edges in _edges(depth, _LINKS_GROWTH)]
     for top in range(0, size, _ROWS):
         rows = slice(top, top + _ROWS)
         last = ranks[rows][-1] - 1
         columns = np.searchsorted(ranks, last, side="right")
         before = np.zeros((len(ranks[rows]), columns), np.float32)
         own = np.zeros(len(before), np.float32)
-        for low, block, slack in blocks:
+        for axes in blocks:
+            low, block, slack = axes
             if low >= last:
                 break
             open_rows = np.flatnonzero(ranks[rows] > low + 1)
             valid = np.searchsorted(ranks[:columns], low + block.shape[1], side="right")
             since = ranks[:valid] - low - 1
-            nearest = _nearest(before, own, open_rows, top, block, slack, since, _TIE)
+            nearest = _nearest(_Strip(top, before, own), open_rows, axes, since, _TIE)
             row, step = np.nonzero(nearest >= 0)
             found = np.column_stack((top + open_rows[row], nearest[row, step]))
             yield found[low + step + 1 < ranks[found[:, 0]]]
@@ -140,32 +162,26 @@ def _edges(depth: int, growth: float) -> Iterator[tuple[int, int]]:
     """Later axes move S(k) less, so blocks can grow."""
     low = 0
     while low < depth:
-        high = min(max(low + 16, int(low * growth)), depth)
+        high = min(max(low + _MIN_BLOCK, int(low * growth)), depth)
         yield low, high
         low = high
 
 
-def _block(coordinates: np.ndarray, low: int, high: int) -> tuple[int, np.ndarray, np.ndarray]:
+def _block(coordinates: np.ndarray, low: int, high: int) -> _Block:
     block = np.ascontiguousarray(coordinates[:, low:high], np.float32)
-    return low, block, np.einsum("ij,ij->i", block, block) / 4
+    return _Block(low, block, np.einsum("ij,ij->i", block, block) / 4)
 
 
 @exact_kernel
 def _nearest(
-    before: np.ndarray,
-    own: np.ndarray,
-    rows: np.ndarray,
-    top: int,
-    block: np.ndarray,
-    slack: np.ndarray,
-    since: np.ndarray,
-    tie: float,
+    strip: _Strip, rows: np.ndarray, axes: _Block, since: np.ndarray, tie: float
 ) -> np.ndarray:
     """Return for each row and step of a block the term most above the diagonal, or -1.
 
-    `before` and `own` hold S(k) and its diagonal at the block's start, for the terms from `top`
-    on. Term c counts from step `since[c]`.
+    Term c counts from step `since[c]`.
     """
+    top, before, own = strip
+    _, block, slack = axes
     steps = block.shape[1]
     nearest = np.empty((len(rows), steps), np.int32)
     best = np.empty(steps, np.float32)

@@ -30,12 +30,12 @@ def describe(
     sections, stated = terms.sections, reasons[:, : Reason.HEAD].sum(axis=1)
     members = np.bincount(concept[stated > 0], minlength=len(sections))
     is_class = _saturating(members, _ENOUGH_MEMBERS)
-    proper = np.bincount(concept, (stated > 0) & (terms.kind[term] == NAME), len(sections))
+    proper = np.bincount(concept, (stated > 0) & (terms.usage.kind[term] == NAME), len(sections))
     of_names = proper / (members + 2)
     by_chance = sections[term] * sections[concept] / terms.all_sections
     beyond_chance = np.maximum(links["together"] - by_chance, 0)
     specificity = np.log(meanings.specificity.clip(*_SPECIFICITIES))
-    is_empty = (terms.modifier >= 0) & (terms.kind[terms.modifier] == ADJECTIVE)
+    is_empty = (terms.modifier >= 0) & (terms.usage.kind[terms.modifier] == ADJECTIVE)
     features = {
         "constant": np.ones(len(links)),
         # The cosine of the two terms on the leading principal axes.
@@ -47,7 +47,7 @@ def describe(
         "head": reasons[:, Reason.HEAD] > 0,
         # "Flat plate" and "circular plate" are siblings.
         "shared_word": _shares_word(terms, term, concept),
-        "both_proper": (terms.kind[term] == NAME) & (terms.kind[concept] == NAME),
+        "both_proper": (terms.usage.kind[term] == NAME) & (terms.usage.kind[concept] == NAME),
         # P(concept | term) beyond chance, after Sanderson and Croft (SIGIR 1999).
         "subsumption": np.sqrt(beyond_chance / (sections[term] - by_chance + 2)),
         "meetings": _saturating(links["together"], _ENOUGH_MEETINGS),
@@ -56,18 +56,20 @@ def describe(
         ),
         # The broader term: others are said to be one, it has a plural, it is rare in the language.
         "class": is_class[concept],
-        "countable": np.sqrt(terms.plural[concept]),
+        "countable": np.sqrt(terms.usage.plural[concept]),
         "use_concept": _saturating(terms.uses[concept], _ENOUGH_SECTIONS),
+        # Quotations and furniture make terms seem to belong together.
         "repeated": 2 - (terms.uses / sections)[term] - (terms.uses / sections)[concept],
         "focus": specificity[concept],
-        "rare_concept": terms.rarity[concept],
-        "proper_concept": terms.kind[concept] == NAME,
+        "rare_concept": terms.usage.rarity[concept],
+        "proper_concept": terms.usage.kind[concept] == NAME,
         # The narrower term: how much it is used, how specific it is, and "great" in "great app".
         "use": _saturating(terms.uses[term], _ENOUGH_SECTIONS),
         "specificity": specificity[term] * (sections[term] > 2),
         "class_term": is_class[term],
-        "proper_term": terms.kind[term] == NAME,
-        "common_noun": of_names[concept] * (terms.kind[term] != NAME),
+        "proper_term": terms.usage.kind[term] == NAME,
+        # Towns have names, so the town of Deal is not the noun "deal".
+        "common_noun": of_names[concept] * (terms.usage.kind[term] != NAME),
         "empty_modifier": (is_empty * np.minimum(specificity[terms.modifier], 0))[term],
     }
     names, centroids = meanings.names, meanings.centroids

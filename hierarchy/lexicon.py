@@ -29,6 +29,21 @@ class Mentions(NamedTuple):
         return Mentions(*(column[term >= 0] for column in (term, self.start, self.length)))
 
 
+class _Trie(NamedTuple):
+    """A KeyTable of a Lexicon's steps, and the term that each ends."""
+
+    slots: np.ndarray
+    steps: np.ndarray
+    terms: np.ndarray
+
+
+class _Run(NamedTuple):
+    """For each word: its lemma, and whether it may go on a phrase."""
+
+    lemma: np.ndarray
+    continues: np.ndarray
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """A trie of lemmas. Node i + 1 is reached by `steps[i]`; the root is 0."""
@@ -76,31 +91,25 @@ class Lexicon:
         continues = np.append(is_joined(gap) & (lemma >= 0), False)
         start = np.flatnonzero(lemma >= 0).astype(np.int32)
         node, lemma = np.zeros(len(start), np.int32), lemma.astype(np.int32, copy=False)
+        trie, run = _Trie(steps.slots, steps.keys, self.terms), _Run(lemma, continues)
         found: list[tuple[np.ndarray, ...]] = []
         while len(start) or not found:
             length = len(found) + 1
-            term, ended, start, node = _step(
-                steps.slots, steps.keys, self.terms, lemma, continues, start, node, length
-            )
+            term, ended, start, node = _step(trie, run, start, node, length)
             found.append((term, ended, np.full(len(term), length, np.int8)))
         return Mentions(*map(np.concatenate, zip(*found, strict=True)))
 
 
 @kernel
 def _step(
-    slots: np.ndarray,
-    steps: np.ndarray,
-    terms: np.ndarray,
-    lemma: np.ndarray,
-    continues: np.ndarray,
-    start: np.ndarray,
-    node: np.ndarray,
-    length: int,
+    trie: _Trie, run: _Run, start: np.ndarray, node: np.ndarray, length: int
 ) -> tuple[np.ndarray, ...]:
     """Take the walks that began at `start` and stand at `node` to their `length`th word.
 
     Return the terms that end there and their starts; then the start and node of those that go on.
     """
+    slots, steps, terms = trie
+    lemma, continues = run
     term, ended = np.empty(len(start), np.int32), np.empty(len(start), np.int32)
     mentions = walks = 0
     for walk in range(len(start)):

@@ -116,7 +116,7 @@ def _stated(
         if reason == Reason.TITLE:
             defined.setdefault(term, []).extend(found)
     if words.grammar.copulas:
-        for term in np.flatnonzero(terms.has_head).tolist():
+        for term in np.flatnonzero(terms.usage.has_head).tolist():
             for concept in heads(terms.lemmas[term])[1:2]:
                 # Freddie Mercury is defined as a singer, and so is no mercury.
                 is_name = all(word[0].isupper() for word in terms.names[term].split())

@@ -46,7 +46,7 @@ def find_meanings(
     text: Text, terms: Terms, components: Components, embedding: Embedding | None = None
 ) -> Meanings:
     """Place the texts by a model if there is one, or else by the principal components."""
-    is_noun = (terms.kind != ADJECTIVE) & ~terms.is_measure
+    is_noun = (terms.usage.kind != ADJECTIVE) & ~terms.usage.is_measure
     holds, names, is_embedded = terms.holds(text.section), None, False
     if embedding is None:
         inside = holds[:, : components.size]
@@ -62,12 +62,12 @@ def find_meanings(
             holds, texts = terms.holds(text.document, len(text.wholes)), embedding.documents
             is_embedded = True
 
-    texts = _centred(unit(texts))
+    texts = _centred(texts)
     specific = specificity(holds, texts)
     usual = max(float(np.median(specific[is_noun][:_COMMON])) if is_noun.any() else 0, STOP_LABEL)
     bar = STOP_LABEL if is_embedded else np.clip(_VAGUE_SHARE * usual, STOP_LABEL, _VAGUE_BY_WORDS)
     centroids = unit(holds.T @ texts)
-    is_noun &= ~terms.is_fragment
+    is_noun &= ~terms.usage.is_fragment
     return Meanings(holds, texts, centroids, names, specific / usual, is_noun, specific < bar)
 
 
@@ -90,5 +90,7 @@ def _compose(holds: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
 
 
 def _centred(vectors: np.ndarray) -> np.ndarray:
+    vectors = unit(vectors)
     known = vectors.any(axis=1, keepdims=True)
-    return unit(vectors - vectors.sum(axis=0) / max(known.sum(), 1)) * known
+    mean = vectors.sum(axis=0) / max(int(known.sum()), 1)
+    return unit(np.subtract(vectors, mean, out=vectors, where=known))

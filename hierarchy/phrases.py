@@ -11,6 +11,10 @@ from hierarchy.words import Words
 MIN_SECTIONS = 3
 MAX_PHRASE = 3
 MIN_COHESION = 0.05  # a phrase's share of the uses of its rarest word
+# Shares of a word's or a phrase's uses.
+_DESCRIBING = 0.1  # after an article or an adjective
+_AS_TERM, _AS_WORD = 0.5, 0.2  # as a noun or an adjective; with no hyphen
+_BOUND = 0.8  # beside one and the same further word
 
 
 def count_spread(item: np.ndarray, place: np.ndarray, size: int) -> np.ndarray:
@@ -28,12 +32,12 @@ def common_phrases(words: Words) -> list[tuple[int, ...]]:
     uses = np.bincount(lemma)
     # A participle that describes, as in "the leading edge", often follows an article; "told" never.
     leads = words.among(f"{grammar.definite} {grammar.indefinite} {grammar.of}")
-    describes = np.bincount(lemma, shifted(leads | (kind == ADJECTIVE), -1)) >= 0.1 * uses
+    describes = np.bincount(lemma, shifted(leads | (kind == ADJECTIVE), -1)) >= _DESCRIBING * uses
     modifier = content | (kind == PARTICIPLE) & telling & describes[lemma]
     begins, ends = ~words.glued, ~shifted(words.glued, 1)
     # "Return" may be a noun now and then, and "non" a word by itself; a term is so as a rule.
-    is_usual = np.bincount(lemma, content) >= 0.5 * uses
-    is_usual &= np.bincount(lemma, begins & ends) >= 0.2 * uses
+    is_usual = np.bincount(lemma, content) >= _AS_TERM * uses
+    is_usual &= np.bincount(lemma, begins & ends) >= _AS_WORD * uses
     single = content & is_usual[lemma] & begins & ends
     found = _frequent(words, np.flatnonzero(single), 1, uses)
     # "check-in" and "follow-up" end in a word that no other term does.
@@ -78,5 +82,5 @@ def _frequent(
             pair = phrase[bound].astype(np.uint64) << np.uint64(32)
             company, seen = number_distinct(pair | words.lemma[beside[bound]].astype(np.uint64))
             owner = phrase[bound][seen]
-            keep[owner[np.bincount(company, minlength=len(seen)) > 0.8 * count[owner]]] = False
+            keep[owner[np.bincount(company, minlength=len(seen)) > _BOUND * count[owner]]] = False
     return list(map(tuple, lemmas[keep].tolist()))

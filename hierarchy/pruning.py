@@ -53,7 +53,7 @@ def _crowding(links: np.ndarray, is_parent: np.ndarray, terms: Terms) -> list[in
     is_stated = links["reasons"][:, : Reason.HEAD].any(axis=1).tolist()
     room = max(_OBVIOUS_SHARE * telling.total(), _SMALL_TREE)
     room -= np.count_nonzero(is_parent[links["term"]] & is_obvious)
-    is_judged = ((terms.kind == ADJECTIVE) & (terms.rarity < _EVERYDAY))[terms.modifier]
+    is_judged = ((terms.usage.kind == ADJECTIVE) & (terms.usage.rarity < _EVERYDAY))[terms.modifier]
     is_judged &= terms.modifier >= 0
     dropped = []
     for (term, top, score), plain, stated in zip(rows, is_obvious.tolist(), is_stated, strict=True):

@@ -19,8 +19,8 @@ from hierarchy.features import Features
 SURE, MIN_SCORE, MAX_SCORE = 0.45, 0.5, 0.9999
 # The chance of being right from which a link is sure. It was fitted to doubtful links, so far more
 # of the sure ones are right. A collection with few such links makes do with a little less.
-_SURE_CHANCE = {"model": 0.7, "words": 0.62}
-_FEW_LINKS, _MOST_LENIENCE = 300, 0.08
+_SURE_CHANCE = {"model": 0.68, "words": 0.62}
+_FEW_LINKS, _MOST_LENIENCE = 300, 0.06
 # Where the weights find next to nothing, as in few or formulaic texts, the principal components
 # decide alone. Two in three of their firm links to a far commoner term are right.
 _HARDLY_ANY, _FIRM = 10, 0.35

@@ -12,6 +12,7 @@ from hierarchy.components import Components
 from hierarchy.correlation import count_pairs, values_at
 
 _MIN_AXES = 128
+_DECIDED, _MARGIN = 0.95, 1.1  # the share of terms that are valid within a guide, and spare axes
 
 
 @dataclass(frozen=True)
@@ -68,5 +69,5 @@ def bootstrap(
 def choose_guide(components: Components) -> np.ndarray | None:
     """Return the axes on which nearly every link is decided, if they are few enough to pay."""
     size, depth = components.coordinates.shape
-    axes = min(max(int(1.1 * np.quantile(components.ranks, 0.95)), _MIN_AXES), size // 4)
+    axes = min(max(int(_MARGIN * np.quantile(components.ranks, _DECIDED)), _MIN_AXES), size // 4)
     return components.coordinates[:, :axes].copy() if _MIN_AXES <= axes < depth else None

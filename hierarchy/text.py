@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from clustering.text import Analysis, Document, Gap, Language, analyze
+from clustering.text import Analysis, Document, Gap, Language, analyze, fold
 from clustering.text.analysis import IN_TITLE, form_keys
 from clustering.text.hashing import number_distinct
 
@@ -126,6 +126,25 @@ def shifted(values: np.ndarray, steps: int, fill: object = 0) -> np.ndarray:
     else:
         result[-steps:] = values[:steps]
     return result
+
+
+def among(text: Text, folded: list[str], cues: str) -> np.ndarray:
+    """Tell which words belong to one of a Grammar's cues, given each form as `folded`."""
+
+    def equal(*choices: str) -> np.ndarray:
+        wanted = set(map(fold, choices))
+        found = np.fromiter(map(wanted.__contains__, folded), bool, len(folded))[text.form]
+        # Folding would confuse the Italian "è" (is) with "e" (and).
+        letters = np.flatnonzero(found & (text.length == 1))
+        found[letters] = np.isin(np.strings.lower(text.initial[letters]), choices)
+        return found
+
+    found = equal(*(cue for cue in cues.split() if "_" not in cue))
+    for parts in (cue.split("_") for cue in cues.split() if "_" in cue):
+        opens = np.logical_and.reduce([shifted(equal(part), at) for at, part in enumerate(parts)])
+        for at in range(len(parts)):
+            found |= shifted(opens, -at)
+    return found
 
 
 def _blanks(found: regex.Match[str]) -> str:

@@ -15,7 +15,9 @@ from hierarchy.subjects import MAX_SUBJECTS
 # A second broader term must be nearly certain, for it shows the whole branch twice.
 MIN_SECOND_SCORE = 0.85
 MAX_BROADER = 2
-_KIND_SCORE = 0.7
+_KIND_SCORE = 0.7  # from which an unstated link is taken for a kind
+# Of a narrower term's weight, its broader term gets the first share, and the second by coverage.
+_ANY_SHARE, _COVERED_SHARE, _WEIGHED_LEVELS = 0.2, 0.4, 3
 
 
 class Tree:
@@ -182,8 +184,8 @@ def _branch_weights(links: np.ndarray, documents: np.ndarray) -> np.ndarray:
     """Return the size of each branch, in which a far or doubtful descendant counts for less."""
     own = np.log1p(documents)
     # Coverage tells a subject, such as "wing", from a mere head noun, such as "problem".
-    share = links["score"] * (0.2 + 0.4 * links["coverage"])
+    share = links["score"] * (_ANY_SHARE + _COVERED_SHARE * links["coverage"])
     weights = own
-    for _ in range(3):
+    for _ in range(_WEIGHED_LEVELS):
         weights = own + np.bincount(links["concept"], weights[links["term"]] * share, len(own))
     return weights * own

@@ -18,6 +18,8 @@ _MIN_SAVING = 3  # times the letters: "time (TE)" is only the end of "echo time"
 MIN_AGREEMENT = 0.75
 # Of the documents with an abbreviation, so many must spell it out, unless several do.
 MIN_DEFINED_SHARE, ENOUGH_DEFINITIONS = 0.2, 3
+# An abbreviation names its term if it is so many times as common as the words: "SQL".
+_ABBREVIATION_ODDS = 4
 
 
 def find_abbreviations(words: Words) -> dict[Lemmas, Lemmas]:
@@ -51,6 +53,20 @@ def unite(words: Words, terms: Sequence[Lemmas], abbreviations: dict[Lemmas, Lem
     meant = (abbreviations.get(term, term) for term in terms)
     solid = ("".join(words.lemmas[lemma] for lemma in term) for term in meant)
     return np.array([first.setdefault(letters, row) for row, letters in enumerate(solid)], int)
+
+
+def in_order(
+    same: np.ndarray, united: np.ndarray, spread: np.ndarray, is_short: Sequence[bool]
+) -> list[list[int]]:
+    """Return each term's variants, led by the one that names it, and the commonest term first.
+
+    `same` is from `unite`. `spread` counts a variant's sections, and `united` those of its term.
+    """
+    use = spread / np.where(is_short, _ABBREVIATION_ODDS, 1)
+    variants: dict[int, list[int]] = {}
+    for row in np.lexsort((-use, same, -united[same])).tolist():
+        variants.setdefault(same[row], []).append(row)
+    return list(variants.values())
 
 
 def _spelt_out(words: Words, short: str, first: int, end: int) -> int:

@@ -120,7 +120,9 @@ def test_a_persons_role_and_surname_make_no_further_headings():
     texts = ["With coach Mike Ruddock. For Ruddock.", "By Mike Ruddock. To Ruddock.", "1", "2"] * 4
     terms = choose_terms(read_words(read_text(map(Document, texts), get_language("en"))))
     assert "coach Mike Ruddock" not in terms.names
-    whole = {name for name, part in zip(terms.names, terms.is_fragment, strict=True) if not part}
+    whole = {
+        name for name, part in zip(terms.names, terms.usage.is_fragment, strict=True) if not part
+    }
     assert whole == {"Mike Ruddock"}
 
 
