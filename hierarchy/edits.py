@@ -56,7 +56,8 @@ def _without_terms(hierarchy: Hierarchy, hidden: set[int]) -> Hierarchy:
             t for top in tree.broader(term) for t in (left_above(top) if top in hidden else [top])
         ]
 
-    moved, raised = {}, set()
+    moved: dict[tuple[int, int], float] = {}
+    raised = set()
     for gone in sorted(hidden):
         for term in sorted(set(tree.narrower(gone)) - hidden):
             moved |= {(term, top): tree.link(term, gone)["score"] for top in left_above(gone)}

@@ -11,7 +11,8 @@ from clustering.text import Analysis
 from clustering.text.analysis import form_keys
 from clustering.text.hashing import KeyTable, find_slot
 from clustering.text.kernels import kernel
-from hierarchy.text import is_joined
+from clustering.text.tokens import ALL_CAPITALS
+from hierarchy.text import cased_keys, is_joined
 
 
 class Mentions(NamedTuple):
@@ -48,7 +49,7 @@ class _Run(NamedTuple):
 class Lexicon:
     """A trie of lemmas. Node i + 1 is reached by `steps[i]`; the root is 0."""
 
-    forms: np.ndarray  # `form_keys`
+    forms: np.ndarray  # `cased_keys`
     lemmas: np.ndarray  # (forms,)
     steps: np.ndarray  # node << 32 | lemma
     terms: np.ndarray  # (steps,) the term that ends here, or -1
@@ -83,7 +84,11 @@ class Lexicon:
     def scan(self, analysis: Analysis) -> Mentions:
         """Find every mention in analysed documents, those inside longer terms included."""
         forms, _, lemmas = self._tables
-        return self.find(lemmas.take(forms.rows(form_keys(analysis.words))), analysis.words["gap"])
+        words, rows = analysis.words, forms.rows(cased_keys(analysis.words))
+        # The collection need not have had a word in capitals.
+        loud = np.flatnonzero((rows < 0) & (words["marks"] & ALL_CAPITALS > 0))
+        rows[loud] = forms.rows(form_keys(words[loud]))
+        return self.find(lemmas.take(rows), words["gap"])
 
     def find(self, lemma: np.ndarray, gap: np.ndarray) -> Mentions:
         """Find every mention in a run of lemmas."""

@@ -48,7 +48,7 @@ def find_meanings(
     """Place the texts by a model if there is one, or else by the principal components."""
     is_noun = (terms.usage.kind != ADJECTIVE) & ~terms.usage.is_measure
     holds, names, is_embedded = terms.holds(text.section), None, False
-    if embedding is None:
+    if embedding is None or not is_noun.any():
         inside = holds[:, : components.size]
         texts = _compose(inside, components.subjects[: components.size])
     else:

@@ -74,7 +74,7 @@ def build(
 ) -> Hierarchy:
     """Return the term hierarchy of some documents, or raise TooSmallError."""
     wrapped = [Document(text=each) if isinstance(each, str) else each for each in documents]
-    embedding = model and Embedding(model.encode_phrases)
+    embedding = Embedding(model.encode_phrases) if model else None
     *_, last = grow(read_text(wrapped, get_language(language)), options, embedding=embedding)
     return last
 

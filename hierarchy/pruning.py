@@ -50,9 +50,9 @@ def _crowding(links: np.ndarray, is_parent: np.ndarray, terms: Terms) -> list[in
     obvious: Counter[int] = Counter()
     children = Counter(top for term, top, _ in rows if is_parent[term])
     seen = {(top, terms.stems[term]) for term, top, _ in rows if is_parent[term]}
-    is_stated = links["reasons"][:, : Reason.HEAD].any(axis=1).tolist()
+    is_stated = (links["reasons"][:, : Reason.HEAD].sum(axis=1) > 0).tolist()
     room = max(_OBVIOUS_SHARE * telling.total(), _SMALL_TREE)
-    room -= np.count_nonzero(is_parent[links["term"]] & is_obvious)
+    room -= int(np.count_nonzero(is_parent[links["term"]] & is_obvious))
     is_judged = ((terms.usage.kind == ADJECTIVE) & (terms.usage.rarity < _EVERYDAY))[terms.modifier]
     is_judged &= terms.modifier >= 0
     dropped = []

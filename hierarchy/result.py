@@ -51,6 +51,9 @@ class Hierarchy:
         """Return the term that a phrase is, in any of its forms: "The rivers" is "river"."""
         key = fold(" ".join(phrase.split()))
         term = self.numbers[key] if key in self.numbers else self._find_by_words(phrase)
+        if term is not None and self.names[term].isupper() and not phrase.isupper():
+            plain = self._find_by_words(phrase)  # "aids" is "aid", if that is a term
+            term = term if plain is None else plain
         if term is None and key.endswith("s"):  # a plural that the collection never uses
             stems = get_language(self.language).stems
             alike = (each for each in (key[:-1], key[:-2]) if stems([each]) == stems([key]))

@@ -37,7 +37,8 @@ def choose_subjects(links: np.ndarray, meanings: Meanings) -> list[int]:
     worth.data = nearness**2 * np.sqrt(np.minimum(worth.data, 1))
 
     above = count_pairs(links["term"], links["concept"], (size, size))[candidates][:, candidates]
-    is_under, tops = above.toarray() > 0, []
+    is_under = above.toarray() > 0
+    tops: list[int] = []
     for chosen in _greedily(worth.tocsc()):
         # "Breast cancer" takes no place of its own beside "cancer".
         if not is_under[chosen, tops].any():

@@ -26,9 +26,8 @@ from hierarchy.untagged import lemmatize_all
 _GERUND = "VVG"
 _GUESSED = (VERB, PARTICIPLE, ADJECTIVE, ADVERB)
 _ENDING = re.compile(r"(?:[^s]s|ed)$")
-_MIN_TAGGED = (
-    3  # uses; the tagger is slow on words that it does not know, and a rarer one is no term
-)
+# The tagger is slow on words that it does not know, and one with fewer uses is no term.
+_MIN_TAGGED = 3
 _SELDOM = 0.05  # of a word's uses
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from clustering.text import fold
-from clustering.text.analysis import form_keys
 from clustering.text.word_classes import ADJECTIVE, NAME, NOUN
 from hierarchy.correlation import count_pairs
 from hierarchy.lexicon import Lexicon, Mentions
 from hierarchy.phrases import common_phrases, count_spread
 from hierarchy.spelling import spell
+from hierarchy.text import cased_keys
 from hierarchy.usage import Usage, find_usage, heads, share
 from hierarchy.variants import find_abbreviations, in_order, unite
 from hierarchy.words import Lemmas, Words
@@ -57,7 +57,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     common += [abbreviations[short] for short in common if short in abbreviations]
     common = list(dict.fromkeys(common))
     candidates = list(dict.fromkeys([*common, *defined]))
-    keys = form_keys(words.text.forms)
+    keys = cased_keys(words.text.forms)
     mentions = Lexicon.of(candidates, keys, words.form_lemma).find(words.lemma, words.text.gap)
     spread = count_spread(mentions.term, words.text.section[mentions.start], len(candidates))
     # A film may be called "Her" or "2012", but those words seldom mean the film.

@@ -11,8 +11,10 @@ import regex
 from clustering.text import Analysis, Document, Gap, Language, analyze, fold
 from clustering.text.analysis import IN_TITLE, form_keys
 from clustering.text.hashing import number_distinct
+from clustering.text.tokens import ALL_CAPITALS
 
 SECTION_WORDS = 400
+_ACRONYM_LENGTHS = 4, 5  # of one that may look like a plural
 _BATCH_CHARACTERS = 2_000_000
 # Brackets and quotes would part a subject from its definition: 'The "Nile" (6,650 km) is a river'.
 _ASIDE = regex.compile(r"""\((?:[^()]|\([^()]{0,200}\)){0,400}+\)|["“”«»„]""")
@@ -96,7 +98,7 @@ def read_text(documents: Iterable[Document], language: Language, limit: int = 2*
     words, sizes, title_sizes, initial = map(np.concatenate, zip(*parts, strict=True))
     del parts
     bounds = np.concatenate(([0], np.cumsum(sizes)))
-    form, first = number_distinct(form_keys(words))
+    form, first = number_distinct(cased_keys(words))
     columns = {field: words[field].copy() for field in ("kind", "gap", "start", "length", "marks")}
     bodies = bounds[:-1] + title_sizes
     return Text(
@@ -111,6 +113,12 @@ def read_text(documents: Iterable[Document], language: Language, limit: int = 2*
         bracketed=bracketed,
         **columns,
     )
+
+
+def cased_keys(words: np.ndarray) -> np.ndarray:
+    """Like `form_keys`, but "AIDS" is another form than "aids", as it is to a search."""
+    is_apart = (words["marks"] & ALL_CAPITALS > 0) & np.isin(words["length"], _ACRONYM_LENGTHS)
+    return form_keys(words) ^ is_apart.astype(np.uint64) << np.uint64(32)
 
 
 def is_joined(gap: np.ndarray) -> np.ndarray:

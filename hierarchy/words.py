@@ -30,7 +30,8 @@ MAX_LOOKED_UP = 60_000  # a rarer form is its own lemma
 MAX_WORD_LENGTH = 40
 _MAX_ACRONYM = 8  # letters; a longer word in capitals is only loud
 _USUAL_PLURAL = 0.05  # of the singular's uses
-_NAME_ODDS = 4  # a name has a capital so many times as often as not
+# A name has a capital so many times as often as not. Less will do for it to be no common plural.
+_NAME_ODDS, _OWN_LEMMA_ODDS = 4, 2
 
 Lemmas = tuple[int, ...]  # of a term's words
 
@@ -102,13 +103,18 @@ def read_words(text: Text) -> Words:
     kind[text.marks & MUTED > 0] = FUNCTION  # as in an address
 
     # "Romans" is a form of "Roman", but "Ceres" is none of "cere", nor "AIDS" of "aid".
-    names = {folded[row] for row in np.flatnonzero(form_kind == NAME)}
+    is_proper = (capitals > _OWN_LEMMA_ODDS * lower) & (text.language.code != "de")
+    is_proper |= form_kind == NAME
+    names = {folded[row] for row in np.flatnonzero(is_proper)}
     bases = [word.removesuffix("'s") for word in folded]
     for row, base in found.items():
-        if not is_acronym[row] and (form_kind[row] != NAME or fold(base) in names):
+        is_plural = base != folded[row] and folded[row].endswith("s")
+        if not is_plural or (not is_acronym[row] and (not is_proper[row] or fold(base) in names)):
             bases[row] = fold(base)
     # The lemma of "colour" is "color", but "colours" shows that it is not inflected.
-    uses = Counter(dict(zip(folded, count.tolist(), strict=True)))
+    uses: Counter[str] = Counter()
+    for word, times in zip(folded, count.tolist(), strict=True):
+        uses[word] += times
     has_plural = np.array([uses[f"{word}s"] for word in folded]) > _USUAL_PLURAL * count
     is_base = np.array([a == b for a, b in zip(bases, folded, strict=True)]) | has_plural
     numbers: dict[str, int] = {}

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from django.db import transaction
@@ -16,6 +17,7 @@ from hierarchy.pipeline import grow
 from hierarchy.text import Text, read_text
 from searchui.derived import vectors
 from searchui.derived.stage import Stage
+from searchui.derived.vocabulary import encode_phrases
 from searchui.derived.words import analyzer_of
 from searchui.jobs.progress import Progress, no_progress
 from searchui.models import Collection
@@ -95,10 +97,10 @@ def _embedding(collection: Collection, keys: list[int]) -> Embedding | None:
     if not vectors.embedder_of(collection):
         return None
     try:
-        model = Model(collection.model)
+        Model(collection.model)
     except ModelError:  # the vectors' stage says why
         return None
-    return Embedding(model.encode_phrases, vectors.of_documents(collection, keys))
+    return Embedding(partial(encode_phrases, collection), vectors.of_documents(collection, keys))
 
 
 def _read(collection: Collection, keys: list[int], progress: Progress) -> Text:

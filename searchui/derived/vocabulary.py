@@ -35,6 +35,15 @@ def vocabulary_of(collection: Collection) -> Vocabulary | None:
     return None
 
 
+def encode_phrases(collection: Collection, phrases: Sequence[str]) -> np.ndarray:
+    """Embed phrases, but for those whose vectors the vocabulary has. Raises ModelError."""
+    book = (vocabulary := vocabulary_of(collection)) and vocabulary.phrasebook
+    known = dict(zip(book.texts, book.vectors, strict=True)) if book else {}
+    new = [phrase for phrase in phrases if phrase not in known]
+    known |= zip(new, Model(collection.model).encode_phrases(new), strict=True)
+    return np.array([known[phrase] for phrase in phrases])
+
+
 def is_current(collection: Collection) -> bool:
     stored = StoredVocabulary.objects.filter(collection=collection)
     return stored.filter(**_basis(collection)).exists() if collection.size else not stored.exists()
@@ -52,13 +61,8 @@ def update(collection: Collection, progress: Progress = no_progress) -> None:
     keys, learnt = [row.key for row in rows], None
 
     def encode(phrases: Sequence[str]) -> np.ndarray:
-        """Most phrases are those of the last time, and need not be embedded again."""
         progress(STEP, 0, 0)
-        book = (old := vocabulary_of(collection)) and old.phrasebook
-        known = dict(zip(book.texts, book.vectors, strict=True)) if book else {}
-        new = [phrase for phrase in phrases if phrase not in known]
-        known |= zip(new, Model(collection.model).encode_phrases(new), strict=True)
-        return np.array([known[phrase] for phrase in phrases])
+        return encode_phrases(collection, phrases)
 
     if basis["embedder"]:
         with suppress(ModelError):  # the vectors' stage says why

@@ -62,6 +62,13 @@ def test_a_unit_belongs_to_no_subject(amount, is_shown):
     assert (found.find("yards") in Tree(found)) == is_shown
 
 
+def test_capitals_tell_an_acronym_from_a_plural():
+    more = ["It is of AIDS.", "With the aids.", "It is an aid."] * 4
+    found = hierarchy.build(documents() + more, options=Options(rounds=0))
+    typed = ["AIDS", "aids", "BIRDS"]
+    assert [found.names[found.find(each)] for each in typed] == ["AIDS", "aid", "bird"]
+
+
 def test_at_most_thirty_subjects_stand_at_the_top():
     kinds = [f"Zor{a}{b}".lower() for a in "bcdfg" for b in "aeiouklm"]
     made = [

@@ -45,6 +45,8 @@ def test_irregular_plurals_and_british_spellings_are_no_terms_of_their_own(sente
     ("sentences", "wanted"),
     [
         (["It is of AIDS.", "It is an aid."], {"AIDS", "aid"}),
+        (["It is of AIDS.", "With the aids.", "It is an aid."], {"AIDS", "aid"}),
+        (["It is on Ceres."] * 3 + ["It has ceres.", "It has a cere."], {"Ceres", "cere"}),
         (["It is on Ceres.", "It has a cere."], {"Ceres", "cere"}),
         (["It is an anime.", "It is an animal."], {"anime", "animal"}),
     ],
