@@ -26,7 +26,8 @@ def spell(words: Words, mentions: Mentions, size: int) -> list[str]:
     # "side effect" has its capitals only in headings, but "Roman Empire" nearly always.
     is_common = share(mentions, ~text.capital[head], size) > _LOWER_CASE
     is_word = (mentions.length == 1) & (words.kind[head] == NOUN)
-    borrowed = text.capital[head] & (is_word | is_common[mentions.term])
+    is_name = (mentions.length == 1) & (words.kind[head] == NAME)
+    borrowed = text.capital[head] & (is_word | is_common[mentions.term] & ~is_name)
     inflected = ~words.is_base[text.form[head]]
     is_plural = share(mentions, inflected, size) > _PLURAL_PHRASE
     inflected &= ~is_plural[mentions.term] | (mentions.length == 1)

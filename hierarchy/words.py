@@ -107,10 +107,14 @@ def read_words(text: Text) -> Words:
     is_proper |= form_kind == NAME
     names = {folded[row] for row in np.flatnonzero(is_proper)}
     bases = [word.removesuffix("'s") for word in folded]
+    is_apart = np.zeros(len(folded), bool)
     for row, base in found.items():
         is_plural = base != folded[row] and folded[row].endswith("s")
-        if not is_plural or (not is_acronym[row] and (not is_proper[row] or fold(base) in names)):
+        if is_plural and (is_acronym[row] or (is_proper[row] and fold(base) not in names)):
+            is_apart[row] = True
+        else:
             bases[row] = fold(base)
+    kind[is_apart[text.form] & (kind == NOUN)] = NAME
     # The lemma of "colour" is "color", but "colours" shows that it is not inflected.
     uses: Counter[str] = Counter()
     for word, times in zip(folded, count.tolist(), strict=True):
