@@ -116,12 +116,14 @@ def regular(words: Sequence[str]) -> list[str]:
 
 
 def _rewritten(words: Sequence[str], whole: dict[str, str]) -> list[str]:
+    if not words:
+        return []
     lines = "\n".join(map(whole.get, words, words))
     for pattern, replacement in _REWRITES:
         lines = pattern.sub(replacement, lines)
     if not lines.isascii():
         lines = _GREEK_PART.sub(lambda found: _GREEK.get(found[0], found[0]), lines)
-    return lines.split("\n") if words else []
+    return lines.split("\n")
 
 
 def singular(word: str, known: Container[str]) -> str:

@@ -65,7 +65,8 @@ def whole_query_bonuses(words: Sequence[Word], profile: Profile, reader: Reader)
     yield Fixed(exactly(Field.JOINED, title_term(forms, exact=True)), EXACT_TITLE_BONUS)
     content = [at for at, form in enumerate(forms) if form not in profile.stop_words]
     subject = words[content[0] : content[-1] + 1] if content else words
-    terms = dict.fromkeys(title_term(profile.lemmas(w), exact=False) for w in (words, subject))
+    names = dict.fromkeys((tuple(words), tuple(subject)))
+    terms = dict.fromkeys(title_term(profile.lemmas(name), exact=False) for name in names)
     titles = tuple(exactly(Field.JOINED, term) for term in terms)
     yield from (Fixed(title, TITLE_BONUS) for title in titles)
     if len(subject) == 1 and profile.language.respells:

@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from django.db import connection
@@ -33,7 +33,8 @@ def read_rows(
             f"({sql_list(keys)})",
             [collection.pk],
         )
-        by_key = {row.key: row for row in map(_row_type(columns)._make, cursor.fetchall())}
+        as_row = partial(tuple.__new__, _row_type(columns))  # `_make` is a Python call a row
+        by_key = {row.key: row for row in map(as_row, cursor.fetchall())}
     return [by_key[key] for key in keys if key in by_key]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 import numpy as np
-from django.utils.functional import Promise
+from django.urls import reverse
 
 from clustering import Options, Vocabulary
 from clustering.text import Analysis
@@ -55,13 +55,18 @@ class Result(NamedTuple):
     date: datetime.date | None
     fields: dict[str, Any]
     score: float
-    address: str | Promise = ""  # of its page on this site, if it has one
+    collection: str = ""  # the name of the one that stores it, if any does
     date_precision: str = "day"
     download: str = ""  # the address of its file on this site, if readers may have that
     heading: Marked = NO_TEXT  # of the snippet's passage
     page: int = 0  # likewise, if the text has pages
     near: bool = False  # it is no match, but near in meaning
     topic: Topic | None = None  # the finest of the collection's that holds it
+
+    @property
+    def address(self) -> str:
+        """That of its page on this site, if it has one."""
+        return reverse("document", args=[self.collection, self.key]) if self.collection else ""
 
     def as_json(self) -> dict[str, Any]:
         return {

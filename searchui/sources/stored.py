@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from django.urls import reverse_lazy
-
 from clustering import Options
 from hierarchy.panel import TermPanel
 from searchui import terms
@@ -106,8 +104,7 @@ class StoredResults(ResultList):
                 score=scores[row.key],
                 near=row.key in self.near,
                 topic=homes.get(row.key),
-                # Lazily, or a command would import every view.
-                address=reverse_lazy("document", args=[self._collection.name, row.key]),
+                collection=self._collection.name,
             )
             for row, each, excerpt, values in zip(rows, found, excerpts, fields, strict=True)
         ]

@@ -13,6 +13,7 @@ from searchui.index.matches import Match, as_match
 from searchui.index.outline import PASSAGE_LENGTH
 from searchui.index.passages import PassageSpans, Targets, best_rows
 from searchui.index.profile import Stems
+from searchui.index.snippets import SNIPPET_LENGTH
 from searchui.index.whoosh.postings import Postings, encode
 from searchui.index.whoosh.segment import SegmentFile
 from searchui.index.words import EXTENT_BITS, EXTENT_MASK
@@ -25,12 +26,16 @@ class Stretches(NamedTuple):
     highs: np.ndarray
     shifts: np.ndarray  # from a place to its row of the extents
     offsets: np.ndarray  # in characters, of the text that matches are counted from
+    reach: int = EXTENT_MASK  # a match that starts further after the first is not needed
 
 
 def find_passages(
     file: SegmentFile, documents: np.ndarray, targets: Targets, marked: Sequence[Stems] | None
 ) -> list[Found]:
-    """Return the best passage of each of a segment's documents, and the matches of `marked`."""
+    """Return the best passage of each of a segment's documents, and the matches of `marked`.
+
+    A lone phrase's first match is in the snippet, so those far after it are left out.
+    """
     kept, title, text = file.passages, file.fields[Field.TITLE], file.fields[Field.TEXT]
     in_text = {stems: _beginnings(text, stems) for stems in {*targets, *(marked or ())}}
     firsts, ends = kept.bounds[documents], kept.bounds[documents + 1]
@@ -47,7 +52,8 @@ def find_passages(
     # A document's extents end with those of its text, and each field skips a place after it.
     highs = np.where(rows + 1 < ends, origins + kept.places.take(rows + 1, mode="clip"), limits)
     shifts = kept.extent_bounds[documents + 1] - (limits - 1)
-    bodies = Stretches(origins + kept.bodies[rows], highs, shifts, kept.offsets[rows])
+    reach = SNIPPET_LENGTH if len(marked) == 1 else EXTENT_MASK
+    bodies = Stretches(origins + kept.bodies[rows], highs, shifts, kept.offsets[rows], reach)
     lows = title.starts[documents]
     shifts = kept.extent_bounds[documents] - lows
     titles = Stretches(lows, title.starts[documents + 1], shifts, np.zeros_like(lows))
@@ -94,12 +100,15 @@ def _matches_within(
     firsts, ends = np.searchsorted(places, stretches.lows), np.searchsorted(places, stretches.highs)
     found, count = np.empty((4, max((ends - firsts).sum(), 0)), np.int64), 0
     for stretch in range(len(firsts)):
+        earliest = EXTENT_MASK
         for at in range(firsts[stretch], ends[stretch]):
             row = places[at] + stretches.shifts[stretch]
             first, last = np.int64(extents[row]), np.int64(extents[row + size - 1])
             start = (first - stretches.offsets[stretch]) & EXTENT_MASK
             end = start + ((last - first) & EXTENT_MASK) + (last >> EXTENT_BITS)
-            if not field or start < PASSAGE_LENGTH:  # an alias may stand after its own passage
+            earliest = min(earliest, start)
+            # An alias may stand after its own passage.
+            if (not field or start < PASSAGE_LENGTH) and start <= earliest + stretches.reach:
                 found[0, count], found[1, count] = field * len(firsts) + stretch, start
                 found[2, count], found[3, count] = end, target
                 count += 1
