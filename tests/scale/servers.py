@@ -152,6 +152,33 @@ class OpenSearch(Server):
             return json.load(response)["status"] != "red"
 
 
+class Solr(Server):
+    """One empty core with the default schema, which guesses its fields."""
+
+    def __init__(self, tools, folder, installed):
+        super().__init__(tools, folder)
+        shutil.copytree(installed / "server/solr/configsets/_default", folder / "team")
+        (folder / "team/core.properties").write_text("name=team\n")
+        _hand_over(folder)
+        self.environment |= {
+            "SOLR_JAVA_HOME": str(tools / "lib/jvm"),
+            "SOLR_HOME": str(folder),
+            "SOLR_LOGS_DIR": str(folder / "logs"),
+            "SOLR_PID_DIR": str(folder),
+            "SOLR_PORT": str(self.port),
+            "SOLR_JETTY_HOST": "127.0.0.1",
+            "SOLR_SECURITY_MANAGER_ENABLED": "false",  # Java has dropped it
+            "SOLR_OPTS": "-XX:TieredStopAtLevel=1",
+            "STOP_PORT": str(free_port()),
+        }
+        self.command = [installed / "bin/solr", "start", "-f"]
+        self.url = f"http://127.0.0.1:{self.port}/solr/team"
+
+    def is_ready(self):
+        with urllib.request.urlopen(f"{self.url}/admin/ping", timeout=10) as response:
+            return json.load(response)["status"] == "OK"
+
+
 class Servers(NamedTuple):
     postgresql: PostgreSQL
     opensearch: OpenSearch
