@@ -50,6 +50,9 @@ def flatten(values: Mapping[str, Any]) -> dict[str, FieldValue]:
         if type(value) is str and name not in flat:
             if cleaned := clean(value):
                 flat[name] = _blank_pages(value) + cleaned if "\f" in value[:2] else cleaned
+        elif type(value) is list and name not in flat and {*map(type, value)} == {str}:
+            if items := list(filter(None, map(clean, value))):
+                flat[name] = items
         elif name in ("fields", "_source") and isinstance(value, dict):
             # An export's own envelope: its keys need the prefix only where they would clash.
             for key, inner in value.items():

@@ -96,7 +96,17 @@ def test_queries_are_in_the_engines_language(search):
 
 
 def test_odd_queries_get_results_or_a_message(search):
-    for query in ('mercury "', "and/or", "(", "a:", "\\", "pages:x", "AND", "é\0😀", "comet " * 900):
+    for query in (
+        'mercury "',
+        "and/or",
+        "(",
+        "a:",
+        "\\",
+        "pages:x",
+        "AND",
+        "é\0😀",
+        "comet " * 900,
+    ):
         assert search(query).status_code in (200, 400), query
 
 

@@ -25,15 +25,16 @@ def _from_openalex(work: dict[str, Any]) -> dict[str, Any]:
     """An abstract is given as the positions of each of its words."""
     work = {name: value for name, value in work.items() if name != "abstract_inverted_index_v3"}
     index = work.pop("abstract_inverted_index")
-    placed = [
-        (float(position), word)
+    placed = {
+        position if type(position) is int else float(position): word
         for word, positions in (index.items() if isinstance(index, dict) else ())
-        for position in (positions if isinstance(positions, list) else ())
-        if str(position).replace(".", "", 1).isdecimal()
-    ]
+        if type(positions) is list
+        for position in positions
+        if type(position) is int or str(position).replace(".", "", 1).isdecimal()
+    }
     shown = work.pop("display_name", None)
     work["title"] = without_markup(work.get("title") or shown)
-    work["abstract"] = work.get("abstract") or " ".join(word for _, word in sorted(placed))
+    work["abstract"] = work.get("abstract") or " ".join([placed[at] for at in sorted(placed)])
     return work
 
 

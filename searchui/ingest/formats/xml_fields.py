@@ -84,6 +84,8 @@ def _find(record: Element, path: str, column: str, schema: Schema) -> Iterator[s
         elif column == "text":
             label = element.get("Label", "UNLABELLED")  # a part of PubMed's structured abstracts
             yield f"{label}: " * (label != "UNLABELLED") + _prose(element)
+        elif not len(element):
+            yield " ".join((element.text or "").split())
         elif parts := [text for tag in _NAME_PARTS if (text := element.findtext(tag))]:
             yield ", ".join(parts)
         elif parts := [text for tag in _DATE_PARTS if (text := element.findtext(tag))]:

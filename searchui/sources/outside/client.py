@@ -9,12 +9,12 @@ import ssl
 import threading
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from django.utils.http import parse_http_date_safe
@@ -29,6 +29,8 @@ FIRST_PAUSE_SECONDS = 0.25  # before a retry; each further one waits twice as lo
 _PASSING = (429, 500, 502, 503, 504)
 _GZIP = 31  # zlib's number for that format
 _LONGEST_RETRY_AFTER = 24 * 3600
+
+T = TypeVar("T")
 
 
 class Patience(NamedTuple):
@@ -82,7 +84,11 @@ class Client:
             retries, pause = retries - 1, 2 * pause
 
     def close(self) -> None:
-        """Also wakes a thread that is still reading."""
+        """A request that is still under way ends, and is not retried."""
+        self._deadline = 0
+        self._disconnect()
+
+    def _disconnect(self) -> None:
         if self._socket:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
@@ -103,20 +109,14 @@ class Client:
 
     def _in_time(self, target: str, body: bytes | None, headers: Mapping[str, str]) -> Reply | None:
         """A socket's timeout bounds neither a name's lookup nor a reply that drips in."""
-        connection, outcome = self._connection, Future[Reply]()
+        connection = self._connection
         http = self._http = self._http or _open(connection.url, self._patience.seconds + 1)
-
-        def exchange() -> None:
-            try:
-                outcome.set_result(self._exchange(http, target, body, headers))
-            except Exception as error:
-                http.close()
-                outcome.set_exception(error)
-
-        threading.Thread(target=exchange, daemon=True).start()
+        outcome = in_background(partial(self._exchange, http, target, body, headers))
         if not wait([outcome], max(self.seconds_left, 0)).done:
-            self.close()
+            self._disconnect()
             raise SourceDown(connection, f"did not answer within {self._patience.seconds:g} s")
+        if outcome.exception():
+            self._disconnect()
         try:
             return outcome.result()
         except ssl.SSLCertVerificationError:
@@ -131,7 +131,8 @@ class Client:
     ) -> Reply:
         if not http.sock:
             http.connect()
-        if http is not self._http:  # the caller has given up
+        if http is not self._http or self.seconds_left < 0:  # the caller has given up
+            http.close()
             raise TimeoutError
         self._socket = http.sock
         always = {"User-Agent": f"Termgrove/{__version__}", "Accept-Encoding": "gzip"}
@@ -147,6 +148,20 @@ class Client:
             limit = f"{MAX_REPLY_BYTES / 10**6:g} MB"
             raise BadReplyError(self._connection, f"sent a reply of more than {limit}")
         return Reply(response.status, content, _seconds(response.getheader("Retry-After", "")))
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """An executor's thread would keep the process from ending while a source hangs."""
+    outcome = Future[T]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
 
 
 def basic_credentials(connection: Connection) -> str:

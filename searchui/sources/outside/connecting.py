@@ -1,6 +1,5 @@
 """Make or change an outside collection, after a test search of its source."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -28,11 +27,9 @@ def point(connection: Connection, kind: str, address: Address) -> None:
         raise UserError(f"The kind must be one of {', '.join(KINDS)}.")
     if not (address.key.isascii() and all(map(str.isprintable, address))):
         raise UserError("The credentials hold a character that cannot be sent.")
-    if (kind, _without_parameters(address.url)) != (
-        connection.kind,
-        _without_parameters(connection.url),
-    ):
-        connection.columns, connection.html_columns, connection.left_out = {}, [], []
+    place, former = map(_without_parameters, (address.url, connection.url))
+    if (kind, place) != (connection.kind, former):
+        connection.columns, connection.html_columns = {}, []  # what is left out stays so
     if _server(address.url) != _server(connection.url) or any(address[1:]):
         _, connection.user, connection.password, connection.key = address
     connection.kind, connection.url = kind, address.url
@@ -56,16 +53,16 @@ def fit(connection: Connection, sample: list[Values], given: Columns) -> list[st
     with reading_reply(connection):
         found = guess(connection, sample, Columns())
         kept = Columns.from_dict(connection.columns)
-        roles = {
+        chosen = {
             role: value
-            for columns, is_given in ((kept, False), (given, True))
-            for role, value in vars(columns).items()
-            if role != "types" and value is not None
-            if is_given or _is_there(value, found.names, connection.left_out)
+            for role, value in vars(kept).items()
+            if role == "types" or _is_there(value, found.names, connection.left_out)
         }
-        found = guess(connection, sample, Columns(**roles, types={**kept.types, **given.types}))
-    connection.columns = replace(found.columns, types=dict(found.columns.types)).as_dict()
-    connection.html_columns = found.html
+        chosen |= {role: value for role, value in vars(given).items() if value is not None}
+        chosen["types"] = {**kept.types, **given.types}
+        found = guess(connection, sample, Columns(**chosen))
+    connection.columns = found.columns.as_dict()
+    connection.html_columns = found.html if sample else connection.html_columns
     connection.left_out = sorted({*connection.left_out, *found.vectors})
     return found.names
 

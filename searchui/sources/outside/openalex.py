@@ -1,10 +1,13 @@
 """OpenAlex's works."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
 from typing import Any
 
 from searchui.ingest.formats.json_layouts import tidy
+from searchui.sources.outside.client import in_background
 from searchui.sources.outside.service import KeyedService, Page, Values, objects
 
 PAGE_SIZE = 100  # the most that it gives; numbered pages reach the first 10,000 works
@@ -35,9 +38,19 @@ class OpenAlex(KeyedService):
 
     def pages(self, query: str, limit: int) -> Iterator[Page]:
         asked = {"search": query, "select": _SELECT, "per_page": min(limit, PAGE_SIZE)}
-        for number in range(1, self.most_kept // PAGE_SIZE + 1):
-            reply = json.loads(self.fetch("works", asked | {"page": number}))
-            yield Page(list(map(_row, objects(reply["results"]))), int(reply["meta"]["count"]))
+        reply, given = json.loads(self.fetch("works", asked | {"page": 1})), 0
+        for number in count(2):
+            works, total = objects(reply["results"]), int(reply["meta"]["count"])
+            given += len(works)
+            is_last = not works or given >= min(limit, total)
+            following: Callable[[], bytes] = partial(self.fetch, "works", asked | {"page": number})
+            # A reader's next page is on its way while this one is read.
+            if not (is_last or self.whole):
+                following = in_background(following).result
+            yield Page(list(map(_row, works)), total)
+            if is_last:
+                return
+            reply = json.loads(following())
 
     def reason(self, refusal: Any) -> str:
         return refusal["message"]

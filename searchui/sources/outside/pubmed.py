@@ -1,8 +1,9 @@
 """PubMed, through NCBI's E-utilities: ESearch gives the ids, and EFetch their articles."""
 
 import json
-from collections.abc import Iterator
-from xml.etree import ElementTree
+from collections.abc import Iterable, Iterator
+from typing import cast
+from xml.etree.ElementTree import Element, fromstring
 
 from searchui.ingest.formats.xml_fields import values_of
 from searchui.ingest.formats.xml_schemas import PUBMED
@@ -11,8 +12,10 @@ from searchui.sources.outside.service import KeyedService, Page, Values
 
 PAGE_SIZE = 200
 _ALWAYS = {"db": "pubmed", "tool": "termgrove"}
-_LISTED = ("id", "title", "text", "date", "authors", "journal", "doi")
-_BRIEF = PUBMED._replace(columns={name: PUBMED.columns[name] for name in _LISTED})
+_USUAL = ("PMID", "ArticleTitle", "Abstract", "PubDate", "Journal")
+_NAME_PARTS = ("LastName", "ForeName", "CollectiveName")
+# Most of a reply, of no use to a list, and cut out more quickly than it is parsed.
+_UNLISTED = ("AffiliationInfo", "MeshHeadingList", "ChemicalList", "GrantList", "History")
 
 
 class PubMed(KeyedService):
@@ -54,18 +57,50 @@ class PubMed(KeyedService):
         text = self.fetch("efetch.fcgi", _ALWAYS | asked).decode(errors="replace")
         if "<!ENTITY" in text:
             raise ValueError
-        root = ElementTree.fromstring(_without_references(text.lstrip()))
+        # Lists of references may nest, and nothing follows them in an article's data.
+        text = _without(text.lstrip(), "<ReferenceList>", "</PubmedData>", "</PubmedData>")
+        for tag in () if self.whole else _UNLISTED:
+            text = _without(text, f"<{tag}>", f"</{tag}>")
+        root = fromstring(text)
         if root.tag != "PubmedArticleSet":
             raise ValueError
-        schema = PUBMED if self.whole else _BRIEF
-        rows = (values_of(each, schema) or {} for each in root if each.tag in schema.records)
+        read = _in_full if self.whole else _in_brief
+        rows = (read(each) for each in root if each.tag in PUBMED.records)
         by_id = {row.get("id"): row for row in rows}
         return [by_id[each] for each in ids if each in by_id]  # EFetch has an order of its own
 
 
-def _without_references(text: str) -> str:
-    """They are half of a reply, never read, and the last part of an article's PubmedData."""
-    articles = text.split("</PubmedData>")
-    return "</PubmedData>".join(
-        [*(each.partition("<ReferenceList>")[0] for each in articles[:-1]), articles[-1]]
-    )
+def _in_full(article: Element) -> Values:
+    return values_of(article, PUBMED) or {}
+
+
+def _in_brief(article: Element) -> Values:
+    """Read what a list shows of an ordinary article. The loader's paths take far longer."""
+    first = {tag: next(article.iter(tag), None) for tag in _USUAL}
+    if None in first.values():
+        return _in_full(article)
+    pmid, title, abstract, published, journal = cast(Iterable[Element], first.values())
+    parts = [(part.get("Label", "UNLABELLED"), part) for part in abstract.iter("AbstractText")]
+    dois = (each.text for each in article.iter("ArticleId") if each.get("IdType") == "doi")
+    values = {
+        "id": pmid.text,
+        "title": "".join(title.itertext()),
+        "text": [
+            f"{label}: " * (label != "UNLABELLED") + "".join(part.itertext())
+            for label, part in parts
+        ],
+        "date": "-".join([part.text or "" for part in published if part.tag != "Season"]),
+        "authors": [
+            ", ".join([part.text for part in author if part.tag in _NAME_PARTS and part.text])
+            for author in article.iter("Author")
+        ],
+        "journal": journal.findtext("Title"),
+        "doi": next(dois, ""),
+    }
+    return PUBMED.finish(values)
+
+
+def _without(text: str, start: str, end: str, instead: str = "") -> str:
+    *ended, rest = text.split(end)
+    cuts = (part.partition(start) for part in ended)
+    return "".join([kept + (instead if found else end) for kept, found, _ in cuts]) + rest

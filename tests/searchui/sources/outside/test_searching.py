@@ -9,8 +9,11 @@ import pytest
 from searchui.errors import UserError
 from searchui.models import Collection
 from searchui.sources.outside import source
+from searchui.sources.outside.client import READER
+from searchui.sources.outside.columns import read_records
+from searchui.sources.outside.pubmed import PubMed
 from tests.corpus import records
-from tests.stand_ins import Canned, refusal
+from tests.stand_ins import FIRST_NUMBER, Canned, article, refusal
 
 
 def test_results_come_in_the_sources_order_with_categories(connect, search, kind):
@@ -180,6 +183,39 @@ def test_ids_that_two_indexes_share(connect, search):
     hits = [{"_index": name, "_id": "1", "_source": {"headline": name}} for name in "ab"]
     server.always = Canned(body=json.dumps({"hits": {"total": 2, "hits": hits}}).encode())
     assert [each["id"] for each in search("x").json()["results"]] == ["1", "b/1"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("", ""),
+        (
+            "<AbstractText>",
+            '<AbstractText Label="AIM">CO<sub>2</sub>.</AbstractText><AbstractText>',
+        ),
+        (
+            "<PubDate>.*</PubDate>",
+            "<PubDate><MedlineDate>1998 Dec-1999 Jan</MedlineDate></PubDate>",
+        ),
+        ("<Month>.*</Day>", "<Season>Spring</Season>"),
+        ("<Month>.*</Day>", "<Month>Mar</Month>"),
+        ("<Abstract>.*</Abstract>", ""),
+        ("<LastName>Writer0.*?</Initials>", "<CollectiveName>A Group</CollectiveName>"),
+        ("<Reference>", "<ReferenceList></ReferenceList><Reference>"),
+    ],
+)
+def test_a_listed_article_reads_as_a_kept_one(connect, old, new):
+    server = connect("pubmed", "--no-test")
+    body = re.sub(old, new, article(FIRST_NUMBER, server.rows[0]), count=1)
+    connection, found = server.collection.connection, []
+    for whole in (False, True):
+        server.script = [None, Canned(body=f"<PubmedArticleSet>{body}</PubmedArticleSet>".encode())]
+        with PubMed(connection, READER, whole) as service:
+            [record] = read_records(connection, next(service.pages("venus", 1)).rows, "")
+        fields = map(record.fields.get, ("authors", "journal", "doi"))
+        found.append([record.id, record.title, record.text, record.url, record.date, *fields])
+    assert found[0] == found[1]
+    assert found[0][4].year in (1998, 2018)
 
 
 def test_word_lists_apply(connect, search):
