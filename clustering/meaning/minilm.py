@@ -53,6 +53,12 @@ def fetch(progress: Callable[[int, int], object]) -> None:
         download(file, advance)
 
 
+def preload() -> None:
+    """Load the model now if its files are whole. That starts a thread, so no fork may follow."""
+    if is_at_hand(TOKENIZER) and is_at_hand(WEIGHTS):
+        _load()
+
+
 def encode(texts: Sequence[str], batched: bool) -> np.ndarray:
     """Return the sum of each text's token vectors, shaped (texts, DIMENSIONS).
 

@@ -6,6 +6,7 @@ across processes and end with them.
 """
 
 import os
+import sys
 import threading
 import time
 import weakref
@@ -28,8 +29,12 @@ TURNS = max((os.cpu_count() or 1) // 2, 1)
 RETRY_SECONDS = 5
 LONGEST_WAIT_SECONDS = 60
 POLL_SECONDS = 0.02
+# A search lets go of the GIL at each row and array, over and over. Beside a costly request it
+# would wait Python's usual 5 ms to get it back, each time.
+SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.0003, sys.getswitchinterval()
 
 _places = threading.Semaphore(settings.COSTLY_REQUESTS_A_PROCESS)
+_working: set[int] = set()  # the threads that have a turn
 _current: ContextVar["Share | None"] = ContextVar("share", default=None)
 
 
@@ -114,7 +119,13 @@ def _turn(patient: bool = False) -> Iterator[None]:
             if not patient and time.monotonic() > deadline:
                 raise Busy
             time.sleep(POLL_SECONDS)
-        yield
+        _working.add(threading.get_ident())
+        sys.setswitchinterval(SWITCH_SECONDS)
+        try:
+            yield
+        finally:
+            _working.discard(threading.get_ident())
+            sys.setswitchinterval(SWITCH_SECONDS if _working else _USUAL_SWITCH_SECONDS)
 
 
 def _lock_one(name: str, count: int, held: ExitStack) -> bool:

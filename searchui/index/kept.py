@@ -3,6 +3,7 @@
 With them a search reads one passage of a book and not the book, and marks it without analysing it.
 """
 
+import io
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -56,20 +57,22 @@ def keep_passages(texts: Sequence[str], words: IndexedWords) -> KeptPassages:
     size, cuts = len(texts), list(map(cut_passages, texts))
     counts, every = list(map(len, cuts)), list(chain(*cuts))
     tokens, owners = words.tokens, size + np.arange(size).repeat(counts)
-    offsets = tokens.start + tokens.origins[:-1].repeat(np.diff(tokens.bounds))
+    extents = words.extents.part(0, 2 * size).regroup(np.r_[:size, :size], size)
+    offsets = tokens.origins[:-1].repeat(np.diff(tokens.bounds))
+    offsets += tokens.start
 
     def places(characters: list[int]) -> np.ndarray:
         firsts = offsets.searchsorted(tokens.origins[owners] + np.array(characters, np.int64))
         return (words.places(firsts) - words.stems.bounds[owners]).astype(np.int32)
 
     passages = [cut.passage for cut in every]
-    encoded = [f"{each.heading}\n{each.text}".encode(errors="replace") for each in passages]
+    encoded = io.BytesIO()
+    sizes = [encoded.write(f"{p.heading}\n{p.text}".encode(errors="replace")) for p in passages]
     texts_at = [
         text.find(cut.passage.text[:1], cut.body)
         for text, own in zip(texts, cuts, strict=True)
         for cut in own
     ]
-    extents = words.extents.part(0, 2 * size).regroup(np.r_[:size, :size], size)
     return KeptPassages(
         bounds=_bounds(counts),
         places=places([each.start for each in passages]),
@@ -79,8 +82,8 @@ def keep_passages(texts: Sequence[str], words: IndexedWords) -> KeptPassages:
         ends=np.array([each.end for each in passages], np.int32),
         pages=np.array([each.page for each in passages], np.int32),
         offsets=np.array(texts_at, np.int32),
-        text_bounds=_bounds(list(map(len, encoded))),
-        text=np.frombuffer(b"".join(encoded), np.uint8),
+        text_bounds=_bounds(sizes),
+        text=np.frombuffer(encoded.getvalue(), np.uint8),
         extent_bounds=extents.bounds.astype(np.int64),
         extents=extents.ids,
     )

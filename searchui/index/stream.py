@@ -28,7 +28,8 @@ class Stream:
         order = np.argsort(owners, kind="stable")[np.count_nonzero(owners < 0) :]
         lengths = np.diff(self.bounds)[order]
         bounds = np.r_[0, np.cumsum(lengths)]
-        places = np.arange(bounds[-1]) + (self.bounds[order] - bounds[:-1]).repeat(lengths)
+        places = np.arange(bounds[-1], dtype=np.int32)  # half the memory, and enough for a batch
+        places += (self.bounds[order] - bounds[:-1]).astype(np.int32).repeat(lengths)
         firsts = owners[order].searchsorted(np.arange(size + 1))
         return Stream(self.terms, self.ids[places], bounds[firsts])
 

@@ -22,7 +22,7 @@ DOCUMENTS = 3000
 QUERIES = ["heart", "liver", "cancer", "infection", "blood", "children", "pain", "surgery", "lung"]
 EXPORTERS = 12
 EXPORT = "/c/abstracts/terms.graphml?links=all"
-HUGE_BYTES = 20_000_000
+HUGE_BYTES = 19_900_000  # the limit on a document counts its title too
 IDLE_SECONDS = 6
 
 

@@ -97,6 +97,7 @@ class Command(base.Command):
             collection = collections.create(name, **settings)
         elif settings:
             collections.update(collection, **settings)
+        del preview  # it holds whole documents
         jobs = collection.jobs.filter(options__run=work["run"])
         try:
             self.load(collection, work)
