@@ -88,8 +88,9 @@ def keep(request: HttpRequest, name: str) -> HttpResponse:
         into=slugify(f"{name} {query or 'kept'}")[:50].rstrip("-"),
     )
     if form.is_valid():
+        asked = form.cleaned_data
         try:
-            job = keeping.enqueue(collection, *map(form.cleaned_data.get, ("q", "into", "limit")))
+            job = keeping.enqueue(collection, asked["q"], asked["into"], asked["limit"])
             return redirect("job", job.collection.name, job.pk)
         except UserError as error:
             form.add_error(None, str(error))

@@ -82,7 +82,7 @@ class RolesForm(forms.Form):
         chosen = self.cleaned_data
         used = {*map(chosen.get, ROLE_LABELS), *chosen.get("text", ())}
         if both := used.intersection(chosen.get("left_out", ())):
-            raise forms.ValidationError(f"“{min(both)}” is both used and left out.")
+            raise forms.ValidationError(f"“{min(map(str, both))}” is both used and left out.")
         if not (chosen.get("title") or chosen.get("text") or self.errors):
             raise forms.ValidationError("Choose a title or a text.")
         return chosen

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from searchui.ingest.formats.xml_fields import values_of
 from searchui.ingest.formats.xml_schemas import PUBMED
+from searchui.ingest.names import ROLE_NAMES
 from searchui.sources.outside.failures import BadReplyError
 from searchui.sources.outside.service import KeyedService, Page, Values
 
@@ -20,7 +21,8 @@ _UNLISTED = ("AffiliationInfo", "MeshHeadingList", "ChemicalList", "GrantList", 
 
 class PubMed(KeyedService):
     most_kept = 9999  # ESearch gives no more
-    fields = dict.fromkeys(PUBMED.columns.keys() - {"id", "title", "text", "date"}, "keyword") | {
+    fields = {
+        **{name: "keyword" for name in PUBMED.columns if name not in ROLE_NAMES},
         "year": "number",
         "address": "text",
     }
