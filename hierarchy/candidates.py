@@ -10,7 +10,7 @@ from hierarchy.terms import Terms
 MAX_HEADINGS = 2000  # the commonest specific nouns, which alone are proposed
 _MIN_SECTIONS = 4  # of a term, for its company to be more than chance
 _PROPOSED = 3  # for each term, by each measure
-_ROWS = 1024
+_ROWS = 256  # terms at a time, each with several arrays as long as the headings
 
 
 def propose(terms: Terms, meanings: Meanings) -> np.ndarray:
