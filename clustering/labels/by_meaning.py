@@ -117,9 +117,8 @@ class MeaningLabeller:
             picks = pick_phrases(self._content.words, self._candidates, siblings, said)
             used = {text.lower() for text in taken}
             for pick, rival in zip(picks.tolist(), counted[own], strict=True):
-                chosen.append(
-                    self._written(*pick, [t for t in rival.texts if t.lower() not in used])
-                )
+                unused = [text for text in rival.texts if text.lower() not in used]
+                chosen.append(self._written(unused, *pick))
                 used |= {text.lower() for text in chosen[-1][:1]}
         return chosen
 
@@ -131,7 +130,7 @@ class MeaningLabeller:
         return unit(sums / sizes - self._weights.family * around)
 
     def _written(
-        self, phrases: np.ndarray, share: float, rival_share: float, by_counts: list[str]
+        self, by_counts: list[str], phrases: np.ndarray, share: float, rival_share: float
     ) -> list[str]:
         """The label by counts wins if it is true of most, and only too rare for the book."""
         first, second, *further = (

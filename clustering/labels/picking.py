@@ -58,26 +58,26 @@ def pick_phrases(
         sample = sample_of(family.rows[family.bounds[group] : family.bounds[group + 1]])
         holders = _holders(content, sample, len(candidates.telling))
         best, held = _shortlist(candidates, family.scores[group], holders, len(sample), said)
-        pick.phrases[:], pick.share = -1, 0
+        pick["phrases"][:], pick["share"] = -1, 0
         rival = ~np.uint64(0)
         for term in family.rivals[group]:
             rival &= holders[term] if term >= 0 else np.uint64(0)
-        pick.rival_share = count_bits(rival) / len(sample)
+        pick["rival_share"] = count_bits(rival) / len(sample)
         if not len(best):
             continue
-        pick.phrases[0], pick.share = best[0], count_bits(held[0]) / len(sample)
+        pick["phrases"][0], pick["share"] = best[0], count_bits(held[0]) / len(sample)
         said[len(taken) + group] = candidates.points[best[0]]
-        if pick.share < candidates.pairing.most:
-            pick.phrases[1] = _second(candidates, best, held, family.centres[group], len(sample))
+        if pick["share"] < candidates.pairing.most:
+            pick["phrases"][1] = _second(candidates, best, held, family.centres[group], len(sample))
         count = 2
         for phrase, bits in zip(best, held):  # noqa: B905 (Numba knows no `strict`)
             if count > PHRASES:
                 break
             is_new = count_bits(bits) > 1
-            for earlier in pick.phrases[:count]:
+            for earlier in pick["phrases"][:count]:
                 is_new = is_new and (earlier < 0 or _apart(candidates, earlier, phrase))
             if is_new and not _is_said(candidates.points[phrase], taken):
-                pick.phrases[count], count = phrase, count + 1
+                pick["phrases"][count], count = phrase, count + 1
     return picks
 
 

@@ -91,12 +91,15 @@ def _holds(content: Content, book: Phrasebook) -> csr_array:
     keys, phrase_keys = np.unique(book.entries["stems"] @ weights, return_inverse=True)
     table, stems = KeyTable(keys), content.numbering.stems
     row = np.repeat(np.arange(len(content)), np.diff(content.bounds))
-    rows, found, opening = [], [], np.zeros(len(stems), np.uint64)
+    rows, found = [], []
+    opening = np.zeros(len(stems), np.uint64)
     for last in range(PHRASE_WORDS):
         ending = np.roll(stems, -last)  # which repeats in an ENTRY
         key = table.rows(opening + ending * weights[last:].sum())
         at = np.flatnonzero((key >= 0) & (row == np.roll(row, -last)))
-        rows, found, opening = [*rows, row[at]], [*found, key[at]], opening + ending * weights[last]
+        rows.append(row[at])
+        found.append(key[at])
+        opening += ending * weights[last]
     places = np.concatenate(rows), np.concatenate(found)
     held = csr_array((np.ones(len(places[0]), np.float32), places), (len(content), len(keys)))
     return held.sign()[:, phrase_keys]

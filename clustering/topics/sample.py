@@ -157,4 +157,4 @@ def checked_vectors(vectors: np.ndarray, documents: int) -> np.ndarray:
 
 
 def _centred(values: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    return unit((values - mean) * values.any(axis=1)[:, None])
+    return unit((values - mean) * values.any(axis=1, keepdims=True))

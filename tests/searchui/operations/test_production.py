@@ -41,7 +41,9 @@ class Proxied(Visitor):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("production"), TERMGROVE_URL=PUBLIC, TERMGROVE_PROXIES="1")
+    behind = {"TERMGROVE_URL": PUBLIC, "TERMGROVE_PROXIES": "1"}
+    # Following every link is faster than any reader may be.
+    site = Site(tmp_path_factory.mktemp("production"), TERMGROVE_RATE_LIMIT="0", **behind)
     site.load("mercury", records())
     with site.serving("--processes", 1):
         Proxied(site).become_admin(site.setup_link())
