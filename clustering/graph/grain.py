@@ -22,7 +22,10 @@ class Grain(NamedTuple):
 
 BROAD = Grain()
 SUBCATEGORIES = Grain(sample=0.5)  # only the few largest parts of a category are worth showing
-SUBJECTS = Grain(neighbours=40, resolution=1.3)
+SUBJECTS = Grain(resolution=1.3)
+# Of subjects, a row is tied to a third of the list, within these bounds. If a short list kept all
+# its ties, no group would stand out from chance.
+TIED_SHARE, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 1 / 3, 5, 40
 MEANINGS = Grain(meanings=True)
 # Long texts all share something, and those weak ties would bury the small meanings.
 MEANINGS_OF_LONG_TEXTS = Grain(neighbours=10, meanings=True)
@@ -32,4 +35,7 @@ def grain_of(content: Content, from_collection: bool) -> Grain:
     """Choose the grain. Only a name has meanings: "card" has subjects, and "Mercury" meanings."""
     if content.searched and content.query_is_name:
         return MEANINGS if content.snippets else MEANINGS_OF_LONG_TEXTS
-    return SUBJECTS if content.searched or from_collection else BROAD
+    if not (content.searched or from_collection):
+        return BROAD
+    tied = min(max(int(TIED_SHARE * len(content)), FEWEST_NEIGHBOURS), MOST_NEIGHBOURS)
+    return SUBJECTS._replace(neighbours=tied)

@@ -38,14 +38,20 @@ def block_graph(ties, size=4):
     [
         ("we saw Mercury, {}", "mercury", grain.MEANINGS),
         ("a bank is a {}", "bank", grain.MEANINGS),
-        ("I lost my card, {}", "card", grain.SUBJECTS),
-        ("Card lost, {}", "card", grain.SUBJECTS),
+        ("I lost my card, {}", "card", grain.SUBJECTS._replace(neighbours=5)),
+        ("Card lost, {}", "card", grain.SUBJECTS._replace(neighbours=5)),
         ("I lost my card, {}", "", grain.BROAD),
     ],
 )
 def test_only_a_name_has_meanings(frame, query, expected):
     content = content_of([frame.format(f"a{n}, b{n}, c{n}") for n in range(6)], query)
     assert grain.grain_of(content, from_collection=False) == expected
+
+
+@pytest.mark.parametrize(("rows", "neighbours"), [(45, 15), (200, 40)])
+def test_a_short_list_keeps_fewer_ties(rows, neighbours):
+    content = content_of([f"I lost my card, a{n}, b{n}, c{n}" for n in range(rows)], "card")
+    assert grain.grain_of(content, from_collection=True).neighbours == neighbours
 
 
 def test_each_node_keeps_its_strongest_ties():
