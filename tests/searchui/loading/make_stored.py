@@ -14,6 +14,7 @@ import django
 from tests.corpus import records
 
 SAMPLES = Path(__file__).parent / "stored"
+TOPIC_NAME = "Named by staff"  # since version 2
 
 
 def main():
@@ -27,11 +28,14 @@ def main():
     from searchui.loading import collections, storing
     from searchui.management.base import prepare_database
     from searchui.operations import backup
+    from searchui.topics import edits, reading
 
     prepare_database()
     collection = collections.create("mercury", access="public")
     storing.store(collection, map(ingest.record_from_mapping, records()))
-    queue.run_now(collection, "terms")
+    queue.run_now(collection, "update")
+    collection.refresh_from_db()
+    edits.rename(collection, next(iter(reading.require_topics(collection))).id, TOPIC_NAME)
 
     SAMPLES.mkdir(exist_ok=True)
     backup.write(SAMPLES / f"backup-{backup.FORMAT}.zip")

@@ -10,9 +10,10 @@ import pytest
 from searchui import terms
 from searchui.models import Collection
 from searchui.operations import backup
+from searchui.topics.reading import require_topics
 from tests.running import Site
 from tests.searchui.loading.helpers import found, work
-from tests.searchui.loading.make_stored import SAMPLES
+from tests.searchui.loading.make_stored import SAMPLES, TOPIC_NAME
 
 VERSIONS = sorted(path.stem.rpartition("-")[2] for path in SAMPLES.glob("backup-*.zip"))
 
@@ -25,6 +26,7 @@ def test_a_data_folder_opens(tmp_path, version):
     answer = json.loads(site.run("search", "mercury", "mercury", "--json").stdout)
     assert answer["total"] == 181
     assert len(answer["clusters"]) >= 4
+    assert (TOPIC_NAME in site.run("topics", "mercury").stdout) == (version != "1")
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -35,6 +37,8 @@ def test_a_backup_restores(transactional_db, version):
     work()
     collection.refresh_from_db()
     assert terms.top_terms(collection, 5)
+    names = {topic.name for topic in require_topics(collection)}
+    assert (TOPIC_NAME in names) == (version != "1")
 
 
 def test_a_folder_of_a_later_version_is_refused(tmp_path):
