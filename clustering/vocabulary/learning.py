@@ -88,12 +88,9 @@ class Vocabulary:
         }
         if book := self.phrasebook:
             arrays |= {"phrases": pack_texts(book.texts), "entries": book.entries}
-            arrays |= {
-                "vectors": book.vectors.astype("<f2"),
-                "smoothing": np.asarray(self.smoothing),
-                "discounted": np.asarray(self.discounted),
-            }
-        return dump_arrays(arrays)
+            arrays["vectors"] = book.vectors.astype("<f2")
+        maps = {"smoothing": self.smoothing, "discounted": self.discounted}
+        return dump_arrays(arrays | {name: a for name, a in maps.items() if a is not None})
 
     @classmethod
     def load(cls, data: bytes) -> Self:

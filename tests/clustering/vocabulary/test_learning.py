@@ -139,12 +139,12 @@ PIECES = "my/cat/the/is/not/up/./7/é/"
 
 
 @settings(max_examples=25)
-@given(st.lists(st.lists(st.sampled_from(PIECES.split("/")), max_size=9)))
-def test_any_collection_has_a_vocabulary(model, written):
+@given(st.lists(st.lists(st.sampled_from(PIECES.split("/")), max_size=9)), st.booleans())
+def test_any_collection_has_a_vocabulary(model, written, smoothing):
     analysis = analysed(*map(" ".join, written))
     embeddings = model.encode(analysis.documents)
     vocabulary = Vocabulary.load(
-        learn_vocabulary(analysis, embeddings, model.encode_phrases).dump()
+        learn_vocabulary(analysis, embeddings, model.encode_phrases, smoothing).dump()
     )
     for given_embeddings in (embeddings, None):
         assert all(phrases(cluster(analysis, vocabulary=vocabulary, embeddings=given_embeddings)))
