@@ -29,6 +29,7 @@ class Weights(NamedTuple):
     share: float  # times the logarithm of the share of the group that holds all its words
     second_word: float  # for a second telling word: "transfer declined" says more than "declined"
     padding: float  # for each stop label in it: "algorithm" adds nothing
+    identifier: float = -0.15  # a model reads table_schema as a subject, and a reader as a detail
 
 
 WEIGHTS = Weights(family=0.8, share=0.05, second_word=0.03, padding=-0.01)
@@ -80,6 +81,7 @@ class MeaningLabeller:
         self._priors = (
             weights.second_word * ((telling[terms] & distinct).sum(axis=1) > 1)
             + weights.padding * ((is_padding & ~telling)[terms] & distinct).sum(axis=1)
+            + weights.identifier * book.identifiers[phrases]
         ).astype(np.float32)
         self._candidates = Candidates(
             book.vectors[phrases], terms, book.lengths[phrases], telling, weights.share, pairing

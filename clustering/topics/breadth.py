@@ -4,7 +4,6 @@ The phrase nearest to a topic's centre mostly names one part of it: "Qing dynast
 the sample is cut into small cells of one subject each, and a topic is a mixture of cells.
 """
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,7 +35,6 @@ BROAD = Coefficients(spread=1, kinship=15, commonness=0.3, words=-0.15, identifi
 ONE_SUBJECT = 0.3
 HUB_SHARE = 0.5  # of its mean cosine with all cells' names is taken off a phrase's kinship
 UNSEEN = 2  # holders that are assumed elsewhere, so that a rare phrase is no perfect match
-_IDENTIFIER = re.compile(r"_|\w\w[.:]\w\w")
 
 
 class Breadth(NamedTuple):
@@ -80,8 +78,7 @@ def measure_breadth(
         for text in book.texts
     ]
     commonness = -np.array(rarities, np.float32)
-    words = np.array([len(text.split()) for text in book.texts], np.float32).clip(max=3)
-    identifiers = np.array([bool(_IDENTIFIER.search(text)) for text in book.texts], np.float32)
+    words, identifiers = book.lengths.clip(max=3).astype("f4"), book.identifiers.astype("f4")
     return Breadth(cells, names, names @ book.vectors.T, holders, commonness, words, identifiers)
 
 

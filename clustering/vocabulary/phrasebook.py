@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from clustering.graph.similarity import directions
 from clustering.graph.suffix_tree import PHRASE_WORDS, suffix_tree
 from clustering.labels.phrases import find_phrases
 from clustering.labels.spelling import spell, usual_place
@@ -19,13 +20,15 @@ from clustering.text.analysis import IN_TITLE
 from clustering.text.grammar import grammar_of
 from clustering.text.tokens import CAPITAL
 from clustering.vocabulary.clauses import find_clauses
-from clustering.vocabulary.specificity import specificity
+from clustering.vocabulary.specificity import STOP_LABEL, specificity
+from clustering.vocabulary.word_vectors import WordVectors
 
 MAX_PHRASES, MAX_CLAUSES = 10_000, 2000  # each costs a run of the model, and time in each search
 LEAST_MERIT = 0.35  # under this a phrase is mostly a verb, or a piece of a longer one
 CLAUSE_MERIT = 0.8
 
 _POSSESSIVE = re.compile(r"\b[a-z]+['’]s\b")  # "city's population", but not "Crohn's disease"
+_IDENTIFIER = re.compile(r"_|\w\w[.:]\w\w")
 
 ENTRY = np.dtype(
     [
@@ -72,6 +75,23 @@ class Phrasebook:
     def lengths(self) -> np.ndarray:
         """How many words each phrase has as it is written."""
         return np.array([len(text.split()) for text in self.texts], np.int32)
+
+    @cached_property
+    def identifiers(self) -> np.ndarray:
+        """Which phrases hold a name from code, such as table_schema."""
+        return np.array([bool(_IDENTIFIER.search(text)) for text in self.texts], bool)
+
+    @cached_property
+    def word_vectors(self) -> WordVectors:
+        """The centred vectors of the single words that tell, each weighed by its specificity."""
+        entries = self.entries
+        rows = np.flatnonzero(~self.distinct[:, 1:].any(axis=1))
+        rows = rows[entries["specificity"][rows] >= STOP_LABEL]
+        stems, first = np.unique(entries["stems"][rows, 0], return_index=True)
+        rows = rows[first]
+        return WordVectors(
+            stems, directions(self.vectors[rows]) * entries["specificity"][rows, None]
+        )
 
     @cached_property
     def _rows(self) -> dict[str, int]:

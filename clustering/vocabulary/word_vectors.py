@@ -26,9 +26,15 @@ class WordVectors:
 
     def place(self, analysis: Analysis) -> np.ndarray:
         """Return a unit vector for each document, of zeros if none of its words is known."""
-        row = self._table.rows(analysis.words["stem"])
-        row[analysis.words["stop"]] = -1
-        return unit(_sum_rows(self.coordinates, row, analysis.bounds))
+        return unit(_sum_rows(self.coordinates, self._rows(analysis), analysis.bounds))
+
+    def known_shares(self, analysis: Analysis) -> np.ndarray:
+        """Return for each document the share of its words, but for stop words, that are known."""
+        known, counted = (
+            np.diff(np.append(0, each.cumsum())[analysis.bounds])
+            for each in (self._rows(analysis) >= 0, ~analysis.words["stop"])
+        )
+        return known / counted.clip(1)
 
     def dump(self) -> bytes:
         """Return an .npz file for `load`."""
@@ -38,6 +44,9 @@ class WordVectors:
     def load(cls, data: bytes) -> Self:
         arrays = load_arrays(data)
         return cls(arrays["stems"], arrays["coordinates"].astype(np.float32))
+
+    def _rows(self, analysis: Analysis) -> np.ndarray:
+        return np.where(analysis.words["stop"], -1, self._table.rows(analysis.words["stem"]))
 
     @cached_property
     def _table(self) -> KeyTable:

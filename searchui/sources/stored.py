@@ -30,8 +30,6 @@ from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultL
 from searchui.sources.retrieval import open_index, read_query
 from searchui.topics.reading import require_topics, topics_of
 
-NO_KEY = 0  # keys count from 1
-
 
 @dataclass(frozen=True)
 class StoredSource(ResultSource):
@@ -113,9 +111,7 @@ class StoredResults(ResultList):
         return {row.key: row.text for row in read_rows(self._collection, keys, text_length=length)}
 
     def evidence(self, leads: Leads, options: Options) -> Evidence:
-        # A stored vector is of the opening, and says little of a passage far from that.
-        keys = [NO_KEY if key in leads.far else key for key in leads.keys]
-        return evidence_of(self._collection, leads.analysis, options, keys)
+        return evidence_of(self._collection, leads.analysis, options, leads.keys, leads.far)
 
     def facets(
         self,

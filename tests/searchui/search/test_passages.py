@@ -8,13 +8,16 @@ from html import unescape
 import pytest
 from django.db import connection
 
+from clustering import Options
 from searchui.derived import indexing
 from searchui.index.outline import PASSAGE_LENGTH, cut_passages
 from searchui.index.searching import Matches
 from searchui.ingest import record_from_mapping
+from searchui.jobs import queue
 from searchui.loading import storing
 from searchui.sources.protocol import Question
 from searchui.sources.stored import StoredSource
+from tests.tickets import tickets
 
 FILLER = "Nothing of note happens in this sentence. " * 10 + "\n\n"
 MANUAL = (
@@ -169,3 +172,21 @@ def test_matches_and_parts_lead_through_the_whole_document(client, load):
         page, sentences = follow(page, "Read on"), sentences + page.count("Nothing of note")
     assert sentences == MANUAL.count("Nothing of note")
     assert client.get("/c/docs/d/1/", {"part": "-x", "match": "9" * 5000}).status_code == 200
+
+
+def test_a_far_passage_gets_its_vector_from_the_words_that_the_collection_knows(load, model):
+    opening = f"My parcel never arrived.\n\n{FILLER * 12}"
+    books = [
+        {"id": "known", "text": f"{opening}# Kiosk\n\nReset a password that has expired."},
+        {"id": "unknown", "text": f"{opening}# Kiosk\n\nQuasars outshine their galaxies."},
+    ]
+    collection = load(tickets() + books, model=model.name)
+    queue.run_now(collection, "update")
+    collection.refresh_from_db()
+    found = StoredSource(collection).search(Question("kiosk OR password OR parcel"))
+    leads = found.leads(found.keys)
+    ids = [result.id for result in found.read(leads.keys)]
+    vectors = dict(zip(ids, found.evidence(leads, Options())["embeddings"], strict=True))
+    assert len(leads.far) == 2
+    assert vectors["known"] @ vectors["password0"] > vectors["known"] @ vectors["parcel0"]
+    assert not vectors["unknown"].any()
