@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import entr
 
 from clustering.embeddings import unit
 from clustering.graph.sparse_majorclust import membership
@@ -31,8 +32,9 @@ class Coefficients(NamedTuple):
 
 
 BROAD = Coefficients(spread=1, kinship=15, commonness=0.3, words=-0.15, identifier=-1.5)
-# A topic's width is how far the mean distance of two of its cells' names exceeds this.
-ONE_SUBJECT = 0.3
+# A topic's width is how far the mean distance of two of its cells' names exceeds ONE_SUBJECT.
+# It grows with the entropy of the mixture: even cells with like names each stress something else.
+ONE_SUBJECT, MANY_CELLS = 0.4, 0.12
 HUB_SHARE = 0.5  # of its mean cosine with all cells' names is taken off a phrase's kinship
 UNSEEN = 2  # holders that are assumed elsewhere, so that a rare phrase is no perfect match
 
@@ -61,7 +63,9 @@ class Breadth(NamedTuple):
         measures = zip(
             BROAD, (spread, kinship, self.commonness, self.words, self.identifiers), strict=True
         )
-        return np.maximum(distance - ONE_SUBJECT, 0) * sum(weight * m for weight, m in measures)
+        entropy = entr(mixtures).sum(axis=1, keepdims=True)
+        width = np.maximum(distance + MANY_CELLS * entropy - ONE_SUBJECT, 0)
+        return width * sum(weight * m for weight, m in measures)
 
 
 def measure_breadth(
