@@ -46,7 +46,7 @@ class _Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class LemmaTrie:
     """A trie of lemmas. Node i + 1 is reached by `steps[i]`; the root is 0."""
 
     forms: np.ndarray  # `cased_keys`

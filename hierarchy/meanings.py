@@ -22,7 +22,7 @@ _MAX_SECTIONS = 2  # a document's vector is of its opening, so it cannot stand f
 _PAIRS_AT_ONCE = 8192
 
 
-class Embedding(NamedTuple):
+class ModelEvidence(NamedTuple):
     """What a model adds: a way to encode phrases, and any vectors that the documents have."""
 
     encode: Callable[[Sequence[str]], np.ndarray]
@@ -43,7 +43,7 @@ class Meanings:
 
 
 def find_meanings(
-    text: Text, terms: Terms, components: Components, embedding: Embedding | None = None
+    text: Text, terms: Terms, components: Components, embedding: ModelEvidence | None = None
 ) -> Meanings:
     """Place the texts by a model if there is one, or else by the principal components."""
     is_noun = (terms.usage.kind != ADJECTIVE) & ~terms.usage.is_measure

@@ -12,7 +12,7 @@ from hierarchy.components import Components
 from hierarchy.correlation import Similarity, pearson
 from hierarchy.features import Features, describe
 from hierarchy.links import gather_links, pairs_of
-from hierarchy.meanings import Embedding, Meanings, find_meanings
+from hierarchy.meanings import Meanings, ModelEvidence, find_meanings
 from hierarchy.passages import Passages
 from hierarchy.phrases import MIN_SECTIONS
 from hierarchy.ranking import rank_links
@@ -56,7 +56,7 @@ DEFAULTS = Options()
 
 
 @dataclass(frozen=True)
-class Evidence:
+class LinkEvidence:
     """All that is known of a collection's terms and links before the bootstrap."""
 
     terms: Terms
@@ -74,7 +74,7 @@ def build(
 ) -> Hierarchy:
     """Return the term hierarchy of some documents, or raise TooSmallError."""
     wrapped = [Document(text=each) if isinstance(each, str) else each for each in documents]
-    embedding = Embedding(model.encode_phrases) if model else None
+    embedding = ModelEvidence(model.encode_phrases) if model else None
     *_, last = grow(read_text(wrapped, get_language(language)), options, embedding=embedding)
     return last
 
@@ -83,7 +83,7 @@ def grow(
     text: Text,
     options: Options = DEFAULTS,
     progress: Progress = no_progress,
-    embedding: Embedding | None = None,
+    embedding: ModelEvidence | None = None,
 ) -> Iterator[Hierarchy]:
     """Yield a first hierarchy, and then a better one when the bootstrap has ended."""
     evidence = gather_evidence(text, options, progress, embedding)
@@ -96,8 +96,8 @@ def gather_evidence(
     text: Text,
     options: Options = DEFAULTS,
     progress: Progress = no_progress,
-    embedding: Embedding | None = None,
-) -> Evidence:
+    embedding: ModelEvidence | None = None,
+) -> LinkEvidence:
     if len(text.form) < MIN_PASSAGES:
         raise TooSmallError
     progress("Choosing terms", 0, 1)
@@ -116,10 +116,12 @@ def gather_evidence(
     progress("Finding concepts", 2, 3)
     links = gather_links(words, terms, statements, components, propose(terms, meanings))
     features = describe(links, terms, components, meanings)
-    return Evidence(terms, components, meanings, links, features)
+    return LinkEvidence(terms, components, meanings, links, features)
 
 
-def run_bootstrap(evidence: Evidence, rounds: int, progress: Progress = no_progress) -> Bootstrap:
+def run_bootstrap(
+    evidence: LinkEvidence, rounds: int, progress: Progress = no_progress
+) -> Bootstrap:
     def tick(done: int) -> None:
         progress("Testing links", done, rounds)
 
@@ -127,7 +129,7 @@ def run_bootstrap(evidence: Evidence, rounds: int, progress: Progress = no_progr
     return bootstrap(evidence.components, pairs_of(evidence.links), rounds, guide, tick)
 
 
-def conclude(text: Text, evidence: Evidence, rounds: Bootstrap) -> Hierarchy:
+def conclude(text: Text, evidence: LinkEvidence, rounds: Bootstrap) -> Hierarchy:
     terms, components = evidence.terms, evidence.components
     links, subjects = rank_links(
         evidence.links, evidence.features, terms, evidence.meanings, rounds

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustering.arrays import dump_arrays, load_arrays, pack_texts, unpack_texts
 from clustering.text import Document, analyze, fold, get_language
-from hierarchy.lexicon import Lexicon
+from hierarchy.lexicon import LemmaTrie
 
 _ENDS, _FIGURES = ("term", "concept"), ("coverage", "stability", "score")
 
@@ -27,7 +27,7 @@ class Hierarchy:
     rounds: int  # of the bootstrap
     size: int  # documents read
     language: str
-    lexicon: Lexicon
+    lexicon: LemmaTrie
     hidden: frozenset[int] = frozenset()  # by an editor
     raised: frozenset[int] = frozenset()  # to the top, since all above them is hidden
 
@@ -100,13 +100,13 @@ class Hierarchy:
         names = pack_texts(["\t".join(self.spellings(term)) for term in range(len(self.names))])
         plain = ("documents", "ranks", "links", "subjects", "related", "rounds", "size", "language")
         arrays = {name: getattr(self, name) for name in plain}
-        lexicon = {field.name: getattr(self.lexicon, field.name) for field in fields(Lexicon)}
+        lexicon = {field.name: getattr(self.lexicon, field.name) for field in fields(LemmaTrie)}
         return dump_arrays(arrays | lexicon | {"names": names})
 
     @classmethod
     def load(cls, data: bytes) -> Self:
         arrays = load_arrays(data)
-        lexicon = Lexicon(*(arrays.pop(field.name) for field in fields(Lexicon)))
+        lexicon = LemmaTrie(*(arrays.pop(field.name) for field in fields(LemmaTrie)))
         lines = [line.split("\t") for line in unpack_texts(arrays.pop("names"))]
         names, aliases = [line[0] for line in lines], [tuple(line[1:]) for line in lines]
         arrays.setdefault("subjects", np.zeros(0, int))  # the first release stored none

@@ -10,7 +10,7 @@ from scipy import sparse
 from clustering.text import fold
 from clustering.text.word_classes import ADJECTIVE, NAME, NOUN
 from hierarchy.correlation import count_pairs
-from hierarchy.lexicon import Lexicon, Mentions
+from hierarchy.lexicon import LemmaTrie, Mentions
 from hierarchy.phrases import common_phrases, count_spread
 from hierarchy.spelling import spell
 from hierarchy.text import cased_keys
@@ -36,7 +36,7 @@ class Terms:
     documents: np.ndarray  # (terms,)
     uses: np.ndarray  # (terms,) its sections, but no more than its different sentences
     usage: Usage
-    lexicon: Lexicon
+    lexicon: LemmaTrie
     modifier: np.ndarray  # (terms,) the term that is its word furthest from the head, or -1
     stems: np.ndarray  # (terms,) an id that "cluster" and "clustering" share
     all_sections: int
@@ -58,7 +58,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
     common = list(dict.fromkeys(common))
     candidates = list(dict.fromkeys([*common, *defined]))
     keys = cased_keys(words.text.forms)
-    mentions = Lexicon.of(candidates, keys, words.form_lemma).find(words.lemma, words.text.gap)
+    mentions = LemmaTrie.of(candidates, keys, words.form_lemma).find(words.lemma, words.text.gap)
     spread = count_spread(mentions.term, words.text.section[mentions.start], len(candidates))
     # A film may be called "Her" or "2012", but those words seldom mean the film.
     is_word = np.isin(words.kind[heads(words, mentions)], (NOUN, NAME, ADJECTIVE))
@@ -108,7 +108,7 @@ def choose_terms(words: Words, titles: Iterable[tuple[int, int]] = ()) -> Terms:
         sections=sections[same[chief]],
         documents=count_spread(mentions.term, text.document[mentions.start], len(chief)),
         uses=np.minimum(sections[same[chief]], sentences / variety),
-        lexicon=Lexicon.of(lemmas, keys, words.form_lemma, number),
+        lexicon=LemmaTrie.of(lemmas, keys, words.form_lemma, number),
         mentions=mentions,
         outermost=_outermost(mentions, len(words.kind)),
         usage=Usage(*(column[chief] for column in usage)),

@@ -4,7 +4,7 @@ import numpy as np
 
 import clustering
 from clustering.text import Document, analyze, get_language
-from hierarchy.lexicon import Lexicon
+from hierarchy.lexicon import LemmaTrie
 
 
 def warm_up() -> None:
@@ -12,4 +12,4 @@ def warm_up() -> None:
     clustering.warm_up()
     analysis = analyze([Document("pet")], get_language("en"))
     ids = np.zeros(1, np.uint64)
-    Lexicon.of([(0,)], ids, np.zeros(1, np.int32)).scan(analysis)
+    LemmaTrie.of([(0,)], ids, np.zeros(1, np.int32)).scan(analysis)

@@ -25,7 +25,7 @@ _GROWTH = 0.7  # the number of groups grows about as this power of the resolutio
 _GROUPS_AT_ONE = 17  # about so many are found at a resolution of 1
 
 
-class Part(NamedTuple):
+class Subgraph(NamedTuple):
     """Some documents' graph. Their ties to the rest stay as loops, and so keep their degrees."""
 
     positions: np.ndarray
@@ -63,7 +63,7 @@ def split_topic(sample: Sample, positions: np.ndarray) -> list[np.ndarray]:
     return _divide([part_of(sample, positions)], BRANCHING[-1], least)[0]
 
 
-def _top_level(sample: Sample, whole: Part) -> list[np.ndarray]:
+def _top_level(sample: Sample, whole: Subgraph) -> list[np.ndarray]:
     """Find somewhat too many groups, and merge the nearest.
 
     A lower resolution would instead join small groups for being small, whatever their subjects.
@@ -94,15 +94,15 @@ def _resolution_for(count: float) -> float:
     return max((count / _GROUPS_AT_ONE) ** (1 / _GROWTH), 0.6)
 
 
-def part_of(sample: Sample, positions: np.ndarray) -> Part:
+def part_of(sample: Sample, positions: np.ndarray) -> Subgraph:
     """Return what is needed to divide some documents."""
     rows = sample.graph[positions]
     inner = rows[:, positions]
     loops = diags_array(np.maximum(rows.sum(axis=1) - inner.sum(axis=1), 0))
-    return Part(positions, csr_array(inner + loops), sample.points[positions])
+    return Subgraph(positions, csr_array(inner + loops), sample.points[positions])
 
 
-def _divide(parts: list[Part], count: float, least: float) -> list[list[np.ndarray]]:
+def _divide(parts: list[Subgraph], count: float, least: float) -> list[list[np.ndarray]]:
     """Return each part's groups, largest first, at the one resolution that gives about `count`."""
     volumes = np.array([part.graph.sum() + 1e-9 for part in parts])
     resolution, low, high, tried = _resolution_for(count), 0.0, math.inf, []
@@ -128,7 +128,7 @@ def _divide(parts: list[Part], count: float, least: float) -> list[list[np.ndarr
     return list(map(_listed, parts, best))
 
 
-def _listed(part: Part, groups: np.ndarray) -> list[np.ndarray]:
+def _listed(part: Subgraph, groups: np.ndarray) -> list[np.ndarray]:
     return sorted((part.positions[groups == g] for g in np.unique(groups)), key=len, reverse=True)
 
 
@@ -155,7 +155,7 @@ def _merge_nearest(
     return sorted((np.flatnonzero(homes == g) for g in range(len(sizes))), key=len, reverse=True)
 
 
-def _absorb_crumbs(part: Part, groups: np.ndarray, least: float) -> np.ndarray:
+def _absorb_crumbs(part: Subgraph, groups: np.ndarray, least: float) -> np.ndarray:
     """Join each small group to the large one that attracts it most, or else to the nearest."""
     sizes = np.bincount(groups)
     large = np.flatnonzero(sizes >= min(least, sizes.max()))

@@ -24,12 +24,12 @@ RANGES = 10  # into which a number with too many values is divided
 _ELSEWHERE = -1  # in place of a column's number
 
 
-class Column(NamedTuple):
+class AxisColumn(NamedTuple):
     value: str  # as a filter takes it
     label: str
 
 
-class Layout(NamedTuple):
+class AxisOptions(NamedTuple):
     """What a reader asks of the columns. `since` makes two: before that day, and from it on."""
 
     most_values: int
@@ -78,7 +78,7 @@ class Axis:
     """
 
     variable: Variable
-    columns: list[Column]
+    columns: list[AxisColumn]
     holders: sparse.csr_array
     unit: Unit | None = None
 
@@ -113,7 +113,7 @@ def variable_of(scope: Scope, field: str) -> Variable:
     return Variable(name, kinds[name], len(scope.keys), rows, values.codes[is_inside], values.texts)
 
 
-def axis_of(variable: Variable, layout: Layout) -> Axis:
+def axis_of(variable: Variable, layout: AxisOptions) -> Axis:
     unit = None
     if variable.kind == "number":
         columns, homes = _by_number(variable, layout.most_numbers)
@@ -139,7 +139,7 @@ def _holders(variable: Variable, homes: np.ndarray, width: int) -> sparse.csr_ar
     return sparse.csr_array((marks, (rows, columns)), shape=(variable.size, width + 2))
 
 
-def _by_value(variable: Variable, most: int) -> tuple[list[Column], np.ndarray]:
+def _by_value(variable: Variable, most: int) -> tuple[list[AxisColumn], np.ndarray]:
     """The commonest values, in their usual spelling. Letter case makes no difference."""
     used = np.flatnonzero(variable.counts)
     folded: dict[str, int] = {}
@@ -156,10 +156,10 @@ def _by_value(variable: Variable, most: int) -> tuple[list[Column], np.ndarray]:
     homes[used] = numbers[kinds]
     ways = [(variable.counts[c], variable.texts[c], homes[c]) for c in np.flatnonzero(homes >= 0)]
     usual = {number: text for _, text, number in sorted(ways)}
-    return [Column(usual[number], usual[number]) for number in range(len(kept))], homes
+    return [AxisColumn(usual[number], usual[number]) for number in range(len(kept))], homes
 
 
-def _by_number(variable: Variable, most: int) -> tuple[list[Column], np.ndarray]:
+def _by_number(variable: Variable, most: int) -> tuple[list[AxisColumn], np.ndarray]:
     """Each number, or if they are too many, ranges with round ends and about equally full."""
     amounts = np.array(list(map(parse_number, variable.texts)), float)
     is_used = ~np.isnan(amounts) & (variable.counts > 0)
@@ -173,7 +173,7 @@ def _by_number(variable: Variable, most: int) -> tuple[list[Column], np.ndarray]
         starts = distinct[np.unique(np.r_[0, firsts])]
     lasts = np.r_[distinct[np.searchsorted(distinct, starts[1:]) - 1], distinct[-1:]]
     spans = (dict.fromkeys(map(_numeral, ends)) for ends in zip(starts, lasts, strict=True))
-    columns = [Column("..".join(ends), "–".join(ends)) for ends in spans]
+    columns = [AxisColumn("..".join(ends), "–".join(ends)) for ends in spans]
     return columns, np.where(is_used, np.searchsorted(starts, amounts, "right") - 1, _ELSEWHERE)
 
 
@@ -181,14 +181,14 @@ def _numeral(number: float) -> str:
     return np.format_float_positional(number + 0.0, trim="-")
 
 
-def _by_period(dates: Dates, unit: Unit, most: int) -> tuple[list[Column], np.ndarray]:
+def _by_period(dates: Dates, unit: Unit, most: int) -> tuple[list[AxisColumn], np.ndarray]:
     """The latest periods, the empty ones too."""
     first, last = periods.numbers(np.array(dates.span()), unit).tolist()
     first = max(first, last - most + 1)
     homes = periods.numbers(dates.first, unit) - first
     is_placed = dates.fit_in(unit) & (homes >= 0) & (homes <= last - first)
     values = (periods.as_filter(number, unit) for number in range(first, last + 1))
-    columns = [Column(value, value.partition("..")[0]) for value in values]
+    columns = [AxisColumn(value, value.partition("..")[0]) for value in values]
     return columns, np.where(is_placed, homes, _ELSEWHERE)
 
 
@@ -199,7 +199,10 @@ def sides(dates: Dates, day: int) -> tuple[np.ndarray, np.ndarray]:
     return is_counted & (dates.last < day), is_counted & (dates.first >= day)
 
 
-def _around(dates: Dates, day: int) -> tuple[list[Column], np.ndarray]:
+def _around(dates: Dates, day: int) -> tuple[list[AxisColumn], np.ndarray]:
     start, eve = periods.written(day), periods.written(day - 1)
-    columns = [Column(f"..{eve}", f"Before {start}"), Column(f"{start}..", f"Since {start}")]
+    columns = [
+        AxisColumn(f"..{eve}", f"Before {start}"),
+        AxisColumn(f"{start}..", f"Since {start}"),
+    ]
     return columns, np.select(sides(dates, day), [0, 1], _ELSEWHERE)

@@ -19,7 +19,7 @@ REST_LABELS = {"other": "Other", "missing": "Not given"}
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CrossTable:
     """Its arrays have a row for each top group, and the columns of the axis's `holders`."""
 
     scope: Scope

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from searchui.accounts.shares import reserve
-from searchui.analysis.scopes import Scope, Search
+from searchui.analysis.scopes import Scope, SearchState
 from searchui.ingest import iso_date
 from searchui.models import Collection, Document
 from searchui.search import exports
@@ -23,7 +23,7 @@ _READ = ("key", "record_id", "title", "url", "date", "date_precision", "text", "
 
 
 def of_search(
-    search: Search, keys: np.ndarray | None = None, scope: Scope | None = None
+    search: SearchState, keys: np.ndarray | None = None, scope: Scope | None = None
 ) -> exports.Export:
     """Export a search's documents, or the `keys` among them that were picked from a `scope`.
 

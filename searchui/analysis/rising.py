@@ -16,7 +16,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from searchui.analysis import periods
-from searchui.analysis.axes import Column, Layout, Variable, axis_of, sides
+from searchui.analysis.axes import AxisColumn, AxisOptions, Variable, axis_of, sides
 from searchui.analysis.periods import Unit, quantiles
 from searchui.analysis.scopes import Group, Scope
 from searchui.search.spreadsheets import Row
@@ -44,7 +44,7 @@ OWN_RISE = 2
 class Side(NamedTuple):
     """A period or a value. It is set against what came before, or against the other values."""
 
-    column: Column
+    column: AxisColumn
     inside: np.ndarray  # marks documents
     outside: np.ndarray
     since: datetime.date | None = None
@@ -87,7 +87,7 @@ class Finding:
         }
 
 
-def rising(scope: Scope, variable: Variable, layout: Layout) -> list[Finding]:
+def rising(scope: Scope, variable: Variable, layout: AxisOptions) -> list[Finding]:
     """Return the clearest first. In time, a group is listed once, for its clearest period."""
     is_time = variable.kind == "date"
     tried = list(_periods(variable, layout.since) if is_time else _values(variable, layout))
@@ -175,13 +175,13 @@ def _periods(variable: Variable, since: datetime.date | None) -> Iterator[Side]:
             middle = quantiles(dates.first, dates.counts * is_after, 0.5)
             later = variable.holders(is_after & (dates.first >= middle))
         start = periods.written(day)
-        column = Column(f"{start}..", f"since {periods.written(day, named_in or 'day')}")
+        column = AxisColumn(f"{start}..", f"since {periods.written(day, named_in or 'day')}")
         yield Side(
             column, after, before & ~after, datetime.date.fromisoformat(start), named_in, later
         )
 
 
-def _values(variable: Variable, layout: Layout) -> Iterator[Side]:
+def _values(variable: Variable, layout: AxisOptions) -> Iterator[Side]:
     axis = axis_of(variable, layout)
     by_column = axis.holders.tocsc()
     for number, column in enumerate(axis.columns):

@@ -26,7 +26,7 @@ GroupKind = Literal["topics", "categories"]
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchState:
     """A question with the choice among its results, after any that were dug into."""
 
     collection: Collection
@@ -121,11 +121,11 @@ class Scope:
         raise UserError(f"“{id_[:100]}” is not among these {self.kind}.")
 
 
-def scope_of(search: Search, kind: GroupKind) -> Scope:
+def scope_of(search: SearchState, kind: GroupKind) -> Scope:
     return _by_topic(search) if kind == "topics" else _by_category(search)
 
 
-def _by_topic(search: Search) -> Scope:
+def _by_topic(search: SearchState) -> Scope:
     """Inside a topic, the groups are its subtopics."""
     keys, topics = search.keys(), topics_of(search.collection)
     if topics is None:
@@ -148,7 +148,7 @@ def _by_topic(search: Search) -> Scope:
     return Scope(search.collection, "topics", keys, _ranked(group(topic, ()) for topic in top))
 
 
-def _by_category(search: Search) -> Scope:
+def _by_category(search: SearchState) -> Scope:
     """Only the listed results have categories. Inside one, the groups are its subcategories."""
     selection = search.selection
     listed, members = np.array(selection.answer.keys, np.int64), set(selection.members)

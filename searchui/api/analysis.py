@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field
 
 from searchui.accounts import access
 from searchui.analysis import documents, rising
-from searchui.analysis.axes import Layout, Variable, axis_of, variable_of
-from searchui.analysis.comparing import Comparison, Measure, Rest
+from searchui.analysis.axes import AxisOptions, Variable, axis_of, variable_of
+from searchui.analysis.comparing import CrossTable, Measure, Rest
 from searchui.analysis.periods import Unit
-from searchui.analysis.scopes import GroupKind, Scope, Search, scope_of
+from searchui.analysis.scopes import GroupKind, Scope, SearchState, scope_of
 from searchui.api.errors import ApiError, blame
 from searchui.api.schemas import ClusterOptions, Name, Text, answers
 from searchui.api.search import Matching, choice_of, steps_of
@@ -46,8 +46,8 @@ class Divided(Scoped):
     )
     unit: Unit | None = Field(None, description="Of time. By default the one that fits.")
 
-    def layout(self) -> Layout:
-        return Layout(self.columns, self.columns, self.columns, self.unit, self.since)
+    def layout(self) -> AxisOptions:
+        return AxisOptions(self.columns, self.columns, self.columns, self.unit, self.since)
 
 
 class Exported(Scoped):
@@ -62,7 +62,7 @@ class Compared(Divided):
     show: Measure = Field("count", description="In a file: counts, or shares of columns or rows.")
 
 
-class Cell(Divided):
+class CellQuery(Divided):
     format: Suffix = "json"
     row: Text | None = Field(None, description="The id of a topic, or the path of a category.")
     column: Text | None = Field(None, description="One of the comparison's `columns`.")
@@ -74,7 +74,7 @@ class Rises(Divided):
     columns: int = Field(100, ge=1, le=MANY_VALUES, description="How many values are tried.")
 
 
-class Document(BaseModel):
+class ExportedOut(BaseModel):
     id: str
     topic: str = Field(description="The name of its top topic, or empty.")
     subtopic: str
@@ -92,39 +92,39 @@ class Counts(BaseModel):
     missing: int = Field(description="Documents without a value.")
 
 
-class Row(Counts):
+class RowOut(Counts):
     id: int | str = Field(description="A topic's id, or a category's path.")
     labels: list[str]
 
 
-class Table(BaseModel):
+class ComparisonOut(BaseModel):
     by: str
     unit: Unit | None
     columns: list[str] = Field(description="In order, each named as a filter takes it.")
-    rows: list[Row]
+    rows: list[RowOut]
     all: Counts
 
 
-class Part(BaseModel):
+class PartOut(BaseModel):
     documents: int
     of: int
 
 
-class Finding(BaseModel):
+class FindingOut(BaseModel):
     id: int | str
     labels: list[str]
     column: str = Field(description="The period or value where it is more frequent.")
     since: datetime.date | None
-    inside: Part
-    outside: Part = Field(description="Before that period, or under the other values.")
+    inside: PartOut
+    outside: PartOut = Field(description="Before that period, or under the other values.")
     ratio: float | None = Field(description="Of the two shares, or null if it has none outside.")
 
 
 class Findings(BaseModel):
-    topics: list[Finding]
+    topics: list[FindingOut]
 
 
-@router.get("/collections/{name}/export", response=answers(list[Document]))
+@router.get("/collections/{name}/export", response=answers(list[ExportedOut]))
 def export(request: HttpRequest, name: Name, asked: Query[Exported]) -> HttpResponseBase:
     """Whole documents in load order: all, a topic's, or every match of a search. It is streamed."""
     search = _search(request, name, asked)
@@ -133,22 +133,22 @@ def export(request: HttpRequest, name: Name, asked: Query[Exported]) -> HttpResp
     return streamed(found, file_name(name, asked.q), asked.format)
 
 
-@router.get("/collections/{name}/compare", response=answers(Table))
+@router.get("/collections/{name}/compare", response=answers(ComparisonOut))
 def compare(request: HttpRequest, name: Name, asked: Query[Compared]) -> HttpResponseBase:
     """A row for each top topic, or for each subtopic of `topic`, or for each category."""
     scope, variable = _divided(_search(request, name, asked), asked)
-    comparison = Comparison(scope, axis_of(variable, asked.layout()))
+    comparison = CrossTable(scope, axis_of(variable, asked.layout()))
     if asked.format == "json":
         return JsonResponse(comparison.as_json())
     return tabled(comparison.as_table(asked.show), file_name(name, "by", asked.by), asked.format)
 
 
-@router.get("/collections/{name}/compare/documents", response=answers(list[Document]))
-def list_compared(request: HttpRequest, name: Name, asked: Query[Cell]) -> HttpResponseBase:
+@router.get("/collections/{name}/compare/documents", response=answers(list[ExportedOut]))
+def list_compared(request: HttpRequest, name: Name, asked: Query[CellQuery]) -> HttpResponseBase:
     """The documents of one cell, row or column of a comparison, as `export` gives them."""
     search = _search(request, name, asked)
     scope, variable = _divided(search, asked)
-    comparison = Comparison(scope, axis_of(variable, asked.layout()))
+    comparison = CrossTable(scope, axis_of(variable, asked.layout()))
     with blame("row"):
         group = None if asked.row is None else scope.require(asked.row)
     with blame("column"):
@@ -167,17 +167,17 @@ def list_rising(request: HttpRequest, name: Name, asked: Query[Rises]) -> HttpRe
     return tabled(rows, file_name(name, "rising"), asked.format)
 
 
-def _search(request: HttpRequest, name: str, asked: Scoped) -> Search:
+def _search(request: HttpRequest, name: str, asked: Scoped) -> SearchState:
     collection = access.get_collection(request.user, name)
     last = choice_of(asked.category)
-    search = Search(collection, steps_of(collection, asked, asked.options(), last))
+    search = SearchState(collection, steps_of(collection, asked, asked.options(), last))
     if search.has_choice:
         with blame("q"), blame("category" if asked.category else "dig", LostCategoryError):
             search.selection.require_categories()
     return search
 
 
-def _divided(search: Search, asked: Divided) -> tuple[Scope, Variable]:
+def _divided(search: SearchState, asked: Divided) -> tuple[Scope, Variable]:
     with blame("q"):
         scope = scope_of(search, asked.of)
     with blame("by"):

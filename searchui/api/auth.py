@@ -38,7 +38,7 @@ class Caller(HttpAuthBase):
         """Anyone may call. What they then see is up to `access`."""
 
 
-class Known(Caller):
+class KnownCaller(Caller):
     def admit(self, request: HttpRequest) -> None:
         if not request.user.is_authenticated:
             _require_local(request)
@@ -52,7 +52,7 @@ class Staff(Caller):
             raise _forbidden("Only staff may do this.")
 
 
-anyone, known, staff = Caller(), Known(), Staff()
+anyone, known, staff = Caller(), KnownCaller(), Staff()
 
 
 def admit_carrot2_client(request: HttpRequest, path_secret: str | None = None) -> None:

@@ -52,14 +52,14 @@ class StepOut(BaseModel):
     created: datetime.datetime
 
 
-class Change(BaseModel):
+class ChangeOut(BaseModel):
     before: TopicOut | None = Field(description="Null if the topic would be new.")
     after: TopicOut | None = Field(description="Null if it would be a top topic no longer.")
 
 
-class Draft(BaseModel):
+class DraftOut(BaseModel):
     moved: int = Field(description="How many documents would get another top topic.")
-    changes: list[Change]
+    changes: list[ChangeOut]
 
 
 def _owner(request: HttpRequest, name: str, id_: int) -> Collection:
@@ -142,7 +142,7 @@ def find_topics_afresh(request: HttpRequest, name: Name) -> Status:
     return Status(202, queue.enqueue(collection, Job.Kind.UPDATE))
 
 
-@router.get("/collections/{name}/topic-draft", response=answers(Draft))
+@router.get("/collections/{name}/topic-draft", response=answers(DraftOut))
 def get_topic_draft(request: HttpRequest, name: Name) -> dict[str, Any]:
     """What the draft would change among the top topics, with the staff's steps kept."""
     if (preview := afresh.preview(access.get_collection(request.user, name))) is None:

@@ -12,7 +12,7 @@ from django.db.models.functions import Left
 from clustering.embeddings import Model, ModelError
 from clustering.text import Document, get_language
 from hierarchy import Options, TooSmallError
-from hierarchy.meanings import Embedding
+from hierarchy.meanings import ModelEvidence
 from hierarchy.pipeline import grow
 from hierarchy.text import Text, read_text
 from searchui.derived import vectors
@@ -93,14 +93,16 @@ def _basis(collection: Collection) -> str:
     return f"{analyzer_of(collection)}/{METHOD}/{embedder.pk if embedder and is_ready else 0}"
 
 
-def _embedding(collection: Collection, keys: list[int]) -> Embedding | None:
+def _embedding(collection: Collection, keys: list[int]) -> ModelEvidence | None:
     if not vectors.embedder_of(collection):
         return None
     try:
         Model(collection.model)
     except ModelError:  # the vectors' stage says why
         return None
-    return Embedding(partial(encode_phrases, collection), vectors.of_documents(collection, keys))
+    return ModelEvidence(
+        partial(encode_phrases, collection), vectors.of_documents(collection, keys)
+    )
 
 
 def _read(collection: Collection, keys: list[int], progress: Progress) -> Text:

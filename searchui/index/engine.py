@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from searchui.index.batch import Batch
 from searchui.index.fields import Field
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.passages import Targets
 from searchui.index.profile import Stems
 from searchui.index.tree import Query
@@ -86,7 +86,7 @@ class Reader(Protocol):
 
     def passages(
         self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None = None
-    ) -> dict[int, Found]:
+    ) -> dict[int, BestPassage]:
         """Return what `passages.read_best` would, for the documents whose passages are kept.
 
         With it may come what `matches.find_matches` would find of the `marked` phrases.

@@ -15,7 +15,7 @@ from searchui.index.outline import Passage, cut_passages
 from searchui.index.words import IndexedWords
 
 
-class Found(NamedTuple):
+class BestPassage(NamedTuple):
     """A document's best passage, and if they are known, the matches in its title and in that."""
 
     passage: Passage

@@ -14,7 +14,7 @@ from searchui.index.fields import ORDERED_KINDS
 from searchui.index.prefixes import expand
 from searchui.index.profile import Profile, Stems, Word, stems_of
 from searchui.index.ranges import value_range
-from searchui.index.syntax import Group, Node, Not, Typed
+from searchui.index.syntax import Compound, Node, Not, Typed
 from searchui.index.tree import EVERYTHING, All, AnyOf, Fixed, Query
 from searchui.index.units import Unit, phrase_spellings, run_together
 
@@ -83,12 +83,12 @@ class Planner:
 
     def _node(self, node: Node, wanted: bool) -> Query | None:
         match node:
-            case Group("OR", parts):
+            case Compound("OR", parts):
                 options = tuple(filter(None, (self._node(part, wanted) for part in parts)))
                 return AnyOf(options) if options else None
-            case Group("AND", parts):
+            case Compound("AND", parts):
                 return self._conjunction(parts, wanted)
-            case Group(_, parts):
+            case Compound(_, parts):
                 return self.sequence(parts, wanted).strict
             case Not():
                 return self._conjunction([node], wanted)
@@ -205,7 +205,7 @@ class Planner:
 
 def is_condition(part: Node) -> bool:
     """Whether a part narrows the results, rather than saying what they are about."""
-    if isinstance(part, Group):
+    if isinstance(part, Compound):
         return all(map(is_condition, part.parts))
     return isinstance(part, Not) or part.field is not None
 

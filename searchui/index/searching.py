@@ -11,7 +11,7 @@ from searchui.errors import UserError
 from searchui.index.corrections import correct
 from searchui.index.engine import Order, Reader
 from searchui.index.facets import Facet, Filters, count_dates, filter_queries, find_facets
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.likeness import in_common
 from searchui.index.meaning import VectorSource
 from searchui.index.passages import Targets
@@ -63,7 +63,7 @@ class Matches:
 
     def kept_passages(
         self, keys: Sequence[int], marked: Sequence[Stems] | None
-    ) -> dict[int, Found]:
+    ) -> dict[int, BestPassage]:
         """Return the best passage of each of these documents whose passages the index keeps."""
         return self._reader.passages(keys, self.targets, marked)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from clustering.text import Language
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.matches import STRETCH, Match, find_matches
 from searchui.index.profile import Stems
 
@@ -64,7 +64,7 @@ class Highlighter:
         texts = [text[:STRETCH] for text in texts]
         return list(map(self._snippet, texts, self.find(texts)))
 
-    def excerpts(self, titles: Sequence[str], found: Sequence[Found]) -> list[Excerpt]:
+    def excerpts(self, titles: Sequence[str], found: Sequence[BestPassage]) -> list[Excerpt]:
         """Mark each title and its passage's heading, and cut a snippet from the passage."""
         unread = [each.passage.heading for each in found if each.passage.heading]
         for title, each in zip(titles, found, strict=True):

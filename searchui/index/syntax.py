@@ -32,12 +32,12 @@ class Not:
 
 
 @dataclass(frozen=True)
-class Group:
+class Compound:
     operator: str  # "AND", "OR", or "" for parts that merely stand side by side
     parts: tuple["Node", ...]
 
 
-Node = Typed | Not | Group
+Node = Typed | Not | Compound
 
 
 class _Token(NamedTuple):
@@ -75,13 +75,13 @@ _RUN = re.compile(r'(?![-+][^0-9.])[^\s()"]+')
 _FOREIGN_SUFFIX = re.compile(r"(?<=[^\W\d]{3})[~^][0-9.]*$")
 
 
-def parse(query: str, kinds: Mapping[str, str]) -> Group:
+def parse(query: str, kinds: Mapping[str, str]) -> Compound:
     """Parse a query. `kinds` gives the type of each field, by its plain name."""
     if len(query) > MAX_LENGTH:
         raise UserError(f"The query is too long: the limit is {MAX_LENGTH:,} characters.")
     tokens = list(_tokens(_THOUSANDS_SPACE.sub("'", query.translate(_PLAIN)), kinds))
     if not any(token.kind in ("text", "phrase") for token in tokens):
-        return Group("", tuple(Typed(token.text, None, False, token.start) for token in tokens))
+        return Compound("", tuple(Typed(token.text, None, False, token.start) for token in tokens))
     return _QueryParser(tokens).sequence(None, 0)
 
 
@@ -121,7 +121,7 @@ class _QueryParser:
     def __init__(self, tokens: list[_Token]) -> None:
         self._ahead = tokens[::-1]
 
-    def sequence(self, field: str | None, depth: int) -> Group:
+    def sequence(self, field: str | None, depth: int) -> Compound:
         if depth > MAX_NESTING:
             raise UserError(f"The query has too many brackets: they may nest {MAX_NESTING} deep.")
         parts: list[Node] = []
@@ -129,11 +129,13 @@ class _QueryParser:
             if self._take(")"):
                 if depth:
                     break
-            elif isinstance(part := self._joined("OR", field, depth), Group) and not part.operator:
+            elif (
+                isinstance(part := self._joined("OR", field, depth), Compound) and not part.operator
+            ):
                 parts.extend(part.parts)
             elif part:
                 parts.append(part)
-        return Group("", tuple(parts))
+        return Compound("", tuple(parts))
 
     def _joined(self, operator: str, field: str | None, depth: int) -> Node | None:
         parts = []
@@ -143,7 +145,9 @@ class _QueryParser:
             if part:
                 parts.append(part)
             if not self._take(operator):
-                return Group(operator, tuple(parts)) if len(parts) > 1 else next(iter(parts), None)
+                return (
+                    Compound(operator, tuple(parts)) if len(parts) > 1 else next(iter(parts), None)
+                )
 
     def _signed(self, field: str | None, depth: int) -> Node | None:
         negated = required = False
@@ -159,7 +163,7 @@ class _QueryParser:
             part = group
         else:
             return None
-        return Not(part) if negated else Group("AND", (part,)) if required else part
+        return Not(part) if negated else Compound("AND", (part,)) if required else part
 
     def _take(self, *kinds: str) -> _Token | None:
         return self._ahead.pop() if self._ahead and self._ahead[-1].kind in kinds else None

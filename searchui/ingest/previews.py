@@ -21,7 +21,7 @@ _UNCORRECTED = Corrections()
 
 
 @dataclass
-class Sample:
+class TablePreview:
     """The tables that have the same columns, or else all the files that are documents."""
 
     correction: Correction
@@ -39,7 +39,8 @@ class Sample:
 
 @dataclass
 class Preview:
-    samples: dict[tuple[str, ...], Sample] = field(default_factory=dict)  # by their columns' names
+    # By their columns' names.
+    samples: dict[tuple[str, ...], TablePreview] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
 
     @property
@@ -93,7 +94,7 @@ def _look(listing: Listing, corrections: Corrections, files: int) -> Preview:
 
 
 def _add(found: Preview, table: Table, items: Iterator[Record | Skipped]) -> None:
-    start = Sample(table.correction, Columns())
+    start = TablePreview(table.correction, Columns())
     for item in islice(items, _RECORDS):
         if isinstance(item, Skipped):
             found.skipped.append(item)
@@ -105,7 +106,7 @@ def _add(found: Preview, table: Table, items: Iterator[Record | Skipped]) -> Non
     names = table.correction.names
     if not table.names or (names not in found.samples and len(found.samples) == MOST_TABLES):
         return
-    sample = found.samples.setdefault(names, Sample(table.correction, table.columns()))
+    sample = found.samples.setdefault(names, TablePreview(table.correction, table.columns()))
     sample.sources.append(table.source)
     sample.ambiguous_date = sample.ambiguous_date or table.ambiguous_date
     if not sample.is_full:

@@ -14,7 +14,7 @@ from searchui.loading.changes import enclosing
 from searchui.loading.options import LoadOptions
 from searchui.loading.reloading import Reloading
 from searchui.loading.remembering import Reading
-from searchui.loading.writing import Rehearsal, Writer
+from searchui.loading.writing import DocumentWriter, Rehearsal
 
 _STAY = "They stay until a load with --sync, or an upload that replaces the file."
 
@@ -24,7 +24,7 @@ class FileLoad:
 
     def __init__(
         self,
-        writer: Writer,
+        writer: DocumentWriter,
         listings: list[Listing],
         options: LoadOptions,
         on_bytes: Callable[[int], None] = lambda size: None,

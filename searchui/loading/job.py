@@ -16,7 +16,7 @@ from searchui.loading import demo, remembering, standstill, storing, uploads
 from searchui.loading.files import FileLoad
 from searchui.loading.options import LoadOptions
 from searchui.loading.report import Report
-from searchui.loading.writing import Writer
+from searchui.loading.writing import DocumentWriter
 from searchui.models import Collection
 from searchui.models.jobs import Job, Note, Upload
 from searchui.topics.stage import sketch
@@ -101,7 +101,7 @@ class _Load:
             job.uploads.filter(pk__in=loaded).update(job=None, state=Upload.State.SPENT)
 
     def _load(self, listings: list[Listing], options: LoadOptions) -> bool:
-        writer = Writer(self._collection, self._report)
+        writer = DocumentWriter(self._collection, self._report)
         return FileLoad(writer, listings, options, self._advance, self._save_report).run()
 
     def _advance(self, size: int) -> None:

@@ -17,7 +17,7 @@ from searchui.loading import holdings, pairing, storing
 from searchui.loading.drafts import Forerunner, is_file_name
 from searchui.loading.pairing import Version
 from searchui.loading.spool import Spool
-from searchui.loading.writing import Outcome, Writer
+from searchui.loading.writing import DocumentWriter, Outcome
 from searchui.models import Document
 
 _KEY_BITS = 32  # a holding is one number: its source, and in these bits its document's key
@@ -32,7 +32,7 @@ class Reloading:
 
     def __init__(
         self,
-        writer: Writer,
+        writer: DocumentWriter,
         earlier: Mapping[int, str],
         file_of: Callable[[str], str],
         on_batch: Callable[[], None],

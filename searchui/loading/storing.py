@@ -8,7 +8,7 @@ from searchui.jobs.progress import Progress, no_progress
 from searchui.loading import changes, holdings
 from searchui.loading.holdings import Held
 from searchui.loading.report import Report
-from searchui.loading.writing import Writer
+from searchui.loading.writing import DocumentWriter
 from searchui.models import Collection
 
 # A batch holds the write lock for well under a second.
@@ -30,7 +30,7 @@ def store(
     filled batch by batch, so that it also tells of a load that stopped.
     """
     collection.refresh_from_db(fields=[*changes.COUNTERS, "language"])
-    writer = Writer(collection, report or Report(), global_ids)
+    writer = DocumentWriter(collection, report or Report(), global_ids)
     for batch in batches(records):
         writer.write(batch)
         progress("Loading", writer.report.loaded, 0)

@@ -20,7 +20,7 @@ from django.utils.text import Truncator
 from searchui import ingest
 from searchui.errors import UserError
 from searchui.ingest import Correction, Corrections, Record
-from searchui.ingest.previews import SHOWN, Sample
+from searchui.ingest.previews import SHOWN, TablePreview
 from searchui.loading import remembering
 from searchui.models import Collection
 from searchui.models.jobs import Chunk, Job, Upload
@@ -156,7 +156,7 @@ def _preview(upload: Upload, corrections: Corrections) -> None:
     }
 
 
-def _describe(sample: Sample) -> dict[str, Any]:
+def _describe(sample: TablePreview) -> dict[str, Any]:
     return {
         "names": list(sample.correction.names),
         "columns": sample.columns.as_dict(),

@@ -51,7 +51,7 @@ class _Batch:
         return [draft for draft in self.drafts if draft not in self.held_back]
 
 
-class Writer:
+class DocumentWriter:
     """Does a batch's slow work before it takes the lock, so that other writers get their turn."""
 
     def __init__(self, collection: Collection, report: Report, global_ids: bool = False) -> None:
@@ -207,7 +207,7 @@ class Writer:
             cursor.executemany(_UPSERT, rows)
 
 
-class Rehearsal(Writer):
+class Rehearsal(DocumentWriter):
     """Counts what a writer would do, and changes nothing."""
 
     def __init__(self, collection: Collection, report: Report) -> None:

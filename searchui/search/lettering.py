@@ -16,7 +16,7 @@ _WIDTHS = (
 _CAPITAL, _OTHER = 0.72, 0.59
 
 
-class Line(NamedTuple):
+class LabelLine(NamedTuple):
     text: str
     baseline: int
     length: int | None  # to which it is held
@@ -26,7 +26,7 @@ class Lettering(NamedTuple):
     """Lines are placed from the rectangle's corner. If `turned`, they run downwards."""
 
     size: int
-    lines: list[Line]
+    lines: list[LabelLine]
     turned: bool
     is_whole: bool
 
@@ -50,7 +50,9 @@ def letter(label: str, count: int, width: int, height: int, largest: int, turn: 
         lines = [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if rows > 0 and room > 2 else []
         lines = [_shortened(line, room) for line in lines if line]
     placed = [
-        Line(line, 1 + (size + LEADING) * row, int(size * wide) if wide > TIGHT * room else None)
+        LabelLine(
+            line, 1 + (size + LEADING) * row, int(size * wide) if wide > TIGHT * room else None
+        )
         for row, (line, wide) in enumerate(zip(lines, map(_width, lines), strict=True), 1)
     ]
     return Lettering(size, placed, turned, is_whole)

@@ -11,7 +11,7 @@ from clustering.vocabulary.passages import move_to_passages
 from searchui.derived import vectors
 from searchui.derived.vocabulary import vocabulary_of
 from searchui.models import Collection
-from searchui.sources.protocol import Evidence
+from searchui.sources.protocol import ClusterArguments
 
 
 def evidence_of(
@@ -20,7 +20,7 @@ def evidence_of(
     options: Options,
     keys: Sequence[int] | None = None,
     far: frozenset[int] = frozenset(),
-) -> Evidence:
+) -> ClusterArguments:
     """Gather the collection's word lists, vocabulary and vectors. Other texts have no `keys`.
 
     The leads of the `far` keys are passages, of which a stored vector says little.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.outline import is_one_passage
 from searchui.index.passages import read_best
 from searchui.index.profile import Stems
@@ -25,15 +25,17 @@ class BestPassages:
 
     def __init__(self, collection: Collection, matches: Matches) -> None:
         self._collection, self._matches = collection, matches
-        self._searched: dict[int, Found] = {}
+        self._searched: dict[int, BestPassage] = {}
 
-    def kept(self, keys: Sequence[int], marked: Sequence[Stems] | None = None) -> dict[int, Found]:
+    def kept(
+        self, keys: Sequence[int], marked: Sequence[Stems] | None = None
+    ) -> dict[int, BestPassage]:
         """Return those that the index has, perhaps with the matches of the `marked` phrases."""
         return self._matches.kept_passages(keys, marked)
 
     def of(
-        self, rows: Sequence[Any], kept: Mapping[int, Found], reach: float = float("inf")
-    ) -> dict[int, Found]:
+        self, rows: Sequence[Any], kept: Mapping[int, BestPassage], reach: float = float("inf")
+    ) -> dict[int, BestPassage]:
         """Return them for rows that have `key`, `version` and, unless kept, the lead as `text`.
 
         No further text is fetched once `reach` characters have been.
@@ -60,7 +62,7 @@ class BestPassages:
 
     def _search(self, texts: dict[int, str]) -> None:
         best = read_best(list(texts.values()), self._matches.targets, self._matches.language)
-        self._searched.update(zip(texts, map(Found, best), strict=True))
+        self._searched.update(zip(texts, map(BestPassage, best), strict=True))
 
     def _texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
         remaining = iter(keys)

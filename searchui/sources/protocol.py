@@ -95,7 +95,7 @@ class Leads(NamedTuple):
     far: frozenset[int] = frozenset()  # keys whose row is a passage far from their opening
 
 
-class Evidence(TypedDict):
+class ClusterArguments(TypedDict):
     """Keyword arguments of `clustering.cluster`."""
 
     options: Options
@@ -132,7 +132,7 @@ class ResultList(Protocol):
         """Return the start of each one's text, if the source has more of it than a snippet."""
         return {}
 
-    def evidence(self, leads: Leads, options: Options) -> Evidence:
+    def evidence(self, leads: Leads, options: Options) -> ClusterArguments:
         """Return what the source knows of these results beyond their words."""
         return {"options": options}
 

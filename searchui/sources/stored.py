@@ -14,7 +14,7 @@ from searchui.derived.indexing import profile_of
 from searchui.derived.nearest import StoredVectors
 from searchui.index.facets import Facet, Filters, field_kinds
 from searchui.index.fields import ORDERED_KINDS
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.likeness import SAMPLE_LENGTH
 from searchui.index.outline import whole_text
 from searchui.index.searching import Matches, search
@@ -26,7 +26,14 @@ from searchui.models.rows import read_rows
 from searchui.sources.evidence import evidence_of
 from searchui.sources.leads import read_leads
 from searchui.sources.passages import BestPassages
-from searchui.sources.protocol import Evidence, Leads, Question, Result, ResultList, ResultSource
+from searchui.sources.protocol import (
+    ClusterArguments,
+    Leads,
+    Question,
+    Result,
+    ResultList,
+    ResultSource,
+)
 from searchui.sources.retrieval import open_index, read_query
 from searchui.topics.reading import require_topics, topics_of
 
@@ -78,7 +85,7 @@ class StoredResults(ResultList):
         length = 0 if len(kept) == len(keys) else LEAD_LENGTH
         rows = read_rows(self._collection, keys, *columns, text_length=length)
         best = self._passages.of(rows, kept)
-        found = [best.get(row.key) or Found(whole_text(row.text)) for row in rows]
+        found = [best.get(row.key) or BestPassage(whole_text(row.text)) for row in rows]
         excerpts = highlighter.excerpts([row.title for row in rows], found)
         topics = topics_of(self._collection)
         homes = dict(zip(keys, topics.of(keys), strict=True)) if topics else {}
@@ -110,7 +117,7 @@ class StoredResults(ResultList):
     def texts(self, keys: Sequence[int], length: int) -> dict[int, str]:
         return {row.key: row.text for row in read_rows(self._collection, keys, text_length=length)}
 
-    def evidence(self, leads: Leads, options: Options) -> Evidence:
+    def evidence(self, leads: Leads, options: Options) -> ClusterArguments:
         return evidence_of(self._collection, leads.analysis, options, leads.keys, leads.far)
 
     def facets(

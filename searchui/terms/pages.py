@@ -44,7 +44,7 @@ _REASONS = {
 
 
 @dataclass(frozen=True)
-class Node:
+class TermNode:
     name: str
     aliases: tuple[str, ...]
     documents: int
@@ -91,10 +91,10 @@ def count_documents(collection: Collection, tree: Tree, terms: Sequence[int]) ->
 
 def nodes(
     collection: Collection, tree: Tree, terms: Sequence[int], *, with_path: bool = False
-) -> list[Node]:
+) -> list[TermNode]:
     names = tree.hierarchy.names
     return [
-        Node(
+        TermNode(
             names[term],
             tree.hierarchy.aliases[term],
             documents,

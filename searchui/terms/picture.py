@@ -21,7 +21,7 @@ _ROW, _MAX_ROWS = 22, 8  # of narrower terms
 _HEADING, _TOP_SIZE, _INNER_SIZE = 42, 15, 12
 
 
-class Tile(NamedTuple):
+class TermTile(NamedTuple):
     name: str
     documents: int
     is_top: bool
@@ -33,7 +33,7 @@ class Tile(NamedTuple):
 class Picture(NamedTuple):
     shape: Shape
     height: int
-    tiles: list[Tile]
+    tiles: list[TermTile]
 
 
 def pictures(tree: Tree, count: Callable[[Sequence[int]], list[int]]) -> list[Picture]:
@@ -46,10 +46,10 @@ def pictures(tree: Tree, count: Callable[[Sequence[int]], list[int]]) -> list[Pi
     areas = {term: round(100 * (tree.size(term) + 3) ** _EVENNESS) for term in below}
     tops = sorted(below, key=lambda top: -areas[top])
 
-    def tile(term: int, colour: str, box: tuple[int, int, int, int], room: int = 0) -> Tile:
+    def tile(term: int, colour: str, box: tuple[int, int, int, int], room: int = 0) -> TermTile:
         name, size = tree.hierarchy.names[term], _TOP_SIZE if room else _INNER_SIZE
         lettering = letter(name, documents[term], box[2], room or box[3], size, turn=False)
-        return Tile(name, documents[term], room > 0, colour, box, lettering)
+        return TermTile(name, documents[term], room > 0, colour, box, lettering)
 
     def draw(shape: Shape) -> Picture:
         tiles, whole = [], max(shape.height_per_term * len(tops), _MIN_HEIGHT)

@@ -32,7 +32,7 @@ class Change(NamedTuple):
     flows: list[tuple[Topic, int]]
 
 
-class Preview(NamedTuple):
+class DraftPreview(NamedTuple):
     changes: list[Change]
     moved: int  # documents that would get another top topic
 
@@ -60,7 +60,7 @@ def is_wanted(collection: Collection) -> bool:
     return sets(collection, DRAFT).filter(version=WANTED).exists()
 
 
-def preview(collection: Collection) -> Preview | None:
+def preview(collection: Collection) -> DraftPreview | None:
     """Return what the draft would change, or None if none is ready."""
     if (draft := _ready(collection)) is None:
         return None
@@ -85,7 +85,7 @@ def preview(collection: Collection) -> Preview | None:
         for top in before.top
         if top.id not in staying
     ]
-    return Preview(changes, int(np.count_nonzero(tops_before != tops_after)))
+    return DraftPreview(changes, int(np.count_nonzero(tops_before != tops_after)))
 
 
 def adopt(collection: Collection, *, keep_former: bool = True) -> None:

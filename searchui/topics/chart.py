@@ -32,7 +32,7 @@ class Site(NamedTuple):
     box: Box
 
 
-class Drawing(NamedTuple):
+class MapDrawing(NamedTuple):
     dots: list[tuple[Topic | None, str]]  # an SVG path for each colour
     names: list[tuple[Topic, int, int]]
 
@@ -81,7 +81,7 @@ class Chart:
         """Return a bit for each point, set if it is one of these documents."""
         return _base64(np.packbits(np.isin(self.topics.keys[self.rows], keys)))
 
-    def drawing(self, focus: Topic | None, lit: Keys | None) -> Drawing:
+    def drawing(self, focus: Topic | None, lit: Keys | None) -> MapDrawing:
         """Draw the focus, or the whole map, with fewer points and no name across another."""
         topics = self.topics
         left, top, right, bottom = self.sites[focus.id].box if focus and focus.size else self.box
@@ -110,7 +110,7 @@ class Chart:
                 x = min(max(x, reach), DRAWN_SIDE - reach)
                 lines = (y + step * _LINE_HEIGHT for step in (0, -1, 1, -2, 2))
                 names += [(topic, x, at) for at in lines if _is_free(topic, x, at, names)][:1]
-        return Drawing(dots, names)
+        return MapDrawing(dots, names)
 
 
 @lru_cache(8)

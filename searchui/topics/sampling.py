@@ -21,7 +21,7 @@ BATCH = 5000
 LEAST_OF_A_TOPIC = 30
 
 
-class Batch(NamedTuple):
+class Surviving(NamedTuple):
     """Documents that were still there when they were read."""
 
     keys: np.ndarray
@@ -39,7 +39,7 @@ class Drawn:
     digests: np.ndarray
     sample: Sample
 
-    def batches(self, keys: np.ndarray, progress: Progress, doing: str) -> Iterator[Batch]:
+    def batches(self, keys: np.ndarray, progress: Progress, doing: str) -> Iterator[Surviving]:
         """Read further documents, with vectors if the sample has them."""
         for start in range(0, len(keys), BATCH):
             progress(doing, start, len(keys))
@@ -93,9 +93,9 @@ def digests_of(leads: Sequence[Document]) -> np.ndarray:
     return np.array([zlib.crc32(lead.whole().encode()) for lead in leads], np.uint32)
 
 
-def _read(collection: Collection, keys: np.ndarray, with_vectors: bool) -> Batch:
+def _read(collection: Collection, keys: np.ndarray, with_vectors: bool) -> Surviving:
     rows, analysis = words.read(collection, keys.tolist())
     found = [row.key for row in rows]
     stored = vectors.of_documents(collection, found) if with_vectors else None
     digests = digests_of(analysis.documents)
-    return Batch(np.array(found, np.int64), digests, analysis, stored)
+    return Surviving(np.array(found, np.int64), digests, analysis, stored)

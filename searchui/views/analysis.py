@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from searchui.accounts import access
 from searchui.analysis import documents, rising
 from searchui.analysis.axes import axis_of
-from searchui.analysis.comparing import Comparison
+from searchui.analysis.comparing import CrossTable
 from searchui.analysis.scopes import Group
 from searchui.errors import UserError
 from searchui.search.downloads import file_name, streamed, tabled
@@ -128,11 +128,11 @@ def _inquiry(request: HttpRequest, name: str) -> Inquiry:
     return Inquiry(access.get_collection(request.user, name), request.GET)
 
 
-def _comparison(inquiry: Inquiry) -> Comparison:
-    return Comparison(inquiry.scope, axis_of(inquiry.variable, inquiry.layout))
+def _comparison(inquiry: Inquiry) -> CrossTable:
+    return CrossTable(inquiry.scope, axis_of(inquiry.variable, inquiry.layout))
 
 
-def _cell(inquiry: Inquiry) -> tuple[Comparison, Group | None, int | None]:
+def _cell(inquiry: Inquiry) -> tuple[CrossTable, Group | None, int | None]:
     comparison, given = _comparison(inquiry), inquiry.given
     group = inquiry.scope.require(given["row"]) if given["row"] else None
     return comparison, group, comparison.number_of(given["column"], given["rest"])

@@ -10,14 +10,14 @@ from urllib.parse import urlencode
 import numpy as np
 
 from searchui.analysis.axes import Axis, axis_of
-from searchui.analysis.comparing import REST_LABELS, Comparison, Measure
+from searchui.analysis.comparing import REST_LABELS, CrossTable, Measure
 from searchui.analysis.rising import Finding
 from searchui.analysis.scopes import Group
 from searchui.models import Collection
 from searchui.topics.grouping import locate
 from searchui.topics.reading import topics_of
 from searchui.views.analysis_state import Inquiry
-from searchui.views.overview import EXAMPLES, Line, lines_of
+from searchui.views.overview import EXAMPLES, Listed, lines_of
 
 SHADES = 8  # in static/analysis.css
 # A share of fewer documents than this says little, so it sets no scale and is on no line.
@@ -36,7 +36,7 @@ class Heading(NamedTuple):
     is_rest: bool
 
 
-class Cell(NamedTuple):
+class ShadedCell(NamedTuple):
     text: str
     documents: int
     shade: int
@@ -47,10 +47,10 @@ class TableRow(NamedTuple):
     stem: str  # the address of its documents
     inner: str  # that of the comparison of its parts, if it has any
     trend: str
-    cells: list[Cell]
+    cells: list[ShadedCell]
 
 
-class Table(NamedTuple):
+class ShadedTable(NamedTuple):
     bands: list[tuple[str, int]]  # years over months, or months over days, with their widths
     headings: list[Heading]
     rows: list[TableRow]
@@ -58,16 +58,16 @@ class Table(NamedTuple):
     trend: str
 
 
-class Card(NamedTuple):
+class FindingCard(NamedTuple):
     finding: Finding
     address: str
     trend: str
     start: float  # where the latest period begins on the trend line
     ends: list[str]  # the line's first period and its last
-    examples: list[Line]
+    examples: list[Listed]
 
 
-def table_of(inquiry: Inquiry, comparison: Comparison, measure: Measure) -> Table:
+def table_of(inquiry: Inquiry, comparison: CrossTable, measure: Measure) -> ShadedTable:
     axis, shown, width = comparison.axis, comparison.shown, len(comparison.axis.columns)
     values = comparison.measured(measure)
     is_sound = axis.totals[:width] >= (FEW_DOCUMENTS if measure == "column" else 0)
@@ -79,7 +79,7 @@ def table_of(inquiry: Inquiry, comparison: Comparison, measure: Measure) -> Tabl
     for at, group in enumerate(comparison.scope.top):
         figures = (each[at, shown].tolist() for each in (values, comparison.counts, shades))
         cells = [
-            Cell(f"{count:,}" if measure == "count" else percent(value), count, shade)
+            ShadedCell(f"{count:,}" if measure == "count" else percent(value), count, shade)
             for value, count, shade in zip(*figures, strict=True)
         ]
         stem = inquiry.link("compared", by=axis.variable.field, row=group.id)
@@ -96,10 +96,10 @@ def table_of(inquiry: Inquiry, comparison: Comparison, measure: Measure) -> Tabl
     bands = [(band, len(list(run))) for band, run in groupby(band for band, _ in tiers)]
     trend = _line(axis.totals[:width], np.ones(width, bool)) if axis.is_ordered else ""
     stem = inquiry.link("compared", by=axis.variable.field)
-    return Table(bands if any(dict(bands)) else [], headings, rows, stem, trend)
+    return ShadedTable(bands if any(dict(bands)) else [], headings, rows, stem, trend)
 
 
-def cards_of(inquiry: Inquiry, findings: list[Finding]) -> list[Card]:
+def cards_of(inquiry: Inquiry, findings: list[Finding]) -> list[FindingCard]:
     scope, variable, cards = inquiry.scope, inquiry.variable, []
     layout = inquiry.layout._replace(since=None, most_periods=TREND_PERIODS)
     units = {finding.side.unit for finding in findings if finding.side.since}
@@ -118,7 +118,7 @@ def cards_of(inquiry: Inquiry, findings: list[Finding]) -> list[Card]:
             earlier = sum(c.label < str(side.since)[: len(c.label)] for c in columns)
             start = _WIDTH * max(earlier - 0.5, 0) / (len(columns) - 1)
             ends = [columns[0].label, columns[-1].label]
-        cards.append(Card(finding, address, trend, round(start, 1), ends, examples))
+        cards.append(FindingCard(finding, address, trend, round(start, 1), ends, examples))
     return cards
 
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 from searchui.analysis import axes
 from searchui.analysis.comparing import Measure, Rest
 from searchui.analysis.periods import UNITS
-from searchui.analysis.scopes import Group, GroupKind, Scope, Search, scope_of
+from searchui.analysis.scopes import Group, GroupKind, Scope, SearchState, scope_of
 from searchui.models import Collection
 from searchui.sources.protocol import MAX_LIMIT
 from searchui.topics.reading import topics_of
@@ -57,9 +57,9 @@ class Inquiry:
         return {name: cleaned(name, field, self.parameters) for name, field in fields.items()}
 
     @cached_property
-    def search(self) -> Search:
+    def search(self) -> SearchState:
         steps = [(step.question(), step.choice()) for step in self.state.steps()]
-        return Search(self.collection, steps)
+        return SearchState(self.collection, steps)
 
     @cached_property
     def has_topics(self) -> bool:
@@ -89,9 +89,9 @@ class Inquiry:
         return axes.variable_of(self.scope, next(iter(self.fields), "date"))
 
     @property
-    def layout(self) -> axes.Layout:
+    def layout(self) -> axes.AxisOptions:
         unit, since = self.given["unit"] or None, self.given["since"]
-        return axes.Layout(MOST_VALUES, MOST_NUMBERS, MOST_PERIODS, unit, since)
+        return axes.AxisOptions(MOST_VALUES, MOST_NUMBERS, MOST_PERIODS, unit, since)
 
     @property
     def measure(self) -> Measure:

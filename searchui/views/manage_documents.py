@@ -21,7 +21,7 @@ DOCUMENTS_A_PAGE = 50
 SOURCES_SHOWN = 15
 
 
-class Selection(forms.Form):
+class SelectionForm(forms.Form):
     """Some of a collection's documents. Every part that is given narrows it."""
 
     find = forms.CharField(required=False, max_length=500)
@@ -54,7 +54,7 @@ class Selection(forms.Form):
 @access.staff_only
 def listing(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    pages = Paginator(_rows(Selection(request.GET).documents(collection)), DOCUMENTS_A_PAGE)
+    pages = Paginator(_rows(SelectionForm(request.GET).documents(collection)), DOCUMENTS_A_PAGE)
     sources = holdings.largest_first(collection.sources.all())
     context = {
         "collection": collection,
@@ -69,7 +69,7 @@ def listing(request: HttpRequest, name: str) -> HttpResponse:
 def delete(request: HttpRequest, name: str) -> HttpResponse:
     """A GET asks for confirmation of what a POST to the same address then deletes."""
     collection = access.get_collection(request.user, name)
-    selection = Selection({**request.GET.dict(), **request.POST.dict()})
+    selection = SelectionForm({**request.GET.dict(), **request.POST.dict()})
     documents, files = selection.documents(collection), selection.sources(collection)
     if "all" not in request.GET:
         keys = [key for key in request.GET.getlist("key") if key.isdecimal() and len(key) < 19]

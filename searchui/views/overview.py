@@ -18,7 +18,7 @@ from searchui.models import Collection
 from searchui.models.rows import read_rows
 from searchui.sources.protocol import Question
 from searchui.sources.stored import StoredSource
-from searchui.topics.chart import MAX_POINTS, Box, Chart, Drawing, chart_of, rows_within
+from searchui.topics.chart import MAX_POINTS, Box, Chart, MapDrawing, chart_of, rows_within
 from searchui.topics.reading import topics_of
 from searchui.topics.tree import Topic, Topics
 from searchui.views.state import PAGE_SIZE
@@ -29,7 +29,7 @@ RANKED = 1000  # of a search's matches, to take examples from
 OPENING, REPEAT_REACH = 220, 60
 
 
-class Line(NamedTuple):
+class Listed(NamedTuple):
     """A document in a list."""
 
     key: int
@@ -47,11 +47,11 @@ class Line(NamedTuple):
         return " – ".join(filter(None, [title, self.opening]))
 
 
-class Card(NamedTuple):
+class TopicCard(NamedTuple):
     topic: Topic
     matches: int | None  # of the search, if there is one
     length: float  # of its bar, in hundredths of the longest
-    examples: list[Line]
+    examples: list[Listed]
 
     @property
     def phrases(self) -> list[str]:
@@ -121,7 +121,7 @@ class Overview:
     def unplaced(self) -> int:
         return len(self.topics.keys) - sum(topic.size for topic in self.topics.top)
 
-    def cards(self) -> list[Card]:
+    def cards(self) -> list[TopicCard]:
         topics, lit = self.topics, self.lit
         counts = topics.counts(lit.keys, lit.total) if lit else {t.id: t.size for t in topics}
         ordered = lit.best if lit else topics.keys[topics.typical_order]
@@ -138,7 +138,7 @@ class Overview:
             candidates = [lines[key] for key in keys if key in lines]
             count = counts.get(topic.id, 0)
             examples = _examples(candidates, [] if lit else topic.labels)
-            cards.append(Card(topic, count if lit else None, 100 * count / longest, examples))
+            cards.append(TopicCard(topic, count if lit else None, 100 * count / longest, examples))
         return sorted(cards, key=lambda card: -card.length) if lit else cards
 
     @cached_property
@@ -158,7 +158,7 @@ class Overview:
         keys: Any = self.listed
         return Paginator(keys, PAGE_SIZE).get_page(self.page_number)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[Listed]:
         return lines_of(self.collection, list(map(int, self.page)))
 
     def shares(self) -> list[tuple[Topic, int]]:
@@ -170,17 +170,17 @@ class Overview:
     def lit_bits(self) -> str:
         return self.chart.lit(self.lit.keys) if self.lit else ""
 
-    def drawing(self) -> Drawing:
+    def drawing(self) -> MapDrawing:
         return self.chart.drawing(self.focus, self.lit.keys if self.lit else None)
 
 
-def lines_of(collection: Collection, keys: list[int]) -> list[Line]:
+def lines_of(collection: Collection, keys: list[int]) -> list[Listed]:
     columns = "title", "date", "date_precision"
     rows = read_rows(collection, keys, *columns, text_length=OPENING)
     topics = topics_of(collection)
     homes = topics.of([row.key for row in rows]) if topics else [None] * len(rows)
     return [
-        Line(
+        Listed(
             row.key,
             row.title[:OPENING],
             _opening(row.text),
@@ -209,18 +209,18 @@ def survey(
     return overview
 
 
-def _examples(candidates: list[Line], labels: list[str]) -> list[Line]:
+def _examples(candidates: list[Listed], labels: list[str]) -> list[Listed]:
     """Choose documents that differ, and that show why the topic has its name and phrases."""
     name, *phrases = [re.findall(r"\w{3,}", label.casefold()) for label in labels] or [[]]
 
-    def shown(line: Line) -> float:
+    def shown(line: Listed) -> float:
         text = f"{line.title} {line.opening}".casefold()
         shares = [
             sum(word in text for word in words) / (len(words) or 1) for words in (name, *phrases)
         ]
         return shares[0] + sum(shares[1:]) / (len(phrases) + 1)
 
-    distinct: dict[str, Line] = {}
+    distinct: dict[str, Listed] = {}
     for line in sorted(candidates, key=shown, reverse=True):
         distinct.setdefault((line.title or line.opening).casefold(), line)
     return list(distinct.values())[:EXAMPLES]

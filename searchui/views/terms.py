@@ -54,7 +54,7 @@ class Filters(forms.Form):
         return Tree(tree.hierarchy, 0 if "links" in self.chosen else MIN_SCORE, *floors)
 
 
-class EditForm(forms.Form):
+class TermEditForm(forms.Form):
     action = forms.ChoiceField(choices=TermEdit.Action)
     term = forms.CharField(max_length=MAX_NAME)
     concept = forms.CharField(max_length=MAX_NAME, required=False)
@@ -120,7 +120,7 @@ def export(request: HttpRequest, name: str, suffix: str) -> HttpResponse:
 @access.staff_only
 def edit(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
-    form = EditForm(request.POST)
+    form = TermEditForm(request.POST)
     try:
         if not form.is_valid():
             raise UserError(f"Give a term of up to {MAX_NAME} characters.")

@@ -29,7 +29,7 @@ _DRAFT_STEPS = {
 }
 
 
-class EditForm(forms.Form):
+class TopicEditForm(forms.Form):
     action = forms.ChoiceField(choices=Action)
     topic = forms.IntegerField(required=False)
     into = forms.IntegerField(required=False)
@@ -91,7 +91,7 @@ def edit(request: HttpRequest, name: str) -> HttpResponse:
     collection = access.get_collection(request.user, name)
     before = require_topics(collection)
     try:
-        made = EditForm(request.POST).carry_out(collection)
+        made = TopicEditForm(request.POST).carry_out(collection)
     except UserError as error:
         messages.error(request, str(error))
         return _back(request, collection)

@@ -16,7 +16,7 @@ import hierarchy
 from clustering.embeddings import DEFAULT_MODEL, Model
 from clustering.text import get_language
 from hierarchy.features import swept
-from hierarchy.meanings import Embedding
+from hierarchy.meanings import ModelEvidence
 from hierarchy.pipeline import gather_evidence, run_bootstrap
 from hierarchy.ranking import is_possible
 from hierarchy.text import read_text
@@ -45,7 +45,7 @@ def run(data, carrot2):
             documents = read_documents(data, collection)
             text = read_text(documents, get_language("en"))
             embedding = (
-                Embedding(model.encode_phrases, model.encode(documents))
+                ModelEvidence(model.encode_phrases, model.encode(documents))
                 if name == "model"
                 else None
             )

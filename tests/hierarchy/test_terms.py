@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clustering.text import Document, Gap, get_language
-from hierarchy.lexicon import Lexicon
+from hierarchy.lexicon import LemmaTrie
 from hierarchy.terms import choose_terms
 from hierarchy.text import read_text
 from hierarchy.words import read_words
@@ -167,7 +167,7 @@ def test_other_languages(language, sentences, wanted, unwanted):
 def test_the_lexicon_finds_what_a_plain_scan_finds(terms, words):
     lemma = np.array([word for word, _ in words], np.int32)
     gap = np.array([gap for _, gap in words], np.uint8)
-    lexicon = Lexicon.of(terms, np.arange(5, dtype=np.uint64), np.arange(5, dtype=np.int32))
+    lexicon = LemmaTrie.of(terms, np.arange(5, dtype=np.uint64), np.arange(5, dtype=np.int32))
     expected = [
         (number, start, len(term))
         for number, term in enumerate(terms)

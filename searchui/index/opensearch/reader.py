@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from searchui.index.engine import Hits, NoIndexError, Order, Tally, TermOrder
 from searchui.index.fields import Field
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.opensearch.cluster import (
     SEARCH_SECONDS,
     Cluster,
@@ -140,7 +140,7 @@ class ClusterReader:
 
     def passages(
         self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None = None
-    ) -> dict[int, Found]:
+    ) -> dict[int, BestPassage]:
         """OpenSearch does not tell where a document's matches stand, so none are kept."""
         return {}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustering.text.kernels import kernel
 from searchui.index.fields import Field
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.matches import Match, as_match
 from searchui.index.outline import PASSAGE_LENGTH
 from searchui.index.passages import PassageSpans, Targets, best_rows
@@ -31,7 +31,7 @@ class Stretches(NamedTuple):
 
 def find_passages(
     file: SegmentFile, documents: np.ndarray, targets: Targets, marked: Sequence[Stems] | None
-) -> list[Found]:
+) -> list[BestPassage]:
     """Return the best passage of each of a segment's documents, and the matches of `marked`.
 
     A lone phrase's first match is in the snippet, so those far after it are left out.
@@ -47,7 +47,7 @@ def find_passages(
     rows = best_rows(spans, weighted)
     passages = kept.read(rows)
     if marked is None:
-        return list(map(Found, passages))
+        return list(map(BestPassage, passages))
 
     # A document's extents end with those of its text, and each field skips a place after it.
     highs = np.where(rows + 1 < ends, origins + kept.places.take(rows + 1, mode="clip"), limits)
@@ -66,7 +66,7 @@ def find_passages(
     ]
     size = len(documents)
     matches = _by_stretch(found, 2 * size)
-    return list(map(Found, passages, matches[:size], matches[size:]))
+    return list(map(BestPassage, passages, matches[:size], matches[size:]))
 
 
 def _beginnings(postings: Postings, stems: Stems) -> np.ndarray:

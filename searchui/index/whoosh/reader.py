@@ -9,7 +9,7 @@ from clustering.text.kernels import exact_kernel
 from searchui.index.batch import NO_DATE, spread
 from searchui.index.engine import Hits, Order, Tally, TermOrder
 from searchui.index.fields import Field
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.passages import Targets
 from searchui.index.profile import Stems
 from searchui.index.tree import All, AnyOf, Fixed, Keys, Phrase, Query, Range, idf, starting_with
@@ -71,7 +71,7 @@ class SnapshotReader:
 
     def passages(
         self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None = None
-    ) -> dict[int, Found]:
+    ) -> dict[int, BestPassage]:
         is_few = marked is not None and len(marked) <= MOST_MARKED
         return self._snapshot.passages(keys, targets, marked if is_few else None)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustering.text.kernels import exact_kernel
 from searchui.index.fields import Field
-from searchui.index.kept import Found
+from searchui.index.kept import BestPassage
 from searchui.index.passages import Targets
 from searchui.index.profile import Stems
 from searchui.index.tree import K1, B
@@ -112,11 +112,11 @@ class Snapshot:
 
     def passages(
         self, keys: Sequence[int], targets: Targets, marked: Sequence[Stems] | None
-    ) -> dict[int, Found]:
+    ) -> dict[int, BestPassage]:
         """Do as `Reader.passages`."""
         documents = self.documents_of(keys)
         cuts = documents.searchsorted(self._bases).tolist()
-        found: dict[int, Found] = {}
+        found: dict[int, BestPassage] = {}
         for file, base, first, end in zip(self._files, self._bases, cuts, cuts[1:], strict=False):
             if first < end and len(file.passages.places):
                 own = documents[first:end] - base

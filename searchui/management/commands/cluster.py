@@ -13,7 +13,7 @@ from searchui.derived.words import lead_of
 from searchui.errors import UserError
 from searchui.management import base
 from searchui.sources.evidence import evidence_of
-from searchui.sources.protocol import Evidence
+from searchui.sources.protocol import ClusterArguments
 from searchui.sources.sent import read_list
 
 
@@ -67,7 +67,7 @@ class Command(base.Command):
                 if collection:
                     documents = [lead_of(*document) for document in documents]
                 analysis = analyze(documents, language, MAX_WORDS)
-                evidence: Evidence = {"options": options}
+                evidence: ClusterArguments = {"options": options}
                 if collection:
                     evidence = evidence_of(collection, analysis, options)
                 categories = clustering.cluster(analysis, query, model=given["model"], **evidence)

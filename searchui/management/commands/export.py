@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from searchui.analysis import documents
-from searchui.analysis.scopes import Search
+from searchui.analysis.scopes import SearchState
 from searchui.errors import UserError
 from searchui.management import base
 from searchui.management.terminal import ProgressBar
@@ -33,7 +33,7 @@ class Command(base.Command):
         if collection.sources.filter(name=str(file.resolve())).exists():
             raise UserError(f"The collection was loaded from {file}, so it is left as it is.")
         question = Question(options["query"], topic=options["topic"])
-        keys = Search(collection, [(question, Choice())]).keys()
+        keys = SearchState(collection, [(question, Choice())]).keys()
         export, written = documents.whole(collection, keys), 0
 
         def counted() -> Iterator[exports.Entry]:

@@ -9,7 +9,7 @@ from searchui.sources.outside.openalex import OpenAlex
 from searchui.sources.outside.opensearch import OpenSearch
 from searchui.sources.outside.pubmed import PubMed
 from searchui.sources.outside.searxng import SearXNG
-from searchui.sources.outside.service import Page, Service
+from searchui.sources.outside.service import ReplyPage, Service
 from searchui.sources.outside.solr import Solr
 
 MAX_QUERY_LENGTH = 8000  # the strategy of a systematic review has a few thousand characters
@@ -30,7 +30,7 @@ def can_answer(connection: Connection, query: str) -> bool:
     return bool(query) or KINDS[connection.kind].fields is None
 
 
-def walk(service: Service, query: str, limit: int) -> Iterator[Page]:
+def walk(service: Service, query: str, limit: int) -> Iterator[ReplyPage]:
     """Yield pages without the rows of earlier ones, until the limit or a page with nothing new."""
     seen: set[str] = set()
     id_column = service.connection.columns.get("id") or service.id_column or "id"
@@ -41,6 +41,6 @@ def walk(service: Service, query: str, limit: int) -> Iterator[Page]:
                 if len(seen) < limit and (id_ := str(row.get(id_column) or row)) not in seen:
                     seen.add(id_)
                     new.append(row)
-            yield Page(new, total)
+            yield ReplyPage(new, total)
             if not new or len(seen) >= (limit if total is None else min(limit, total)):
                 return

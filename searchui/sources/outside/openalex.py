@@ -8,7 +8,7 @@ from typing import Any
 
 from searchui.ingest.formats.json_layouts import tidy
 from searchui.sources.outside.client import in_background
-from searchui.sources.outside.service import KeyedService, Page, Values, objects
+from searchui.sources.outside.service import KeyedService, ReplyPage, Values, objects
 
 PAGE_SIZE = 100  # the most that it gives; numbered pages reach the first 10,000 works
 _SELECT = (
@@ -36,7 +36,7 @@ class OpenAlex(KeyedService):
     def per_second(self) -> int:
         return 100
 
-    def pages(self, query: str, limit: int) -> Iterator[Page]:
+    def pages(self, query: str, limit: int) -> Iterator[ReplyPage]:
         asked = {"search": query, "select": _SELECT, "per_page": min(limit, PAGE_SIZE)}
         reply, given = json.loads(self.fetch("works", asked | {"page": 1})), 0
         for number in count(2):
@@ -47,7 +47,7 @@ class OpenAlex(KeyedService):
             # A reader's next page is on its way while this one is read.
             if not (is_last or self.whole):
                 following = in_background(following).result
-            yield Page(list(map(_row, works)), total)
+            yield ReplyPage(list(map(_row, works)), total)
             if is_last:
                 return
             reply = json.loads(following())

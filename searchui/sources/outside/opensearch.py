@@ -6,7 +6,7 @@ from typing import Any
 
 from searchui.errors import UserError
 from searchui.sources.outside.failures import BadReplyError, RefusedQueryError
-from searchui.sources.outside.service import Page, Service, Values, objects
+from searchui.sources.outside.service import ReplyPage, Service, Values, objects
 from searchui.sources.protocol import MAX_LIMIT
 
 PAGE_SIZE = 250
@@ -26,7 +26,7 @@ class OpenSearch(Service):
         "year:[2019 TO 2021]": "a range",
     }
 
-    def pages(self, query: str, limit: int) -> Iterator[Page]:
+    def pages(self, query: str, limit: int) -> Iterator[ReplyPage]:
         if self.path.rpartition("/")[2] in ("", "_all", "*"):
             raise UserError("End the address with the name of an index, as in …:9200/tickets.")
         start, syntax, homes = 0, "query_string", dict[str, str]()
@@ -41,7 +41,7 @@ class OpenSearch(Service):
                 continue
             total = hits["total"]["value"] if isinstance(hits["total"], dict) else hits["total"]
             rows = [_row(hit, homes) for hit in objects(hits["hits"])]
-            yield Page(rows, int(total))
+            yield ReplyPage(rows, int(total))
             start += len(rows)
 
     def _search(self, query: str, syntax: str, start: int, size: int) -> Values:

@@ -9,7 +9,7 @@ from searchui.ingest.formats.xml_fields import values_of
 from searchui.ingest.formats.xml_schemas import PUBMED
 from searchui.ingest.names import ROLE_NAMES
 from searchui.sources.outside.failures import BadReplyError
-from searchui.sources.outside.service import KeyedService, Page, Values
+from searchui.sources.outside.service import KeyedService, ReplyPage, Values
 
 PAGE_SIZE = 200
 _ALWAYS = {"db": "pubmed", "tool": "termgrove"}
@@ -41,7 +41,7 @@ class PubMed(KeyedService):
     def per_second(self) -> int:
         return 10 if self.connection.key else 3
 
-    def pages(self, query: str, limit: int) -> Iterator[Page]:
+    def pages(self, query: str, limit: int) -> Iterator[ReplyPage]:
         asked = {"term": query, "retmax": limit, "sort": "relevance", "retmode": "json"}
         found = json.loads(self.fetch("esearch.fcgi", _ALWAYS | asked))["esearchresult"]
         if error := found.get("ERROR"):  # with a status of 200
@@ -52,7 +52,7 @@ class PubMed(KeyedService):
             raise TypeError
         ids, total = [str(int(each)) for each in found["idlist"][:limit]], int(found["count"])
         for start in range(0, len(ids), PAGE_SIZE):
-            yield Page(self._articles(ids[start : start + PAGE_SIZE]), total)
+            yield ReplyPage(self._articles(ids[start : start + PAGE_SIZE]), total)
 
     def _articles(self, ids: list[str]) -> list[Values]:
         asked = {"id": ",".join(ids), "retmode": "xml"}

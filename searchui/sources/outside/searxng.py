@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from searchui.errors import UserError
 from searchui.sources.outside.failures import SourceDown
-from searchui.sources.outside.service import Page, Service, Values, objects
+from searchui.sources.outside.service import ReplyPage, Service, Values, objects
 
 # Each page is a request to every engine behind it, and those block an instance that asks too much.
 MOST_PAGES = 10
@@ -23,7 +23,7 @@ class SearXNG(Service):
     }
     troubles = {403: "refused the request. Its settings.yml must list json under search: formats"}
 
-    def pages(self, query: str, limit: int) -> Iterator[Page]:
+    def pages(self, query: str, limit: int) -> Iterator[ReplyPage]:
         if any(word.startswith("!!") for word in query.split()):
             raise UserError("A word that begins with !! leads to another site, so leave it out.")
         for number in range(1, 1 + (MOST_PAGES_KEPT if self.whole else MOST_PAGES)):
@@ -32,7 +32,7 @@ class SearXNG(Service):
             rows = list(map(_row, objects(reply["results"])))
             if number == 1 and not rows and reply.get("unresponsive_engines"):
                 raise SourceDown(self.connection, "found nothing, and some of its engines failed")
-            yield Page(rows, None)
+            yield ReplyPage(rows, None)
 
 
 def _row(result: Values) -> Values:

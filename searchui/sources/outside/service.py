@@ -19,7 +19,7 @@ LONGEST_REASON = 300
 Values = dict[str, Any]
 
 
-class Page(NamedTuple):
+class ReplyPage(NamedTuple):
     rows: list[Values]
     total: int | None  # of all matches, if the service knows
 
@@ -56,7 +56,7 @@ class Service(ABC):
         self.client.close()
 
     @abstractmethod
-    def pages(self, query: str, limit: int) -> Iterator[Page]:
+    def pages(self, query: str, limit: int) -> Iterator[ReplyPage]:
         """Yield the best matches in order. The caller stops at the limit or when none is new."""
 
     @property

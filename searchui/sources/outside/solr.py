@@ -6,7 +6,7 @@ from typing import Any
 
 from searchui.sources.outside.failures import BadReplyError
 from searchui.sources.outside.opensearch import PAGE_SIZE, OpenSearch
-from searchui.sources.outside.service import Page, Service, Values, objects
+from searchui.sources.outside.service import ReplyPage, Service, Values, objects
 from searchui.sources.protocol import MAX_LIMIT
 
 _INTERNAL = ("_version_", "_root_", "_nest_path_", "_nest_parent_")
@@ -19,7 +19,7 @@ class Solr(Service):
     calls = ("select", "query")
     examples = OpenSearch.examples
 
-    def pages(self, query: str, limit: int) -> Iterator[Page]:
+    def pages(self, query: str, limit: int) -> Iterator[ReplyPage]:
         # Before 7.2, "{!" chose a parser whatever the request said.
         asked = {"q": query.replace("{!", "\\{\\!") or "*:*", "wt": "json", **_CLOSED}
         given, columns = dict(self.given), self.connection.columns
@@ -35,7 +35,7 @@ class Solr(Service):
             if reply.get("responseHeader", {}).get("partialResults"):
                 raise BadReplyError(self.connection, "searched only a part of its index")
             rows = list(map(_row, objects(reply["response"]["docs"])))
-            yield Page(rows, int(reply["response"]["numFound"]))
+            yield ReplyPage(rows, int(reply["response"]["numFound"]))
             start += len(rows)
 
     def reason(self, refusal: Any) -> str:

@@ -24,7 +24,7 @@ from searchui.sources.outside import client, pacing
 from searchui.sources.outside.columns import read_records
 from searchui.sources.outside.failures import reading_reply
 from searchui.sources.outside.kinds import KINDS, can_answer, walk
-from searchui.sources.protocol import Evidence, Leads, Question, ResultSource
+from searchui.sources.protocol import ClusterArguments, Leads, Question, ResultSource
 
 CACHE_SECONDS = 300
 LONGEST_TEXT = 6000  # characters that are held for snippets and citations: a long abstract
@@ -111,7 +111,7 @@ class OutsideResults(ListedResults):
         self.stamp = collection.uid, collection.revision, stamps
         self.most_listed = KINDS[collection.connection.kind].most_listed
 
-    def evidence(self, leads: Leads, options: Options) -> Evidence:
+    def evidence(self, leads: Leads, options: Options) -> ClusterArguments:
         return {"options": with_word_lists(self._collection, options)}
 
 

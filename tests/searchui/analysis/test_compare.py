@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from searchui.analysis.axes import Layout, Variable, axis_of
+from searchui.analysis.axes import AxisOptions, Variable, axis_of
 from tests.searchui.analysis.test_exports import csv_rows, ids
 
 PAGE, API = "/c/tickets/compare/", "/api/collections/tickets/compare"
@@ -17,7 +17,7 @@ FIGURE = re.compile(r'<a href="([^"]*/compare/documents/[^"]*)"[^>]*>([\d,]+)</a
 def axis(kind, texts, most=60, unit=None):
     distinct, codes = np.unique(texts, return_inverse=True)
     variable = Variable("x", kind, len(texts), np.arange(len(texts)), codes, distinct.tolist())
-    return axis_of(variable, Layout(most, most, most, unit))
+    return axis_of(variable, AxisOptions(most, most, most, unit))
 
 
 def days(first, count, each=1):

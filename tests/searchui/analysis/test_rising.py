@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from searchui.analysis.axes import Layout, Variable
+from searchui.analysis.axes import AxisOptions, Variable
 from searchui.analysis.rising import rising
 from searchui.analysis.scopes import Group, Scope
 from tests.searchui.analysis.conftest import give_topics, ticket_rows
@@ -24,7 +24,7 @@ def findings(leaves, dates):
     everything = np.arange(len(leaves))
     texts, codes = np.unique(dates, return_inverse=True)
     variable = Variable("date", "date", len(leaves), everything, codes, texts.astype(str).tolist())
-    return rising(Scope(None, "topics", everything, top), variable, Layout(20, 20, 20))
+    return rising(Scope(None, "topics", everything, top), variable, AxisOptions(20, 20, 20))
 
 
 def background(chance, years, size=3000):

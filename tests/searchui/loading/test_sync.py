@@ -10,7 +10,7 @@ from django.core.management import call_command
 from searchui import ingest
 from searchui.errors import UserError
 from searchui.loading import collections, storing
-from searchui.loading.writing import Writer
+from searchui.loading.writing import DocumentWriter
 from searchui.models import Collection
 from tests.searchui.ingest.files import zipped
 from tests.searchui.loading.helpers import addresses, fill, found
@@ -181,7 +181,7 @@ def test_a_sync_that_is_stopped_removes_nothing_that_is_there(run, folder, monke
     before = addresses()
     (folder / "a").rename(folder / "b")
     (folder / "b/0.txt").unlink()
-    steps, write = iter(range(batches)), Writer.write
+    steps, write = iter(range(batches)), DocumentWriter.write
 
     def dying(*arguments, **how):
         if next(steps, None) is None:
@@ -190,7 +190,7 @@ def test_a_sync_that_is_stopped_removes_nothing_that_is_there(run, folder, monke
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(storing, "BATCH", 4)
-        patch.setattr(Writer, "write", dying)
+        patch.setattr(DocumentWriter, "write", dying)
         run(folder, "--sync")
     assert addresses() == before
     run(folder, "--sync")
