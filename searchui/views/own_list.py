@@ -95,6 +95,8 @@ def categorise(request: HttpRequest) -> HttpResponse:
             if suffix:
                 return exported(entries, "categories", suffix)
             context["source"] = source
+            context["skipped"] = [each for each in source.skipped if not each.warning]
+            context["warnings"] = [each for each in source.skipped if each.warning]
             context["treemap"] = draw("treemap.jinja", tiles=treemap.layout(folders))
             context["sections"] = [_section(folder, entries) for folder in folders]
     return render(request, "search/own_list.html", context)

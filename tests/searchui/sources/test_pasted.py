@@ -44,6 +44,14 @@ def test_a_bad_list_gets_a_message(client, form, message):
     assert message in client.post("/categorise/", form).text
 
 
+def test_a_warning_is_not_counted_as_a_skipped_result(client):
+    table = TABLE.replace("Venus", "Ven\ufffdus").encode("utf-16").replace(b"\xfd\xff", b"\x00\xdc")
+    page = client.post("/categorise/", {"file": SimpleUploadedFile("list.tsv", table)}).text
+    assert f"{len(ROWS)} results" in page
+    assert "could not be decoded" in page
+    assert "skipped" not in page
+
+
 @pytest.mark.parametrize(
     "lines",
     [
