@@ -40,7 +40,7 @@ def page_times(site, names, lists):
     for turn, each in enumerate(lists):
         for name in names[:: 1 if turn % 2 else -1]:
             start = time.perf_counter()
-            site.get(f"/c/{name}/?{urlencode({'q': each['query'] + ' -zzz'})}")
+            site.get(f"/c/{name}/?{urlencode({'q': each['query']})}")
             times[name].append((time.perf_counter() - start) * 1000)
     return [statistics.median(each) for each in times.values()]
 
@@ -68,8 +68,8 @@ def run(data, carrot2):
             runs = [*peers, map(categorise, lists), by_command(site, data, name, "words")]
             runs.append(default := by_command(site, data, name, name))
             with site.serving():
+                pages = page_times(site, ["words", name], lists)  # first, or they would be cached
                 searched = by_api(site, name, lists, subjects)
-                pages = page_times(site, ["words", name], lists)
         words = statistics.mean(len(c["labels"][0].split()) for r in default for c in r["clusters"])
         scores = [figures(lists, list(each)) for each in runs]
         quality.append([name, *scores, figures(*searched), f"{words:.1f}"])

@@ -19,7 +19,7 @@ QUERIES = ["river", "war", "cell", "music", "bank", "mercury", "python", "island
 def run(data: Path, carrot2: str | None) -> None:
     corpus = corpus_path(data, "simplewiki")
     with tempfile.TemporaryDirectory() as folder:
-        site, copy = Site(Path(folder, "site")), Site(Path(folder, "copy"))
+        site, copy = (Site(Path(folder, name), TERMGROVE_MODEL="") for name in ("site", "copy"))
         with site.serving():
             measure_load(site, corpus)
             print_command("Unchanged reload", site, "load", "wiki", corpus, "--no-terms")

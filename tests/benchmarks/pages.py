@@ -19,7 +19,7 @@ from tests.benchmarks.inputs import common_words, corpus_path, draw_queries, rea
 from tests.benchmarks.stock import kept_stock_whoosh
 from tests.running import Site
 
-CLIENTS, SOAK_SECONDS = 16, 300
+CLIENTS, SOAK_SECONDS = 16, 120
 PAGE = "/c/wiki/"
 
 
@@ -48,7 +48,7 @@ def run(data: Path, carrot2: str | None) -> None:
     records, corpus = read_corpus(data, "simplewiki"), corpus_path(data, "simplewiki")
     queries = draw_queries(records)
     with tempfile.TemporaryDirectory() as folder:
-        site = Site(folder, TERMGROVE_RATE_LIMIT="0")
+        site = Site(folder, TERMGROVE_MODEL="", TERMGROVE_RATE_LIMIT="0")
         site.run("load", "wiki", corpus, "--public")
         with site.serving():
             if carrot2:

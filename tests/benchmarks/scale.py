@@ -103,13 +103,23 @@ def processes_of(process, backends):
 
 def loading(site, corpus, size, backends):
     site.load("warm-up", [{"text": "Migrates and compiles."}], *LOAD_OPTIONS)
-    loader = site.start("load", "wiki", corpus, *LOAD_OPTIONS, stdout=subprocess.DEVNULL)
-    seconds, peaks = watched(processes_of(loader, backends), loader.wait)
-    assert loader.returncode == 0
+    streams, began = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}, {}
+    loader, start = (
+        site.start("load", "wiki", corpus, *LOAD_OPTIONS, **streams),
+        time.perf_counter(),
+    )
+
+    def follow():
+        began.update((step.rstrip(".\n"), time.perf_counter() - start) for step in loader.stderr)
+
+    seconds, peaks = watched(processes_of(loader, backends), follow)
+    assert loader.wait() == 0
+    searchable = began["Learning the vocabulary"]
     folders = [site.data, *(server.folder / "data" for server in backends)]
     disk = sum(path.stat().st_size for folder in folders for path in folder.rglob("*"))
     return {
-        "Load, documents/s": f"{size / seconds:,.0f}",
+        "Stored and indexed, documents/s": f"{size / searchable:,.0f}",
+        "Then the vocabulary, topics and map, s": f"{seconds - searchable:,.0f}",
         **{f"Load, peak MB of {name}": f"{peak:,.0f}" for name, peak in peaks.items()},
         "Disk, MB": f"{disk / 2**20:,.0f}",
     }
