@@ -34,7 +34,7 @@ class Coefficients(NamedTuple):
 BROAD = Coefficients(spread=1, kinship=15, commonness=0.3, words=-0.15, identifier=-1.5)
 # A topic's width is how far the mean distance of two of its cells' names exceeds ONE_SUBJECT.
 # It grows with the entropy of the mixture: even cells with like names each stress something else.
-ONE_SUBJECT, MANY_CELLS = 0.4, 0.12
+ONE_SUBJECT, MANY_CELLS = 0.55, 0.12
 HUB_SHARE = 0.5  # of its mean cosine with all cells' names is taken off a phrase's kinship
 UNSEEN = 2  # holders that are assumed elsewhere, so that a rare phrase is no perfect match
 

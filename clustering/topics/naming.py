@@ -14,9 +14,9 @@ from clustering.topics.levels import find_cells
 from clustering.topics.sample import Sample
 
 # Readier than in a search, for no query lends a name its context.
-PAIRING = Pairing(most=0.8, gain=0.02)
+PAIRING = Pairing(most=1, gain=0.01)
 # A collection's centre is less worth leaving out of a name than a search's, which is its query.
-WEIGHTS = Weights(family=0.55, share=0.1, second_word=0.02, padding=-0.01)
+WEIGHTS = Weights(family=0.3, share=0.1, second_word=0.02, padding=-0.01)
 OPENING_WORDS = 4  # of a document, which name a topic that has no phrase
 UNNAMED = "Other"
 

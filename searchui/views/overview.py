@@ -57,7 +57,7 @@ class TopicCard(NamedTuple):
     def phrases(self) -> list[str]:
         """The topic's own, and then its largest subtopics' names. New has only those."""
         topic = self.topic
-        phrases = [*topic.phrases, *(child.short_name for child in topic.children)]
+        phrases = [*topic.phrases, *(child.name.partition(", ")[0] for child in topic.children)]
         return [each for each in dict.fromkeys(phrases) if each not in topic.name][:PHRASES]
 
 

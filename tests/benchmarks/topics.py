@@ -1,4 +1,4 @@
-"""`topics_of` and the map: quality, and speed against BERTopic, EVōC and UMAP where installed.
+"""A site's topics, and the library's speed against BERTopic, EVōC and UMAP where installed.
 
 All are warm and have every core. Times are by the clock, and include no download or compiling.
 """
@@ -20,9 +20,11 @@ from clustering.topics import find_topics, lay_out, prepare, topics_of
 from clustering.topics.levels import find_levels
 from tests.benchmarks.inputs import corpus_path, read_corpus
 from tests.benchmarks.measures import table, wall_milliseconds
+from tests.running import Site
 
 CORPORA = ("banking", "ohsumed", "newsgroups", "dmoz-sample", "wikipedia-vital")
 WARM_UP = 4200  # UMAP compiles its neighbour search only above 4,096 documents
+LOADED = ("id", "title", "text")
 MEASURES = ("ami", "named", "named_top", "top", "placed")
 PEER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"  # BERTopic's default
 
@@ -34,14 +36,12 @@ def seconds(function, *arguments):
     return result[0], taken / 1000
 
 
-def judged(data, name, records, topics):
-    def tree(topic):
-        ids, parts = [records[at]["id"] for at in topic.documents], map(tree, topic.clusters)
-        return {"labels": topic.labels, "documents": ids, "topics": list(parts)}
-
+def judged(data, name, records, model):
+    """Load the records without their subjects, and return the judge's scores of `topics`."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "topics.json"
-        path.write_text(json.dumps({"topics": list(map(tree, topics))}))
+        site, path = Site(folder, TERMGROVE_MODEL=model), Path(folder) / "topics.json"
+        site.load(name, ({key: r[key] for key in LOADED} for r in records), "--no-terms")
+        path.write_text(site.run("topics", name, "--json").stdout)
         judge = [sys.executable, data.parent / "judge.py", "topics", corpus_path(data, name), path]
         scores = json.loads(subprocess.check_output(judge))
     return [str(scores[measure]) for measure in MEASURES]
@@ -75,9 +75,9 @@ def peers():
 
 
 def measure(records, others):
-    """Return the topics, and the cells of the tables of speed and of the map."""
+    """Return the cells of the tables of speed and of the map."""
     documents = [Document(record["title"], record["text"]) for record in records]
-    topics, whole = seconds(lambda: topics_of(documents, model=DEFAULT_MODEL))
+    _, whole = seconds(lambda: topics_of(documents, model=DEFAULT_MODEL))
     vectors = Model(DEFAULT_MODEL).encode(documents)
     sample = prepare(analyze(documents, get_language("en"), MAX_WORDS), vectors)
     _, grouping = seconds(find_levels, sample)
@@ -94,7 +94,7 @@ def measure(records, others):
     speed = against("BERTopic", texts, whole)[1] + against("EVōC", vectors, grouping)[1]
     theirs, times = against("UMAP", vectors, mapping)
     shares = ["" if p is None else f"{shared_subjects(p, records):.3f}" for p in (places, theirs)]
-    return topics, speed, shares + times[:2]
+    return speed, shares + times[:2]
 
 
 def run(data, _carrot2):
@@ -103,10 +103,9 @@ def run(data, _carrot2):
     quality, speeds, maps = [], [], []
     for name in names:
         records = read_corpus(data, name)
-        topics, speed, mapped = measure(records, others)
-        by_words = topics_of([Document(record["title"], record["text"]) for record in records])
-        for way, found in (("the default model", topics), ("words alone", by_words)):
-            quality.append([name, way, *judged(data, name, records, found)])
+        speed, mapped = measure(records, others)
+        for way, model in (("the default model", ""), ("words alone", "none")):
+            quality.append([name, way, *judged(data, name, records, model)])
         speeds.append([name, *speed])
         maps.append([name, *mapped])
     table(["Corpus", "By", *MEASURES], quality)
