@@ -78,7 +78,8 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     """Scale each row to length 1. Rows of zeros stay as they are."""
     vectors = vectors.astype(np.float32)
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors / np.maximum(lengths, 1e-12)[:, None]
+    vectors /= np.maximum(lengths, 1e-12)[:, None]  # `astype` made a copy
+    return vectors
 
 
 open_model = lru_cache(2)(Model)  # it checks the files once

@@ -42,8 +42,10 @@ def gather_evidence(
     own = _rows_of([vocabulary.vectors_of(analysis, embeddings)], content) if vocabulary else raw
     if not (raw and book):
         return Evidence(given + own, None)
-    values = raw[0].values
-    return Evidence(given + own, (vocabulary.discount(values) if vocabulary else values, book))
+    if not vocabulary:
+        return Evidence(given + own, (raw[0].values, book))
+    axes, abridged = book.abridged
+    return Evidence(given + own, (vocabulary.discount(raw[0].values) @ axes, abridged))
 
 
 def _rows_of(vectors: Sequence[Vectors], content: Content) -> list[Vectors]:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from clustering.embeddings import unit
+from clustering.graph import similarity
 from clustering.text.word_classes import ADJECTIVE
 from clustering.vocabulary.specificity import STOP_LABEL, specificity
 from hierarchy.components import Components
@@ -26,7 +27,7 @@ class ModelEvidence(NamedTuple):
     """What a model adds: a way to encode phrases, and any vectors that the documents have."""
 
     encode: Callable[[Sequence[str]], np.ndarray]
-    documents: np.ndarray | None = None
+    documents: np.ndarray | None = None  # of any length and type
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,4 @@ def _compose(holds: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
 
 
 def _centred(vectors: np.ndarray) -> np.ndarray:
-    vectors = unit(vectors)
-    known = vectors.any(axis=1, keepdims=True)
-    mean = vectors.sum(axis=0) / max(int(known.sum()), 1)
-    return unit(np.subtract(vectors, mean, out=vectors, where=known))
+    return similarity.directions(unit(vectors))

@@ -14,6 +14,7 @@ from clustering.prepare.content import select_content
 from clustering.prepare.word_rules import stems_of
 from clustering.text import Analysis, Language
 from clustering.text.hashing import KeyTable
+from clustering.text.kernels import kernel
 from clustering.text.lexicon import HOLLOW, MUTED, VAGUE
 from clustering.vocabulary.concepts import concept_weight, find_concepts
 from clustering.vocabulary.discounting import muted_directions
@@ -52,11 +53,8 @@ class Vocabulary:
 
     def mark(self, analysis: Analysis) -> Analysis:
         """Return the analysis with the muted words marked, and the telling ones no weak labels."""
-        words, row = analysis.words.copy(), self._table.rows(analysis.words["stem"])
-        judged = np.flatnonzero(row >= 0)
-        marks, muted = words["marks"][judged], self.words["muted"][row[judged]]
-        words["marks"][judged] = np.where(muted, marks | MUTED, marks & ~np.uint16(HOLLOW | VAGUE))
-        return replace(analysis, words=words)
+        rows = self._table.rows(analysis.words["stem"])
+        return replace(analysis, words=_marked(analysis.words, rows, self.words))
 
     def vectors_of(self, analysis: Analysis, embeddings: np.ndarray | None = None) -> Vectors:
         """Return some documents' vectors for the similarity: the model's, or else of concepts."""
@@ -112,6 +110,16 @@ class Vocabulary:
     @cached_property
     def _table(self) -> KeyTable:
         return KeyTable(self.words["stem"])
+
+
+@kernel
+def _marked(words: np.ndarray, rows: np.ndarray, judged: np.ndarray) -> np.ndarray:
+    words = words.copy()
+    for at, row in enumerate(rows):
+        if row >= 0:
+            marks = words[at].marks
+            words[at].marks = marks | MUTED if judged[row].muted else marks & ~(HOLLOW | VAGUE)
+    return words
 
 
 def learn_vocabulary(

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from clustering.embeddings import unit
 from clustering.graph.similarity import directions
 from clustering.graph.suffix_tree import PHRASE_WORDS, suffix_tree
 from clustering.labels.phrases import find_phrases
@@ -26,6 +27,7 @@ from clustering.vocabulary.word_vectors import WordVectors
 MAX_PHRASES, MAX_CLAUSES = 10_000, 2000  # each costs a run of the model, and time in each search
 LEAST_MERIT = 0.35  # under this a phrase is mostly a verb, or a piece of a longer one
 CLAUSE_MERIT = 0.8
+LEADING_AXES = 160  # of the phrases' vectors; they choose labels as well as all 384 do
 
 _POSSESSIVE = re.compile(r"\b[a-z]+['’]s\b")  # "city's population", but not "Crohn's disease"
 _IDENTIFIER = re.compile(r"_|\w\w[.:]\w\w")
@@ -75,6 +77,12 @@ class Phrasebook:
     def lengths(self) -> np.ndarray:
         """How many words each phrase has as it is written."""
         return np.array([len(text.split()) for text in self.texts], np.int32)
+
+    @cached_property
+    def abridged(self) -> tuple[np.ndarray, Self]:
+        """The vectors' leading axes, and the book on those, which a search reads more quickly."""
+        axes = np.linalg.eigh(self.vectors.T @ self.vectors)[1][:, -LEADING_AXES:].copy()
+        return axes, replace(self, vectors=unit(self.vectors @ axes))
 
     @cached_property
     def identifiers(self) -> np.ndarray:

@@ -100,9 +100,8 @@ def _embedding(collection: Collection, keys: list[int]) -> ModelEvidence | None:
         Model(collection.model)
     except ModelError:  # the vectors' stage says why
         return None
-    return ModelEvidence(
-        partial(encode_phrases, collection), vectors.of_documents(collection, keys)
-    )
+    # They are held throughout the build, and as bytes take a quarter of the memory.
+    return ModelEvidence(partial(encode_phrases, collection), vectors.as_stored(collection, keys))
 
 
 def _read(collection: Collection, keys: list[int], progress: Progress) -> Text:

@@ -41,13 +41,19 @@ def embedder_of(collection: Collection) -> Embedder | None:
 
 def of_documents(collection: Collection, keys: Sequence[int]) -> np.ndarray | None:
     """Return a unit vector for each key, or zeros, or None if too few of them are embedded."""
+    stored = as_stored(collection, keys)
+    return None if stored is None else unit(stored)
+
+
+def as_stored(collection: Collection, keys: Sequence[int]) -> np.ndarray | None:
+    """Return the same as `of_documents`, but as signed bytes of any length."""
     if not (collection.model and len(keys)):
         return None
     stored = dict(_select(collection, f"AND document.key IN ({sql_list(keys)})"))
     if len(stored) < MIN_COVERAGE * len(keys) or not _are_whole(collection, stored.values()):
         return None
     unknown = bytes(len(next(iter(stored.values()))))
-    return unit(_from_bytes([stored.get(key, unknown) for key in keys]))
+    return _from_bytes([stored.get(key, unknown) for key in keys])
 
 
 def in_batches(collection: Collection) -> Iterator[tuple[np.ndarray, np.ndarray]]:

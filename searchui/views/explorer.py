@@ -130,7 +130,7 @@ class Explorer:
             details = [values[name] for name in names if values.get(name) not in (None, "")]
             if (number := selection.order.partition(":")[2]) in result.fields:
                 details.append(f"{number}: {result.fields[number]}")
-            address = f"{result.address}{query}" if result.address else result.url
+            address = f"{own}{query}" if (own := result.address) else result.url
             rows.append(ResultRow(result, address, home, details, why))
         return rows
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from django import forms
 from django.utils.datastructures import MultiValueDict
@@ -83,6 +83,7 @@ class State:
         self, path: str, parameters: MultiValueDict[str, str], fields: Collection[str] = ()
     ) -> None:
         self.path, self._fields = path, fields
+        self._kept: dict[tuple[str, ...], dict[str, Any]] = {}
         self.values = {
             name: list(dict.fromkeys(filter(None, values)))
             for name, values in parameters.lists()
@@ -144,20 +145,27 @@ class State:
 
     def changed(self, **changes: object) -> list[tuple[str, str]]:
         """Return the parameters after `changes`. An empty value removes a parameter."""
+        if (names := tuple(changes)) not in self._kept:  # a page has many links of each kind
+            self._kept[names] = self._outlasting(names)
+        return [
+            (name, str(value))
+            for name, values in self._settled(self._kept[names] | changes).items()
+            if values
+            for value in (values if isinstance(values, list) else [values])
+            if value
+        ]
+
+    def _outlasting(self, changes: Collection[str]) -> dict[str, Any]:
+        """Return the parameters that stay when those of these names change."""
         stale = {"page", "why"} if _SHAPING.isdisjoint(changes) else {"page", "why", *_CHOICE}
         if "q" in changes:
             stale |= {"narrower", *self._outer_names}
         if "cat" in changes or "not" in changes:
             stale.add("term")  # a category's count is of all its results
         kept: dict[str, Any] = {n: values for n, values in self.values.items() if n not in stale}
-        if not (changes.keys().isdisjoint(_LISTING) or self.all("was.limit")):
+        if not (set(changes).isdisjoint(_LISTING) or self.all("was.limit")):
             kept |= {was: self.all(name) for was, name in _WAS.items()} | {"was.limit": self._limit}
-        return [
-            (name, str(value))
-            for name, values in self._settled(kept | changes).items()
-            for value in (values if isinstance(values, list) else [values])
-            if value
-        ]
+        return kept
 
     def link(self, **changes: object) -> str:
         query = "&".join(map(_encoded, self.changed(**changes)))
@@ -259,4 +267,4 @@ def _covers(path: str, other: str) -> bool:
 
 @lru_cache(maxsize=512)  # a page has hundreds of links, made of the same few parameters
 def _encoded(parameter: tuple[str, str]) -> str:
-    return urlencode([parameter])
+    return "=".join(map(quote_plus, parameter))
