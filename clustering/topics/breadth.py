@@ -31,7 +31,7 @@ class Coefficients(NamedTuple):
     identifier: float  # it holds one, such as model_name, which belongs to one part
 
 
-BROAD = Coefficients(spread=1, kinship=15, commonness=0.3, words=-0.15, identifier=-1.5)
+BROAD = Coefficients(spread=1.5, kinship=22.5, commonness=0.45, words=-0.225, identifier=-2.25)
 # A topic's width is how far the mean distance of two of its cells' names exceeds ONE_SUBJECT.
 # It grows with the entropy of the mixture: even cells with like names each stress something else.
 ONE_SUBJECT, MANY_CELLS = 0.55, 0.12
