@@ -11,7 +11,7 @@ from html import escape
 from itertools import islice
 from pathlib import Path
 
-from searchui.ingest import Record, preview, read
+from searchui.ingest import Record, list_files, preview, read
 from tests.benchmarks.inputs import corpus_path, read_records
 from tests.corpus import json_lines
 from tests.searchui.ingest import files
@@ -77,7 +77,7 @@ def run(data: Path, carrot2: str | None) -> None:
     for path in sorted((data / "corpora").glob("*.jsonl.gz")):
         seconds = best(count, path)
         ratio = seconds / best(bare, path)
-        name, first_look = path.name.partition(".")[0], 1000 * best(preview, path)
+        name, first_look = path.name.partition(".")[0], 1000 * best(look, path)
         print(f"| {name} | {count(path):,} | {seconds:.2f} | {ratio:.1f} | {first_look:.0f} |")
 
     rows = [
@@ -107,6 +107,10 @@ def write(parent, suffix, rows):
 
 def count(path):
     return sum(isinstance(item, Record) for item in read(path))
+
+
+def look(path):
+    return preview(list_files(path))
 
 
 def bare(path):
