@@ -86,7 +86,7 @@ class Vocabulary:
         }
         if book := self.phrasebook:
             arrays |= {"phrases": pack_texts(book.texts), "entries": book.entries}
-            arrays["vectors"] = book.vectors.astype("<f2")
+            arrays["vectors"] = book.stored.astype("<f2")
         maps = {"smoothing": self.smoothing, "discounted": self.discounted}
         return dump_arrays(arrays | {name: a for name, a in maps.items() if a is not None})
 
@@ -95,8 +95,7 @@ class Vocabulary:
         arrays, book = load_arrays(data), None
         concepts = WordVectors.load(arrays["concepts"].tobytes())
         if "phrases" in arrays:
-            vectors = arrays["vectors"].astype(np.float32)
-            book = Phrasebook(unpack_texts(arrays["phrases"]), arrays["entries"], vectors)
+            book = Phrasebook(unpack_texts(arrays["phrases"]), arrays["entries"], arrays["vectors"])
         spellings = unpack_texts(arrays["spellings"])
         return cls(
             arrays["words"],

@@ -44,11 +44,11 @@ ENTRY = np.dtype(
 
 @dataclass(frozen=True)
 class Phrasebook:
-    """Phrase i is written `texts[i]`, and has an ENTRY and a unit vector."""
+    """Phrase i is written `texts[i]`, and has an ENTRY and a unit vector, of any precision."""
 
     texts: Sequence[str]
     entries: np.ndarray
-    vectors: np.ndarray
+    stored: np.ndarray
 
     def vectors_of(self, texts: Iterable[str]) -> list[np.ndarray]:
         """Return the vectors of those of the phrases that it has."""
@@ -60,6 +60,11 @@ class Phrasebook:
         entries = self.entries.copy()
         entries["specificity"][np.isin(entries["stems"], stems).all(axis=1)] = 1
         return replace(self, entries=entries)
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        """The vectors in single precision. A search needs only the `abridged` ones."""
+        return self.stored.astype(np.float32, copy=False)
 
     @cached_property
     def words(self) -> tuple[np.ndarray, np.ndarray]:
@@ -81,8 +86,9 @@ class Phrasebook:
     @cached_property
     def abridged(self) -> tuple[np.ndarray, Self]:
         """The vectors' leading axes, and the book on those, which a search reads more quickly."""
-        axes = np.linalg.eigh(self.vectors.T @ self.vectors)[1][:, -LEADING_AXES:].copy()
-        return axes, replace(self, vectors=unit(self.vectors @ axes))
+        vectors = self.stored.astype(np.float32)
+        axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -LEADING_AXES:].copy()
+        return axes, replace(self, stored=unit(vectors @ axes))
 
     @cached_property
     def identifiers(self) -> np.ndarray:
@@ -98,7 +104,8 @@ class Phrasebook:
         stems, first = np.unique(entries["stems"][rows, 0], return_index=True)
         rows = rows[first]
         return WordVectors(
-            stems, directions(self.vectors[rows]) * entries["specificity"][rows, None]
+            stems,
+            directions(self.stored[rows].astype(np.float32)) * entries["specificity"][rows, None],
         )
 
     @cached_property

@@ -16,6 +16,7 @@ from searchui.derived.stage import Stage, healing
 from searchui.jobs.progress import Progress, no_progress
 from searchui.models import Collection
 from searchui.models.embeddings import StoredVocabulary
+from searchui.operations import memory
 
 # The sample that it is learnt from. A word that is rarer than these show needs no judging.
 MAX_DOCUMENTS, MAX_WORDS = 60_000, 2_000_000
@@ -110,6 +111,10 @@ def _load(
     if data is None:  # just replaced
         return None
     loaded = Vocabulary.load(bytes(data)).keeping(kept, get_language(language))
+    if has_model and loaded.phrasebook:
+        _ = loaded.phrasebook.abridged
+    del data
+    memory.release()  # reading it took several times what is kept
     return loaded if has_model else loaded.without_model()
 
 
