@@ -31,7 +31,7 @@ LONGEST_WAIT_SECONDS = 60
 POLL_SECONDS = 0.02
 # A search lets go of the GIL at each row and array, over and over. Beside a costly request it
 # would wait Python's usual 5 ms to get it back, each time.
-SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.0003, sys.getswitchinterval()
+SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.0001, sys.getswitchinterval()
 
 _places = threading.Semaphore(settings.COSTLY_REQUESTS_A_PROCESS)
 _working: set[int] = set()  # the threads that have a turn
